@@ -1,0 +1,147 @@
+#include "engine/base/arena.h"
+
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BLOCK_SIZE = 64 * 1024,
+    FIRST_CAPACITY = 4
+};
+
+struct ux_arena_block {
+    ux_arena_block_t *next;
+    size_t size;
+    alignas(max_align_t) char data[];
+};
+
+static _Noreturn void give_up(const ux_arena_t *arena)
+{
+    if (arena->exhausted != NULL) {
+        longjmp(*arena->exhausted, 1);
+    }
+    abort();
+}
+
+static ux_arena_block_t *take_block(ux_arena_t *arena, size_t size)
+{
+    for (ux_arena_block_t **link = &arena->spare; *link != NULL; link = &(*link)->next) {
+        ux_arena_block_t *block = *link;
+        if (block->size >= size) {
+            *link = block->next;
+            return block;
+        }
+    }
+    ux_arena_block_t *block = malloc(sizeof(*block) + size);
+    if (block == NULL) {
+        give_up(arena);
+    }
+    block->size = size;
+    return block;
+}
+
+void *ux_alloc_uninit(ux_arena_t *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2) {
+        give_up(arena);
+    }
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (arena->next == NULL || size > (size_t)(arena->end - arena->next)) {
+        ux_arena_block_t *block = take_block(arena, size > BLOCK_SIZE ? size : BLOCK_SIZE);
+        block->next = arena->blocks;
+        arena->blocks = block;
+        arena->next = block->data;
+        arena->end = block->data + block->size;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
+void *ux_alloc(ux_arena_t *arena, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total)) {
+        give_up(arena);
+    }
+    return memset(ux_alloc_uninit(arena, total), 0, total);
+}
+
+void *ux_copy(ux_arena_t *arena, const void *data, size_t size)
+{
+    void *copy = ux_alloc_uninit(arena, size);
+    return size == 0 ? copy : memcpy(copy, data, size);
+}
+
+char *ux_strdup(ux_arena_t *arena, const char *text)
+{
+    return ux_copy(arena, text, strlen(text) + 1);
+}
+
+char *ux_strndup(ux_arena_t *arena, const char *text, size_t max)
+{
+    const size_t length = strnlen(text, max);
+    char *copy = ux_alloc_uninit(arena, length + 1);
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *ux_vformat(ux_arena_t *arena, const char *format, va_list args)
+{
+    va_list measuring;
+    va_copy(measuring, args);
+    const int length = vsnprintf(NULL, 0, format, measuring);
+    va_end(measuring);
+    if (length < 0) {
+        give_up(arena);
+    }
+    char *text = ux_alloc_uninit(arena, (size_t)length + 1);
+    vsnprintf(text, (size_t)length + 1, format, args);
+    return text;
+}
+
+char *ux_format(ux_arena_t *arena, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *text = ux_vformat(arena, format, args);
+    va_end(args);
+    return text;
+}
+
+/* Capacity is implied by the count: the next power of two, and at least FIRST_CAPACITY. */
+void *ux_grow(ux_arena_t *arena, void *items, size_t count, size_t size)
+{
+    if (count == 0) {
+        return ux_alloc(arena, FIRST_CAPACITY, size);
+    }
+    if (count < FIRST_CAPACITY || (count & (count - 1)) != 0) {
+        memset((char *)items + count * size, 0, size);
+        return items;
+    }
+    return memcpy(ux_alloc(arena, count * 2, size), items, count * size);
+}
+
+void ux_arena_reset(ux_arena_t *arena)
+{
+    while (arena->blocks != NULL) {
+        ux_arena_block_t *block = arena->blocks;
+        arena->blocks = block->next;
+        block->next = arena->spare;
+        arena->spare = block;
+    }
+    arena->next = arena->end = NULL;
+}
+
+void ux_arena_free(ux_arena_t *arena)
+{
+    ux_arena_reset(arena);
+    while (arena->spare != NULL) {
+        ux_arena_block_t *block = arena->spare;
+        arena->spare = block->next;
+        free(block);
+    }
+}

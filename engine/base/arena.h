@@ -1,0 +1,50 @@
+/* Region allocation: every stage allocates from an arena, and the caller frees it in one go. */
+#ifndef UX_BASE_ARENA_H
+#define UX_BASE_ARENA_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+typedef struct ux_arena_block ux_arena_block_t;
+
+/*
+ * Zero-initialise, then set `exhausted`. A failed allocation jumps there, so callers never check
+ * for NULL; nothing leaks, since the arena owns all that was built. With no jump target, a failed
+ * allocation aborts.
+ */
+typedef struct ux_arena {
+    char *next;
+    char *end;
+    ux_arena_block_t *blocks;
+    ux_arena_block_t *spare;
+    jmp_buf *exhausted;
+} ux_arena_t;
+
+/* Zeroed memory, aligned for any type. */
+void *ux_alloc(ux_arena_t *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void *ux_alloc_uninit(ux_arena_t *arena, size_t size) __attribute__((returns_nonnull));
+void *ux_copy(ux_arena_t *arena, const void *data, size_t size) __attribute__((returns_nonnull));
+char *ux_strdup(ux_arena_t *arena, const char *text) __attribute__((returns_nonnull));
+char *ux_strndup(ux_arena_t *arena, const char *text, size_t max) __attribute__((returns_nonnull));
+char *ux_format(ux_arena_t *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3), returns_nonnull));
+char *ux_vformat(ux_arena_t *arena, const char *format, va_list args)
+    __attribute__((format(printf, 2, 0), returns_nonnull));
+
+/* The array, moved if need be, with zeroed room for one more item. Only for UX_APPEND's arrays. */
+void *ux_grow(ux_arena_t *arena, void *items, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Drops all allocations but keeps their memory for reuse. */
+void ux_arena_reset(ux_arena_t *arena);
+void ux_arena_free(ux_arena_t *arena);
+
+#define UX_NEW(arena, type) ((type *)ux_alloc(arena, 1, sizeof(type)))
+#define UX_NEW_ARRAY(arena, type, count) ((type *)ux_alloc(arena, count, sizeof(type)))
+
+/* A pointer to a new zeroed last item of an array that started as NULL with a count of 0. */
+#define UX_APPEND(arena, items, count) \
+    ((items) = ux_grow(arena, items, count, sizeof(*(items))), &(items)[(count)++])
+
+#endif

@@ -1,0 +1,81 @@
+/* The question: two processes, how they connect, and the operations to give tables for. */
+#ifndef UX_SCENARIO_SCENARIO_H
+#define UX_SCENARIO_SCENARIO_H
+
+#include "engine/base/numbers.h"
+#include "engine/base/release.h"
+#include "engine/base/vocabulary.h"
+
+/* Where a setting came from, weakest first. */
+typedef enum ux_origin {
+    UX_ORIGIN_DEFAULT,
+    UX_ORIGIN_CONFIG_FILE,
+    UX_ORIGIN_PRESET,
+    UX_ORIGIN_ENVIRONMENT,
+    UX_ORIGIN_SETTINGS_FILE,
+    UX_ORIGIN_ARGUMENT
+} ux_origin_t;
+
+/* One NAME=VALUE as it was written. */
+typedef struct ux_assignment {
+    const char *name; /* "UCX_TLS", "MPI_UCX_TLS" */
+    const char *value;
+    ux_origin_t origin;
+    const char *place; /* file and line or section; may be NULL */
+} ux_assignment_t;
+
+/* What the application passes to ucp_init. */
+typedef struct ux_caller {
+    unsigned features;
+    uint64_t num_eps;
+    uint64_t ppn;
+    unsigned node_local_id;
+    const char *prefix; /* "MPI" makes MPI_UCX_* override UCX_*; may be NULL */
+} ux_caller_t;
+
+/* How the application obtained its GPU memory. */
+typedef enum ux_allocation {
+    UX_ALLOCATION_PLAIN,
+    UX_ALLOCATION_VMM, /* with no exportable handle */
+    UX_ALLOCATION_VMM_POSIX,
+    UX_ALLOCATION_VMM_FABRIC
+} ux_allocation_t;
+
+typedef struct ux_process {
+    const struct ux_machine *machine;
+    const ux_release_t *release;
+    const ux_assignment_t *assignments; /* of one name and origin, the last wins */
+    size_t assignment_count;
+    ux_caller_t caller;
+    unsigned gpu;      /* the machine's GPU that is current and holds this process's GPU buffers */
+    bool own_gpu_only; /* it sees no other GPU, as under CUDA_VISIBLE_DEVICES */
+    ux_allocation_t allocation;
+} ux_process_t;
+
+/* One table's worth of question, asked by one process about the other. */
+typedef struct ux_query {
+    ux_op_t op;
+    unsigned flags;
+    ux_datatype_t datatype;
+    unsigned iov_count; /* segments of an iov buffer */
+    ux_mem_type_t mem;
+    ux_mem_type_t remote_mem; /* for operations that carry a remote key */
+    ux_mem_type_t reply_mem;  /* for fetching atomics */
+    bool remote_allocated;    /* UCX allocated the remote memory, rather than registering it */
+} ux_query_t;
+
+typedef struct ux_scenario {
+    ux_process_t local;
+    ux_process_t remote; /* ignored when the peer is self */
+    ux_peer_t peer;
+    ux_err_mode_t err_mode;
+    const ux_query_t *queries;
+    size_t query_count;
+} ux_scenario_t;
+
+static inline bool ux_op_has_remote_key(ux_op_t op)
+{
+    return op >= UX_OP_PUT;
+}
+
+#endif

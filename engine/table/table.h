@@ -1,0 +1,56 @@
+/* The answer: which protocol carries each size. Predicted, live, imported and stored alike. */
+#ifndef UX_TABLE_TABLE_H
+#define UX_TABLE_TABLE_H
+
+#include "engine/scenario/scenario.h"
+
+/* Properties of a range; bit N is named by ux_trait_names[N]. Only predictions have them. */
+enum {
+    UX_TRAIT_ZERO_COPY = 1 << 0,
+    UX_TRAIT_EMULATED = 1 << 1,
+    UX_TRAIT_STAGED = 1 << 2,
+    UX_TRAIT_LOCAL_PROGRESS_COPY = 1 << 3, /* copies GPU memory under ucp_worker_progress */
+    UX_TRAIT_REMOTE_PROGRESS_COPY = 1 << 4,
+    UX_TRAIT_COUNT = 5
+};
+
+extern const char *const ux_trait_names[];
+
+/* One row, as UCX prints it. */
+typedef struct ux_range {
+    uint64_t min, max;    /* inclusive; UX_SIZE_INF is "inf" */
+    const char *protocol; /* "egr/short"; NULL where the source does not say */
+    bool estimate;        /* UCX's "(?)" mark */
+    const char *description;
+    const char *config;
+    unsigned traits;
+} ux_range_t;
+
+typedef struct ux_table {
+    ux_query_t query;
+    ux_peer_t peer;
+    int config_index;         /* the N of "cfg#N", or -1 */
+    const char *title;        /* "tagged message by ucp_tag_send* from host memory" */
+    const ux_range_t *ranges; /* ascending; sizes in no range have no protocol */
+    size_t range_count;
+    const struct ux_selection *selection; /* the candidates behind a prediction; else NULL */
+} ux_table_t;
+
+typedef struct ux_tables {
+    const char *ucx; /* the release */
+    ux_basis_t basis;
+    const ux_table_t *tables;
+    size_t table_count;
+} ux_tables_t;
+
+typedef struct ux_gap {
+    uint64_t min, max;
+} ux_gap_t;
+
+/* Writes the sizes that have no protocol, at most range_count + 1 spans, and returns how many. */
+size_t ux_table_gaps(const ux_table_t *table, ux_gap_t *gaps);
+
+/* The range that holds a size, or NULL. */
+const ux_range_t *ux_table_find(const ux_table_t *table, uint64_t size);
+
+#endif

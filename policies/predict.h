@@ -1,0 +1,33 @@
+/* The whole pipeline: from a scenario to its tables. */
+#ifndef UX_POLICIES_PREDICT_H
+#define UX_POLICIES_PREDICT_H
+
+#include "engine/base/arena.h"
+#include "engine/base/error.h"
+#include "engine/table/table.h"
+
+/* One process after start-up, kept so that an answer can be explained. */
+typedef struct ux_side {
+    const struct ux_settings *settings;
+    const struct ux_uct *uct;
+    const struct ux_worker *worker;
+} ux_side_t;
+
+typedef struct ux_prediction {
+    ux_tables_t tables; /* one for each query, in order */
+    ux_side_t local, remote;
+    const struct ux_endpoint *endpoint;
+} ux_prediction_t;
+
+/*
+ * The local process's tables; swap the two processes for the peer's. UX_FINDING means that UCX
+ * would refuse the settings or find no transport, and the error then holds its verdict.
+ * UX_BAD_INPUT means that the scenario is impossible or outside the model.
+ */
+ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
+                       ux_prediction_t *prediction, ux_error_t *error);
+
+/* UCX's own estimate, in seconds, for one size of a predicted table; negative if there is none. */
+double ux_estimated_time(const ux_table_t *table, uint64_t size);
+
+#endif

@@ -1,0 +1,59 @@
+#include "policies/releases/releases.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define RELEASE(id, name, is_validated) \
+    [id] = {                            \
+        .version = (name),              \
+        .validated = (is_validated),    \
+    }
+
+const ux_release_t ux_releases[UX_RELEASE_COUNT] = {
+    RELEASE(UX_1_17_0, "1.17.0", true), RELEASE(UX_1_18_0, "1.18.0", true),
+    RELEASE(UX_1_18_1, "1.18.1", true), RELEASE(UX_1_19_0, "1.19.0", true),
+    RELEASE(UX_1_19_1, "1.19.1", true), RELEASE(UX_1_20_0, "1.20.0", true),
+    RELEASE(UX_1_20_1, "1.20.1", true), RELEASE(UX_1_21_0, "1.21.0", false),
+    RELEASE(UX_1_22_0, "1.22.0", true),
+};
+
+const ux_release_t *ux_release_find(const char *version)
+{
+    for (size_t i = UX_RELEASE_COUNT; i-- > 0;) {
+        const char *known = ux_releases[i].version;
+        const size_t series = (size_t)(strrchr(known, '.') - known);
+        if (strcmp(known, version) == 0 ||
+            (strlen(version) == series && strncmp(known, version, series) == 0)) {
+            return &ux_releases[i];
+        }
+    }
+    return NULL;
+}
+
+const ux_release_t *ux_release_newest(void)
+{
+    return &ux_releases[UX_RELEASE_COUNT - 1];
+}
+
+/* Orders "major.minor.patch"; missing or unreadable parts count as zero. */
+static unsigned long version_rank(const char *version)
+{
+    unsigned long rank = 0;
+    for (int part = 0; part < 3; part++) {
+        char *end;
+        const unsigned long number = strtoul(version, &end, 10);
+        rank = rank * 1000 + (number < 999 ? number : 999);
+        version = *end == '.' ? end + 1 : "";
+    }
+    return rank;
+}
+
+const ux_release_t *ux_release_nearest(const char *version)
+{
+    const unsigned long rank = version_rank(version);
+    size_t i = UX_RELEASE_COUNT - 1;
+    while (rank != 0 && i > 0 && version_rank(ux_releases[i].version) > rank) {
+        i--;
+    }
+    return &ux_releases[i];
+}
