@@ -1,0 +1,40 @@
+/*
+ * A subcommand is one file, tools/commands/NAME.c, that defines `const ux_command_t
+ * ux_command_NAME`. The Makefile lists them from the file names. Every command also takes --json
+ * and --help.
+ */
+#ifndef UX_CLI_COMMAND_H
+#define UX_CLI_COMMAND_H
+
+#include "tools/cli/arguments.h"
+
+/* One run of a command. */
+typedef struct ux_call {
+    ux_arena_t *arena; /* lives until the command returns */
+    ux_arguments_t arguments;
+    bool json; /* --json, or --format json */
+} ux_call_t;
+
+#define UX_ANY_NUMBER SIZE_MAX
+
+typedef struct ux_command {
+    const char *name;
+    const char *summary;     /* one line, for the list of commands */
+    const char *operands;    /* for the usage line, as in "NAME" or "FILE..."; may be NULL */
+    const char *description; /* for --help: what it does, and what its exit statuses mean */
+    const char *example;     /* command lines, separated by newlines */
+    const ux_option_t *options[4]; /* tables, such as {own_options, ux_scenario_options} */
+    size_t min_operands, max_operands;
+    bool takes_settings; /* UCX_NAME=VALUE words */
+
+    /*
+     * Prints its results and returns the exit status. A message in `error` is shown to the user,
+     * as JSON too under --json; so a finding that the results already show leaves it empty.
+     */
+    ux_status_t (*run)(const ux_call_t *call, ux_error_t *error);
+} ux_command_t;
+
+/* The whole program, given its commands, which end with NULL. Returns the exit status. */
+int ux_cli_main(const ux_command_t *const *commands, int argc, char **argv);
+
+#endif

@@ -1,0 +1,40 @@
+/* Text that is safe where it goes: a terminal, a shell, XML or Markdown. */
+#ifndef UX_OUTPUT_TEXT_H
+#define UX_OUTPUT_TEXT_H
+
+#include "engine/base/arena.h"
+#include "engine/base/numbers.h"
+
+#include <stdio.h>
+
+/* Control characters and invalid UTF-8 become \xNN. The second form keeps newlines. */
+const char *ux_printable(ux_arena_t *arena, const char *text);
+const char *ux_printable_lines(ux_arena_t *arena, const char *text);
+
+/* Printable, and then literal inside an XML element or attribute, or a Markdown table cell. */
+const char *ux_xml_text(ux_arena_t *arena, const char *text);
+const char *ux_markdown_text(ux_arena_t *arena, const char *text);
+
+/* One word for a POSIX shell, quoted only if it needs to be. */
+const char *ux_shell_word(ux_arena_t *arena, const char *text);
+
+/* As UCX prints them: "92", "8K", "inf"; and "0..92", or "7" for one size. */
+const char *ux_size_text(ux_arena_t *arena, uint64_t size);
+const char *ux_span_text(ux_arena_t *arena, uint64_t min, uint64_t max);
+
+/* "ucxplain: warning: ..." on standard error, made printable. */
+void ux_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+typedef enum ux_style {
+    UX_STYLE_PLAIN,
+    UX_STYLE_BOLD,
+    UX_STYLE_DIM,
+    UX_STYLE_GOOD,
+    UX_STYLE_WARNING,
+    UX_STYLE_BAD
+} ux_style_t;
+
+/* The text in that style if `stream` is a terminal and NO_COLOR is not set; else unchanged. */
+const char *ux_styled(ux_arena_t *arena, FILE *stream, ux_style_t style, const char *text);
+
+#endif
