@@ -138,11 +138,28 @@ typedef struct ux_limits {
     uint64_t max_short, max_bcopy, min_zcopy, max_zcopy, max_iov, max_hdr;
 } ux_limits_t;
 
+/* An IP address, or a network of them. */
+typedef struct ux_ip {
+    uint8_t bytes[16];
+    uint8_t size;   /* 4 or 16; 0 for none */
+    uint8_t prefix; /* the number of leading bits that name the network */
+} ux_ip_t;
+
+typedef struct ux_route {
+    ux_ip_t to;
+    bool usable;    /* false where the traffic would leave through another interface */
+    bool same_node; /* it leads to one of this node's own addresses */
+} ux_route_t;
+
 /* Which interfaces of the same transport this one can connect to. */
 typedef struct ux_reach {
     unsigned peers;      /* mask of ux_peer_t */
     const char *network; /* both ends must name the same one; "" for most transports */
     bool same_device;    /* on one node, only the interface on the same device */
+    ux_ip_t address;
+    bool routed;              /* the first route that covers the peer's address must be usable */
+    const ux_route_t *routes;
+    size_t route_count;
 } ux_reach_t;
 
 typedef struct ux_iface {
@@ -166,6 +183,7 @@ typedef struct ux_iface {
     ux_reach_t reach;
     const ux_estimate_t *estimates; /* the first that matches a question answers it */
     size_t estimate_count;
+    const char *refusal; /* if not NULL, opening it fails, and so does a worker that needs it */
 } ux_iface_t;
 
 typedef struct ux_distance {
@@ -216,6 +234,9 @@ typedef struct ux_uct {
     const ux_absence_t *absences;
     size_t absence_count;
 } ux_uct_t;
+
+/* NULL if one interface can connect to another of the same transport, else a static reason. */
+const char *ux_iface_unreachable(const ux_iface_t *from, const ux_iface_t *to, ux_peer_t peer);
 
 /* NULL where the transport refuses the question. */
 static inline const ux_estimate_t *ux_iface_estimate(const ux_iface_t *iface, ux_uct_op_t op,

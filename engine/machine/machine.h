@@ -1,0 +1,122 @@
+/* One node's hardware facts: all that the transport models need, and nothing of any release. */
+#ifndef UX_MACHINE_MACHINE_H
+#define UX_MACHINE_MACHINE_H
+
+#include "engine/machine/pci.h"
+#include "engine/scenario/scenario.h"
+#include "engine/uct/uct.h"
+
+enum {
+    UX_MAX_NUMA_NODES = 256,
+    UX_MAX_NETDEVS = 1024,
+    UX_MAX_ROUTES = 8192,
+    UX_MAX_NICS = 256,
+    UX_MAX_GPUS = 128
+};
+
+typedef enum ux_arch {
+    UX_ARCH_X86_64,
+    UX_ARCH_AARCH64,
+    UX_ARCH_PPC64LE,
+    UX_ARCH_RISCV64
+} ux_arch_t;
+
+typedef struct ux_cpu {
+    ux_arch_t arch;
+    const char *vendor; /* as the newest UCX names them: "Intel", "Nvidia" */
+    const char *model;  /* "Milan", "Grace" */
+    double ticks_per_second;
+} ux_cpu_t;
+
+typedef struct ux_numa_node {
+    unsigned cpus;          /* those that the process may run on */
+    ux_numbers_t distances; /* to every node, 10 being local; empty for 10 and 20 */
+} ux_numa_node_t;
+
+/* What the kernel, and the libraries that hook it, let two processes do. */
+typedef struct ux_kernel {
+    bool posix, sysv;
+    bool cma; /* one process may read another's memory */
+    bool knem, xpmem;
+    bool memory_hooks;
+    bool pid_namespace, ipc_namespace, net_namespace; /* not the initial one, as in a container */
+    uint64_t shm_size;                                /* of /dev/shm */
+} ux_kernel_t;
+
+typedef enum ux_netdev_kind {
+    UX_NETDEV_ETHERNET,
+    UX_NETDEV_LOOPBACK,
+    UX_NETDEV_IPOIB,
+    UX_NETDEV_OTHER
+} ux_netdev_kind_t;
+
+typedef struct ux_netdev_route {
+    const char *to; /* "10.1.0.0/16", "0.0.0.0/0" */
+} ux_netdev_route_t;
+
+/* A network interface that is up, for TCP. */
+typedef struct ux_netdev {
+    const char *name;
+    ux_netdev_kind_t kind;
+    unsigned mbps; /* 0 if the driver does not say */
+    unsigned mtu;
+    ux_pci_t pci;
+    const char *ipv4, *ipv6; /* "10.0.0.5/24", or "" */
+    bool default_route;
+    bool bridge;
+    const ux_netdev_route_t *routes; /* besides its own networks and the default */
+    size_t route_count;
+} ux_netdev_t;
+
+/* A fact that a text did not give, so that a usual value stands in. */
+typedef struct ux_assumption {
+    const char *fact; /* as `--set` spells it */
+    const char *value;
+} ux_assumption_t;
+
+/* What a real UCX reported on the machine. */
+typedef struct ux_observation {
+    const ux_assignment_t *assignments; /* the settings that it ran under */
+    size_t assignment_count;
+    const ux_release_t *release; /* NULL if that release is not modelled */
+    ux_uct_t uct;
+} ux_observation_t;
+
+typedef struct ux_machine {
+    const char *name;
+    const char *description;
+    const char *ucx;     /* the version installed there, or "" */
+    const char *product; /* the DMI product name */
+    ux_cpu_t cpu;
+    ux_kernel_t kernel;
+    const ux_numa_node_t *numa; /* none stands for one node */
+    size_t numa_count;
+    const ux_netdev_t *netdevs;
+    size_t netdev_count;
+    const struct ux_nic *nics;
+    size_t nic_count;
+    const struct ux_gpu *gpus;
+    size_t gpu_count;
+    const char *unmodelled; /* other transports that UCX finds there, with commas */
+    const ux_assumption_t *assumed;
+    size_t assumed_count;
+    const ux_observation_t *observed; /* NULL unless it was captured */
+} ux_machine_t;
+
+/* Every member but `observed`. */
+extern const ux_schema_t ux_machine_schema;
+extern const ux_schema_t ux_netdev_schema;
+
+/* A machine with every default, and no device. */
+ux_machine_t *ux_machine_new(ux_arena_t *arena);
+
+/* UX_BAD_INPUT, naming the fact as `--set` spells it, if no such machine can exist. */
+ux_status_t ux_machine_check(ux_arena_t *arena, const ux_machine_t *machine, ux_error_t *error);
+
+/* On the kernel's scale, where 10 is local. */
+unsigned ux_numa_distance(const ux_machine_t *machine, unsigned from, unsigned to);
+
+/* Reads "10.0.0.5/24" or "fd00::5/64". With no prefix length, all bits count. */
+bool ux_ip_parse(const char *text, ux_ip_t *ip);
+
+#endif

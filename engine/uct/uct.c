@@ -1,0 +1,47 @@
+#include "engine/uct/uct.h"
+
+#include <string.h>
+
+static bool covers(const ux_ip_t *network, const ux_ip_t *address)
+{
+    const unsigned whole = network->prefix / 8, rest = network->prefix % 8;
+    return network->size == address->size && memcmp(network->bytes, address->bytes, whole) == 0 &&
+           (rest == 0 || (network->bytes[whole] ^ address->bytes[whole]) >> (8 - rest) == 0);
+}
+
+/*
+ * One description often stands for both nodes. The peer then has a neighbouring address rather than
+ * ours, so routes to our own addresses do not count.
+ */
+static bool has_route(const ux_reach_t *reach, const ux_ip_t *address, ux_peer_t peer)
+{
+    for (size_t i = 0; i < reach->route_count; i++) {
+        const ux_route_t *route = &reach->routes[i];
+        if (!(route->same_node && peer == UX_PEER_INTER) && covers(&route->to, address)) {
+            return route->usable;
+        }
+    }
+    return false;
+}
+
+const char *ux_iface_unreachable(const ux_iface_t *from, const ux_iface_t *to, ux_peer_t peer)
+{
+    static const char *const out_of_range[] = {
+        [UX_PEER_SELF] = "it cannot connect within a process",
+        [UX_PEER_INTRA] = "it cannot reach another process",
+        [UX_PEER_INTER] = "it cannot reach another node",
+    };
+    if ((from->reach.peers >> peer & 1) == 0) {
+        return from->reach.peers == 0 ? "it cannot connect to anything" : out_of_range[peer];
+    }
+    if (strcmp(from->reach.network, to->reach.network) != 0) {
+        return "the peer's device is on another network";
+    }
+    if (from->reach.same_device && peer != UX_PEER_INTER && strcmp(from->device, to->device) != 0) {
+        return "it only reaches the same device";
+    }
+    if (from->reach.routed && !has_route(&from->reach, &to->reach.address, peer)) {
+        return "no route to the peer's address";
+    }
+    return NULL;
+}

@@ -1,0 +1,21 @@
+/* The machines that are built in, and random ones for tests. */
+#ifndef UX_MACHINES_CATALOGUE_H
+#define UX_MACHINES_CATALOGUE_H
+
+#include "engine/machine/machine.h"
+
+typedef struct ux_catalogue_entry {
+    const char *name;
+    const char *text; /* a machine file; ux_machine_open takes the name */
+} ux_catalogue_entry_t;
+
+/* In order of name, and ended by a NULL name. */
+extern const ux_catalogue_entry_t ux_catalogue[];
+
+/*
+ * A valid machine with up to 8 GPUs and 8 RDMA ports, unequal rails and mixed distances. The same
+ * seed always gives the same one. With `peer`, one that can share its networks and memory types.
+ */
+ux_machine_t *ux_machine_random(ux_arena_t *arena, uint64_t seed, const ux_machine_t *peer);
+
+#endif
