@@ -1,0 +1,78 @@
+#include "engine/machine/gpu.h"
+
+static const char *const vendor_names[] = {"nvidia", "amd", NULL};
+static const char *const mig_names[] = {"unsupported", "off", "on", "unknown", NULL};
+
+static const ux_field_t gpu_fields[] = {
+    UX_FIELD(ux_gpu_t, name, STRING, ""),
+    UX_FIELD(ux_gpu_t, vendor, CHOICE, "nvidia", .names = vendor_names),
+    UX_OBJECT_FIELD(ux_gpu_t, pci, ux_pci_schema),
+    UX_FIELD(ux_gpu_t, compute_major, UNSIGNED, "0", .max = 99),
+    UX_FIELD(ux_gpu_t, compute_minor, UNSIGNED, "0", .max = 99),
+    UX_FIELD(ux_gpu_t, gfx, STRING, ""),
+    UX_FIELD(ux_gpu_t, memory, U64, "0"),
+    UX_FIELD(ux_gpu_t, bar1, U64, "0"),
+    UX_FIELD(ux_gpu_t, mig, CHOICE, "unsupported", .names = mig_names),
+    UX_FIELD(ux_gpu_t, nvlinks, UNSIGNED, "0", .max = 128),
+    UX_FIELD(ux_gpu_t, nvlinks_down, UNSIGNED, "0", .max = 128),
+    UX_FIELD(ux_gpu_t, xgmi, BOOL, "false"),
+    UX_FIELD(ux_gpu_t, fabric, STRING, ""),
+    UX_FIELD(ux_gpu_t, island, UNSIGNED, "0", .max = UX_MAX_GPUS),
+    UX_FIELD(ux_gpu_t, dmabuf, BOOL, "false"),
+    UX_FIELD(ux_gpu_t, gdrcopy, BOOL, "false"),
+    UX_FIELD(ux_gpu_t, nvml, BOOL, "true"),
+};
+
+/* The first fact that is set although only the other vendor's GPUs have it, or NULL. */
+static const char *foreign_fact(const ux_gpu_t *gpu)
+{
+    const struct {
+        const char *name;
+        ux_gpu_vendor_t vendor;
+        bool is_set;
+    } facts[] = {
+        {"compute_major", UX_GPU_NVIDIA, gpu->compute_major != 0},
+        {"mig", UX_GPU_NVIDIA, gpu->mig == UX_MIG_ON},
+        {"nvlinks", UX_GPU_NVIDIA, gpu->nvlinks != 0},
+        {"fabric", UX_GPU_NVIDIA, gpu->fabric[0] != '\0'},
+        {"gdrcopy", UX_GPU_NVIDIA, gpu->gdrcopy},
+        {"gfx", UX_GPU_AMD, gpu->gfx[0] != '\0'},
+        {"xgmi", UX_GPU_AMD, gpu->xgmi},
+    };
+    for (size_t i = 0; i < UX_COUNT(facts); i++) {
+        if (facts[i].is_set && facts[i].vendor != gpu->vendor) {
+            return facts[i].name;
+        }
+    }
+    return NULL;
+}
+
+static ux_status_t check_gpu(const void *object, ux_error_t *error)
+{
+    const ux_gpu_t *gpu = object;
+    const char *foreign = foreign_fact(gpu);
+    if (foreign != NULL) {
+        return ux_fail(error, UX_BAD_INPUT, "%s does not apply to a GPU whose vendor is %s",
+                       foreign, vendor_names[gpu->vendor]);
+    }
+    if (gpu->nvlinks_down > gpu->nvlinks) {
+        return ux_fail(error, UX_BAD_INPUT, "nvlinks_down is %u, but nvlinks is only %u",
+                       gpu->nvlinks_down, gpu->nvlinks);
+    }
+    return UX_OK;
+}
+
+const ux_schema_t ux_gpu_schema = UX_SCHEMA(ux_gpu_t, gpu_fields, check_gpu);
+
+bool ux_gpu_holds(const ux_gpu_t *gpu, ux_mem_type_t type)
+{
+    return gpu->vendor == UX_GPU_AMD ? type == UX_MEM_ROCM
+                                     : type == UX_MEM_CUDA || type == UX_MEM_CUDA_MANAGED;
+}
+
+bool ux_gpu_has_peer_access(const ux_gpu_t *gpus, unsigned from, unsigned to)
+{
+    /* MIG instances are isolated from each other and from whole GPUs. */
+    return from == to || (gpus[from].island == gpus[to].island && gpus[from].mig != UX_MIG_ON &&
+                          gpus[to].mig != UX_MIG_ON && gpus[from].vendor == gpus[to].vendor);
+}

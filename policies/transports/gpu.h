@@ -1,0 +1,19 @@
+/* Models of the GPU transports, and of how GPU memory looks to them. */
+#ifndef UX_TRANSPORTS_GPU_H
+#define UX_TRANSPORTS_GPU_H
+
+#include "policies/transports/builder.h"
+#include "policies/transports/model.h"
+
+/* cuda_copy, cuda_ipc and gdr_copy, in UCT's order, or the reasons for their absence. */
+ux_status_t ux_model_cuda(ux_builder_t *builder, ux_error_t *error);
+
+/* rocm_copy and rocm_ipc, likewise. */
+ux_status_t ux_model_rocm(ux_builder_t *builder, ux_error_t *error);
+
+/* ux_model_buffer for a memory type that lives on a GPU. */
+ux_status_t ux_model_gpu_buffer(const ux_modelled_t *owner, const ux_modelled_t *other,
+                                ux_peer_t peer, ux_mem_type_t type, ux_buffer_t *buffer,
+                                ux_error_t *error);
+
+#endif
