@@ -1,34 +1,126 @@
+# make          build build/ucxplain, after installing missing libraries
+# make demo     build, and print a prediction
+# make test     build, and run all tests; TESTS='tests/engine tests/db/test_store.c' picks some
+# make ucx      install real UCX releases from conda-forge into .ucx
+# make lint     clang-format, clang-tidy and shellcheck; `make format` applies clang-format
+#
+# BUILD=build-asan SANITIZE=address,undefined keeps a second build beside the first.
+#
+# A folder with special needs has a rules.mk, which may add to:
+#   OWN_SOURCES        C files that stay out of the common archive
+#   PROGRAMS           more targets for `make`
+#   TEST_PROGRAMS      more targets for `make test`
+#   GENERATED_OBJECTS  more members of the common archive
+#   EMBEDDED           names of file sets to build in; see engine/base/embedded.h
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := json-c yaml-0.1 inih hwloc sqlite3
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+ifeq ($(origin CC),default)
+CC := $(if $(shell command -v ccache),ccache )cc
+endif
+
+# Defines PACKAGE_CFLAGS and PACKAGE_LIBS. Make builds it first, and then starts again.
+ifneq ($(filter-out clean ucx,$(or $(MAKECMDGOALS),all)),)
+include $(BUILD)/packages.mk
+endif
+
+# Code that is loaded into real UCX leaves SANITIZE_FLAGS out: UCX patches the allocator too.
+SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 # No fused multiply-add: thresholds must round as UCX's do.
 UX_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated -Wall -Wextra -Werror \
 	-Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off -fPIC -fvisibility=hidden \
-	$(shell pkg-config --cflags $(PACKAGES))
-LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm
+	-ffunction-sections -fdata-sections -fdebug-prefix-map=$(CURDIR)=. $(PACKAGE_CFLAGS)
+LIBS := $(PACKAGE_LIBS) -lm
+COMPILE = $(CC) $(UX_CFLAGS) $(SANITIZE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed \
+	-Wl,--warn-unresolved-symbols $^ $(LIBS) -o $@
 
-# A folder with a rules.mk builds its own programs, and adds its sources to OWN_SOURCES.
-.DEFAULT_GOAL := all
--include $(shell find engine policies mock db tools tests -name rules.mk 2>/dev/null)
+# One line for each step; V=1 shows the commands.
+SHOW = $(if $(V),,@echo '  $(1) $@';)
 
-SOURCES := $(filter-out $(OWN_SOURCES) tools/main.c tools/commands/%, \
-	$(shell find engine policies mock db tools -name '*.c' 2>/dev/null))
-TESTS := $(patsubst %.c,$(BUILD)/%,$(shell find tests -name 'test_*.c'))
+FOLDERS := $(wildcard engine policies mock db tools)
+find = $(sort $(shell find $(1) -name '$(2)'))
+include $(call find,$(FOLDERS) tests,rules.mk)
 
-all: $(BUILD)/libinternal.a $(PROGRAMS)
+COMMANDS ?= $(basename $(notdir $(sort $(wildcard tools/commands/*.c))))
+SOURCES := $(filter-out $(OWN_SOURCES) tools/main.c tools/commands/%,$(call find,$(FOLDERS),*.c))
+TEST_SOURCES := $(filter-out $(OWN_SOURCES),$(call find,tests,*.c))
+UNIT_TESTS := $(filter $(call find,tests,test_*.c),$(TEST_SOURCES))
+TESTS ?= tests
+CHOSEN_TESTS := $(filter $(TESTS) $(addsuffix /%,$(TESTS:/=)), \
+	$(call find,tests,test_*.sh) $(UNIT_TESTS))
+CHOSEN_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(CHOSEN_TESTS)))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+all: $(BUILD)/ucxplain $(PROGRAMS)
+
+$(BUILD)/packages.mk: tools/setup/packages.sh
+	@mkdir -p $(@D)
+	@$< build >$@
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(UX_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call SHOW,CC) $(COMPILE)
 
-$(BUILD)/libinternal.a: $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED_OBJECTS)
-	rm -f $@ && $(AR) rcs $@ $^
+# A file that holds a list, and is touched only when the list changes.
+define record
+@mkdir -p $(@D)
+@echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
+endef
 
-$(TESTS): %: %.o $(BUILD)/libinternal.a
-	$(CC) $(CFLAGS) $^ $(LIBS) -lcmocka -o $@
+define embed
+$(BUILD)/generated/$(1).list: FORCE
+	$$(call record,$$($(1)_FILES))
+$(BUILD)/generated/$(1).c: tools/setup/embed.sh $(BUILD)/generated/$(1).list $$($(1)_FILES)
+	$$(call SHOW,EMBED) $$< $(1) $$(sort $$($(1)_FILES)) >$$@
+$(BUILD)/generated/$(1).o: $(BUILD)/generated/$(1).c
+	$$(call SHOW,CC) $$(COMPILE)
+GENERATED_OBJECTS += $(BUILD)/generated/$(1).o
+endef
+$(foreach name,$(EMBEDDED),$(eval $(call embed,$(name))))
 
-test: all $(TESTS)
-	@set -e; for test in $(TESTS); do $$test; done
+$(BUILD)/generated/commands.h: FORCE
+	$(call record,#define UX_EACH_COMMAND(each) $(patsubst %,each(%),$(COMMANDS)))
+$(BUILD)/tools/main.o: $(BUILD)/generated/commands.h
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
-.PHONY: all test
+$(BUILD)/generated/sources.list: FORCE
+	$(call record,$(SOURCES) $(TEST_SOURCES))
+
+$(BUILD)/libinternal.a: $(call objects,$(SOURCES)) $(GENERATED_OBJECTS)
+$(BUILD)/libtests.a: $(call objects,$(filter-out $(UNIT_TESTS),$(TEST_SOURCES)))
+$(BUILD)/libinternal.a $(BUILD)/libtests.a: $(BUILD)/generated/sources.list
+	$(call SHOW,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+
+$(BUILD)/ucxplain: $(call objects,tools/main.c $(COMMANDS:%=tools/commands/%.c)) \
+		$(BUILD)/libinternal.a
+	$(call SHOW,LINK) $(LINK)
+
+$(UNIT_TESTS:%.c=$(BUILD)/%): %: %.o $(BUILD)/libtests.a $(BUILD)/libinternal.a
+	$(call SHOW,LINK) $(LINK) -lcmocka
+
+$(call objects,$(TEST_SOURCES)): | test-packages
+test-packages:
+	@tools/setup/packages.sh test
+
+demo: all
+	$(BUILD)/ucxplain select --op tag_send
+	@echo
+	$(BUILD)/ucxplain select --machine dgx-h100 --peer inter --mem cuda --op tag_send,get
+
+ucx:
+	@tools/setup/ucx.sh $(RELEASES)
+
+test-programs: all $(TEST_PROGRAMS) $(CHOSEN_UNIT_TESTS)
+
+test: test-programs | test-packages
+	@UX_BUILD=$(abspath $(BUILD)) tests/run.sh $(filter %.sh,$(CHOSEN_TESTS)) $(CHOSEN_UNIT_TESTS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(if $(wildcard $(BUILD)),$(call find,$(BUILD),*.d))
+.PHONY: all clean demo test test-packages test-programs ucx FORCE

@@ -15,14 +15,16 @@ typedef struct ux_call {
     bool json; /* --json, or --format json */
 } ux_call_t;
 
+#define UX_VERSION "0.1.0"
+
 #define UX_ANY_NUMBER SIZE_MAX
 
 typedef struct ux_command {
     const char *name;
-    const char *summary;     /* one line, for the list of commands */
-    const char *operands;    /* for the usage line, as in "NAME" or "FILE..."; may be NULL */
-    const char *description; /* for --help: what it does, and what its exit statuses mean */
-    const char *example;     /* command lines, separated by newlines */
+    const char *summary;           /* one line, for the list of commands */
+    const char *operands;          /* for the usage line, as in "NAME" or "FILE..."; may be NULL */
+    const char *description;       /* for --help: what it does, and what its exit statuses mean */
+    const char *example;           /* command lines, separated by newlines */
     const ux_option_t *options[4]; /* tables, such as {own_options, ux_scenario_options} */
     size_t min_operands, max_operands;
     bool takes_settings; /* UCX_NAME=VALUE words */

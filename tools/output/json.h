@@ -37,6 +37,9 @@ json_object *ux_range_to_json(const ux_range_t *range);
 json_object *ux_table_to_json(const ux_table_t *table);
 json_object *ux_tables_to_json(const ux_tables_t *tables);
 
+/* The text of a member, or NULL if it is missing, null or no string. */
+const char *ux_json_text(json_object *object, const char *key);
+
 /* The reverse. Strings are copied into the arena; an error names the key at fault. */
 ux_status_t ux_query_from_json(json_object *object, ux_query_t *query, ux_error_t *error);
 ux_status_t ux_table_from_json(ux_arena_t *arena, json_object *object, ux_table_t *table,

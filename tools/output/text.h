@@ -7,6 +7,12 @@
 
 #include <stdio.h>
 
+/* The length of the UTF-8 character that starts the text, or 0 if it is not a valid one. */
+size_t ux_utf8_decode(const char *text, uint32_t *code_point_p);
+
+/* C0 and C1 controls, the marks that reorder text, and the two code points that XML forbids. */
+bool ux_is_control(uint32_t code);
+
 /* Control characters and invalid UTF-8 become \xNN. The second form keeps newlines. */
 const char *ux_printable(ux_arena_t *arena, const char *text);
 const char *ux_printable_lines(ux_arena_t *arena, const char *text);

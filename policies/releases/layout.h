@@ -1,0 +1,13 @@
+/* How each release lays out the tables of UCX_PROTO_INFO. */
+#ifndef UX_RELEASES_LAYOUT_H
+#define UX_RELEASES_LAYOUT_H
+
+#include "engine/base/release.h"
+
+typedef struct ux_layout_profile {
+    bool column_headings; /* under a title of two lines; else the title is the only heading */
+} ux_layout_profile_t;
+
+const ux_layout_profile_t *ux_layout_profile(const ux_release_t *release);
+
+#endif

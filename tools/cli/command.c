@@ -1,0 +1,167 @@
+#include "tools/cli/command.h"
+
+#include "policies/releases/releases.h"
+#include "tools/cli/help.h"
+#include "tools/output/json.h"
+#include "tools/output/tables.h"
+#include "tools/output/text.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const ux_option_t common_options[] = {
+    {"json", NULL, "Print JSON, for errors too", 0},
+    {"help", NULL, "Show this help", 'h'},
+    {0},
+};
+
+static bool is_word(const char *word, const char *wanted)
+{
+    return word && strcmp(word, wanted) == 0;
+}
+
+/* Read from the raw words, so that a usage error can be reported as JSON too. */
+static bool asks_for_json(char **argv)
+{
+    for (; *argv && !is_word(*argv, "--"); argv++) {
+        if (is_word(*argv, "--json") || is_word(*argv, "--format=json") ||
+            (is_word(*argv, "--format") && is_word(argv[1], "json"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void print_version(ux_arena_t *arena, bool json)
+{
+    if (json) {
+        json_object *document = json_object_new_object();
+        ux_json_add_string(document, "version", UX_VERSION);
+        json_object *releases = ux_json_add_array(document, "releases");
+        for (size_t i = 0; i < UX_RELEASE_COUNT; i++) {
+            json_object *release = ux_json_append_object(releases);
+            ux_json_add_string(release, "ucx", ux_releases[i].version);
+            ux_json_add_bool(release, "validated", ux_releases[i].validated);
+        }
+        ux_json_print(stdout, document);
+        return;
+    }
+    printf("ucxplain %s\nModels UCX", UX_VERSION);
+    for (size_t i = 0; i < UX_RELEASE_COUNT; i++) {
+        printf("%s %s", i ? "," : "", ux_release_label(arena, ux_releases[i].version));
+    }
+    putchar('\n');
+}
+
+static ux_status_t check_operands(const ux_command_t *command, const ux_strings_t *operands,
+                                  ux_error_t *error)
+{
+    if (operands->count > command->max_operands) {
+        return ux_fail(error, UX_BAD_INPUT, "unexpected argument '%s'",
+                       operands->items[command->max_operands]);
+    }
+    if (operands->count < command->min_operands) {
+        return ux_fail(error, UX_BAD_INPUT, "%s needs %s", command->name, command->operands);
+    }
+    return UX_OK;
+}
+
+static ux_status_t run_command(const ux_command_t *command, ux_call_t *call, int argc, char **argv,
+                               ux_error_t *error)
+{
+    const ux_option_t *tables[UX_COUNT(command->options) + 2] = {0};
+    size_t count = 0;
+    for (; count < UX_COUNT(command->options) && command->options[count]; count++) {
+        tables[count] = command->options[count];
+    }
+    tables[count] = common_options;
+
+    ux_status_t status = ux_arguments_parse(call->arena, tables, command->takes_settings, argc,
+                                            argv, &call->arguments, error);
+    if (status == UX_OK && ux_argument(&call->arguments, "help")) {
+        ux_print_help(call->arena, stdout, command, tables);
+        return UX_OK;
+    }
+    if (status == UX_OK) {
+        status = check_operands(command, &call->arguments.operands, error);
+    }
+    if (status != UX_OK) {
+        return ux_fail(error, status, "%s; see 'ucxplain %s --help'", error->message,
+                       command->name);
+    }
+    return command->run(call, error);
+}
+
+static ux_status_t dispatch(const ux_command_t *const *commands, ux_call_t *call, int argc,
+                            char **argv, ux_error_t *error)
+{
+    const char *name = argc > 1 ? argv[1] : NULL;
+    if (!name) {
+        ux_print_overview(call->arena, stderr, commands);
+        return UX_BAD_INPUT;
+    }
+    if (is_word(name, "--version")) {
+        print_version(call->arena, call->json);
+        return UX_OK;
+    }
+    char *help_words[] = {NULL, "--help", NULL};
+    const bool help = is_word(name, "--help") || is_word(name, "-h") || is_word(name, "help");
+    if (help && argc == 2) {
+        ux_print_overview(call->arena, stdout, commands);
+        return UX_OK;
+    }
+    name = help ? argv[2] : name;
+    help_words[0] = argv[0];
+    for (; *commands; commands++) {
+        if (is_word(name, (*commands)->name)) {
+            return help ? run_command(*commands, call, 2, help_words, error)
+                        : run_command(*commands, call, argc - 1, argv + 1, error);
+        }
+    }
+    return ux_fail(error, UX_BAD_INPUT, "unknown command '%s'; see 'ucxplain --help'", name);
+}
+
+static void report_error(const ux_call_t *call, ux_status_t status, const char *message)
+{
+    fflush(stdout);
+    fprintf(stderr, "ucxplain: %s\n", ux_printable_lines(call->arena, message));
+    if (call->json) {
+        json_object *document = json_object_new_object();
+        ux_json_add_string(document, "error", message);
+        ux_json_add_number(document, "status", status);
+        ux_json_print(stdout, document);
+    }
+}
+
+static ux_status_t run_and_report(const ux_command_t *const *commands, ux_arena_t *arena, int argc,
+                                  char **argv)
+{
+    ux_call_t call = {.arena = arena, .json = asks_for_json(argv)};
+    ux_error_t error = {0};
+    const ux_status_t status = dispatch(commands, &call, argc, argv, &error);
+    if (status != UX_OK && error.message[0]) {
+        report_error(&call, status, error.message);
+    }
+    errno = 0;
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "ucxplain: cannot write to standard output: %s\n",
+                strerror(errno ? errno : EIO));
+        return UX_BAD_INPUT;
+    }
+    return status;
+}
+
+int ux_cli_main(const ux_command_t *const *commands, int argc, char **argv)
+{
+    /* Static, so that they keep their values across the jump. */
+    static jmp_buf exhausted;
+    static ux_arena_t arena = {.exhausted = &exhausted};
+    if (setjmp(exhausted) != 0) {
+        ux_arena_free(&arena);
+        fputs("ucxplain: out of memory\n", stderr);
+        return UX_UNAVAILABLE;
+    }
+    const ux_status_t status = run_and_report(commands, &arena, argc, argv);
+    ux_arena_free(&arena);
+    return status;
+}

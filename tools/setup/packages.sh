@@ -1,0 +1,75 @@
+#!/bin/sh
+# Usage: packages.sh build|test|lint
+# Installs the Debian packages that a job needs and that are missing. Without root or apt-get, it
+# prints what to install, and fails. For `build`, it then prints the libraries' flags, for make.
+set -eu
+
+libraries='json-c yaml-0.1 inih hwloc sqlite3'
+missing=
+
+# Each takes what to look for, and the Debian package that has it.
+need_program() {
+    command -v "$1" >/dev/null || missing="$missing $2"
+}
+
+need_library() {
+    pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"
+}
+
+find_missing() {
+    missing=
+    case $1 in
+    build)
+        need_program cc 'gcc libc6-dev'
+        need_program pkg-config pkg-config
+        need_library json-c libjson-c-dev
+        need_library yaml-0.1 libyaml-dev
+        need_library inih libinih-dev
+        need_library hwloc libhwloc-dev
+        need_library sqlite3 libsqlite3-dev
+        ;;
+    test)
+        need_library cmocka libcmocka-dev
+        need_program jq jq
+        need_program sqlite3 sqlite3
+        need_program ip iproute2
+        need_program pgrep procps
+        ;;
+    lint)
+        need_program clang-format clang-format
+        need_program clang-tidy clang-tidy
+        need_program shellcheck shellcheck
+        ;;
+    *)
+        echo "usage: $0 build|test|lint" >&2
+        exit 2
+        ;;
+    esac
+}
+
+install_missing() {
+    install="apt-get install -y --no-install-recommends$missing"
+    if ! command -v apt-get >/dev/null; then
+        echo "Install your system's equivalents of these Debian packages:$missing"
+        exit 1
+    fi
+    if [ "$(id -u)" != 0 ]; then
+        echo "Some packages are missing. Run this, and then make again:"
+        echo "    sudo apt-get update && sudo $install"
+        exit 1
+    fi
+    echo "Installing missing packages:$missing"
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive $install -qq
+}
+
+PATH=$PATH:/usr/sbin:/sbin
+find_missing "${1:-}"
+if [ -n "$missing" ]; then
+    install_missing >&2
+fi
+if [ "$1" = build ]; then
+    cflags=$(pkg-config --cflags "$libraries")
+    libs=$(pkg-config --libs "$libraries")
+    printf 'PACKAGE_CFLAGS := %s\nPACKAGE_LIBS := %s\n' "$cflags" "$libs"
+fi
