@@ -39,4 +39,46 @@ ux_status_t ux_store_save(ux_store_t *store, const ux_run_t *run, unsigned *revi
 ux_status_t ux_store_load(ux_store_t *store, ux_arena_t *arena, const char *reference,
                           ux_run_t *run, ux_error_t *error);
 
+/*
+ * The same as ux_store_save, a table at a time and so in constant memory. Nothing is visible until
+ * the commit. A failure, or closing the store, drops the whole run.
+ */
+ux_status_t ux_store_begin(ux_store_t *store, const ux_run_t *run, ux_error_t *error);
+ux_status_t ux_store_add_table(ux_store_t *store, const ux_table_t *table, ux_error_t *error);
+ux_status_t ux_store_commit(ux_store_t *store, unsigned *revision_p, ux_error_t *error);
+
+/* A stored run without its tables. */
+typedef struct ux_entry {
+    int64_t id;
+    const char *uid; /* the same in every store that the run is copied to */
+    ux_run_t run;
+    uint64_t table_count;
+} ux_entry_t;
+
+ux_status_t ux_store_find(ux_store_t *store, ux_arena_t *arena, const char *reference,
+                          ux_entry_t *entry, ux_error_t *error);
+
+/* What a visitor is given lasts until it returns. A failure ends the walk. */
+typedef ux_status_t (*ux_entry_visitor_t)(const ux_entry_t *entry, void *user, ux_error_t *error);
+typedef ux_status_t (*ux_table_visitor_t)(const ux_table_t *table, void *user, ux_error_t *error);
+
+/* Visits, oldest first, the runs whose names match a glob; NULL matches all. */
+ux_status_t ux_store_each_run(ux_store_t *store, const char *pattern, ux_entry_visitor_t visit,
+                              void *user, ux_error_t *error);
+
+/* Visits a run's tables in order. Given a size, each has only the range that holds it, if any. */
+ux_status_t ux_store_each_table(ux_store_t *store, const ux_entry_t *entry, const uint64_t *size,
+                                ux_table_visitor_t visit, void *user, ux_error_t *error);
+
+/*
+ * Deletes all of these runs or none. A bare NAME that has several revisions is refused, unless
+ * `all_revisions` is set.
+ */
+ux_status_t ux_store_delete(ux_store_t *store, const char *const *references, size_t count,
+                            bool all_revisions, uint64_t *deleted_p, ux_error_t *error);
+
+/* Copies a run, with its date, unless the target has it already. */
+ux_status_t ux_store_copy(ux_store_t *target, ux_store_t *source, const ux_entry_t *entry,
+                          bool *copied_p, ux_error_t *error);
+
 #endif

@@ -1,0 +1,153 @@
+/* Finding and listing runs, without their tables. */
+#include "db/sql.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SELECT_ENTRY                                                                      \
+    "SELECT r.id, r.uid, r.name, r.revision, r.created, r.command, r.ucx, r.basis, "      \
+    "m.name, m.document, p.name, p.document, v.oracle, v.tables_compared, v.mismatches, " \
+    "v.report, (SELECT count(*) FROM tables WHERE run_id = r.id) FROM runs r "            \
+    "LEFT JOIN machines m ON m.id = r.machine_id "                                        \
+    "LEFT JOIN machines p ON p.id = r.remote_machine_id "                                 \
+    "LEFT JOIN validations v ON v.run_id = r.id "
+
+typedef struct reader {
+    ux_store_t *store;
+    ux_arena_t *arena;
+    ux_entry_t entry;
+    ux_assignment_t *settings[2]; /* local, remote */
+    ux_run_detail_t *details;
+    ux_entry_visitor_t visit;
+    void *user;
+} reader_t;
+
+static ux_status_t read_setting(sqlite3_stmt *row, void *user, ux_error_t *error)
+{
+    reader_t *reader = user;
+    ux_arena_t *arena = reader->arena;
+    const bool remote = sqlite3_column_int(row, 0) != 0;
+    ux_run_settings_t *side =
+        remote ? &reader->entry.run.remote_settings : &reader->entry.run.settings;
+    ux_assignment_t *item = UX_APPEND(arena, reader->settings[remote], side->count);
+    side->items = reader->settings[remote];
+    item->name = ux_column_text(arena, row, 1);
+    item->value = ux_column_text(arena, row, 2);
+    item->place = ux_column_text(arena, row, 4);
+
+    const char *origin = ux_column_text(arena, row, 3);
+    const int index = origin != NULL ? ux_name_index(ux_stored_origins, origin) : -1;
+    if (index < 0 || item->name == NULL || item->value == NULL) {
+        return ux_sql_corrupt(reader->store, "a setting is unreadable", error);
+    }
+    item->origin = (ux_origin_t)index;
+    return UX_OK;
+}
+
+static ux_status_t read_detail(sqlite3_stmt *row, void *user, ux_error_t *error)
+{
+    reader_t *reader = user;
+    ux_run_t *run = &reader->entry.run;
+    ux_run_detail_t *detail = UX_APPEND(reader->arena, reader->details, run->detail_count);
+    run->details = reader->details;
+    detail->name = ux_column_text(reader->arena, row, 0);
+    detail->value = ux_column_text(reader->arena, row, 1);
+    return detail->name != NULL && detail->value != NULL
+               ? UX_OK
+               : ux_sql_corrupt(reader->store, "a detail is unreadable", error);
+}
+
+static ux_status_t read_entry(sqlite3_stmt *row, void *user, ux_error_t *error)
+{
+    reader_t *reader = user;
+    ux_arena_t *arena = reader->arena;
+    const char *basis_name = ux_column_text(arena, row, 7);
+    const int basis = basis_name != NULL ? ux_name_index(ux_basis_names, basis_name) : -1;
+    reader->settings[0] = reader->settings[1] = NULL;
+    reader->details = NULL;
+    reader->entry = (ux_entry_t){
+        .id = sqlite3_column_int64(row, 0),
+        .uid = ux_column_text(arena, row, 1),
+        .run = {.name = ux_column_text(arena, row, 2),
+                .revision = (unsigned)sqlite3_column_int64(row, 3),
+                .created = ux_column_text(arena, row, 4),
+                .command = ux_column_text(arena, row, 5),
+                .tables = {.ucx = ux_column_text(arena, row, 6), .basis = (ux_basis_t)basis},
+                .machine = {ux_column_text(arena, row, 8), ux_column_text(arena, row, 9)},
+                .remote_machine = {ux_column_text(arena, row, 10), ux_column_text(arena, row, 11)},
+                .validation = {ux_column_text(arena, row, 12),
+                               (uint64_t)sqlite3_column_int64(row, 13),
+                               (uint64_t)sqlite3_column_int64(row, 14),
+                               ux_column_text(arena, row, 15)}},
+        .table_count = (uint64_t)sqlite3_column_int64(row, 16)};
+    if (basis < 0 || reader->entry.run.name == NULL || reader->entry.run.created == NULL) {
+        return ux_sql_corrupt(reader->store, "a run is unreadable", error);
+    }
+    const ux_value_t *id = UX_VALUES(UX_SQL_INT(reader->entry.id));
+    UX_TRY(ux_sql_each(reader->store,
+                       "SELECT side = 'remote', name, value, origin, place FROM settings "
+                       "WHERE run_id = ? ORDER BY side, position",
+                       id, read_setting, reader, error));
+    return ux_sql_each(reader->store,
+                       "SELECT name, value FROM details WHERE run_id = ? ORDER BY position", id,
+                       read_detail, reader, error);
+}
+
+ux_reference_t ux_reference_parse(ux_arena_t *arena, const char *text)
+{
+    const char *at = strrchr(text, '@');
+    if (at == NULL || at[1] == '\0' || at[1 + strspn(at + 1, "0123456789")] != '\0') {
+        return (ux_reference_t){text, UX_SQL_NULL};
+    }
+    return (ux_reference_t){ux_strndup(arena, text, (size_t)(at - text)),
+                            UX_SQL_INT(strtoll(at + 1, NULL, 10))};
+}
+
+ux_status_t ux_reference_missing(ux_store_t *store, const ux_reference_t *reference,
+                                 ux_error_t *error)
+{
+    int64_t latest;
+    UX_TRY(ux_sql_number(store, "SELECT max(revision) FROM runs WHERE name = ?",
+                         UX_VALUES(UX_SQL_TEXT(reference->name)), &latest, error));
+    if (latest == 0) {
+        return ux_fail(error, UX_BAD_INPUT, "%s: no run is named '%s'; 'ucxplain list' shows them",
+                       store->path, reference->name);
+    }
+    return ux_fail(error, UX_BAD_INPUT, "%s: '%s' has no revision %lld; its latest is %lld",
+                   store->path, reference->name, (long long)reference->revision.number,
+                   (long long)latest);
+}
+
+ux_status_t ux_store_find(ux_store_t *store, ux_arena_t *arena, const char *reference,
+                          ux_entry_t *entry, ux_error_t *error)
+{
+    const ux_reference_t wanted = ux_reference_parse(arena, reference);
+    reader_t reader = {.store = store, .arena = arena};
+    UX_TRY(ux_sql_each(store,
+                       SELECT_ENTRY "WHERE r.name = ?1 AND (?2 IS NULL OR r.revision = ?2) "
+                                    "ORDER BY r.revision DESC LIMIT 1",
+                       UX_VALUES(UX_SQL_TEXT(wanted.name), wanted.revision), read_entry, &reader,
+                       error));
+    *entry = reader.entry;
+    return entry->run.name != NULL ? UX_OK : ux_reference_missing(store, &wanted, error);
+}
+
+static ux_status_t visit_entry(sqlite3_stmt *row, void *user, ux_error_t *error)
+{
+    reader_t *reader = user;
+    ux_arena_reset(reader->arena);
+    UX_TRY(read_entry(row, reader, error));
+    return reader->visit(&reader->entry, reader->user, error);
+}
+
+ux_status_t ux_store_each_run(ux_store_t *store, const char *pattern, ux_entry_visitor_t visit,
+                              void *user, ux_error_t *error)
+{
+    ux_arena_t scratch = {0};
+    reader_t reader = {.store = store, .arena = &scratch, .visit = visit, .user = user};
+    const ux_status_t status = ux_sql_each(
+        store, SELECT_ENTRY "WHERE ?1 IS NULL OR r.name = ?1 OR r.name GLOB ?1 ORDER BY r.id",
+        UX_VALUES(UX_SQL_TEXT(pattern)), visit_entry, &reader, error);
+    ux_arena_free(&scratch);
+    return status;
+}
