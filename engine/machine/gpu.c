@@ -1,5 +1,7 @@
 #include "engine/machine/gpu.h"
 
+#include <string.h>
+
 static const char *const vendor_names[] = {"nvidia", "amd", NULL};
 static const char *const mig_names[] = {"unsupported", "off", "on", "unknown", NULL};
 
@@ -16,11 +18,13 @@ static const ux_field_t gpu_fields[] = {
     UX_FIELD(ux_gpu_t, nvlinks, UNSIGNED, "0", .max = 128),
     UX_FIELD(ux_gpu_t, nvlinks_down, UNSIGNED, "0", .max = 128),
     UX_FIELD(ux_gpu_t, xgmi, BOOL, "false"),
+    UX_FIELD(ux_gpu_t, nvswitch, BOOL, "false"),
     UX_FIELD(ux_gpu_t, fabric, STRING, ""),
-    UX_FIELD(ux_gpu_t, island, UNSIGNED, "0", .max = UX_MAX_GPUS),
+    UX_FIELD(ux_gpu_t, island, UNSIGNED, "0", .max = 128),
     UX_FIELD(ux_gpu_t, dmabuf, BOOL, "false"),
     UX_FIELD(ux_gpu_t, gdrcopy, BOOL, "false"),
     UX_FIELD(ux_gpu_t, nvml, BOOL, "true"),
+    UX_FIELD(ux_gpu_t, toolkit, UNSIGNED, "0", .max = 99),
 };
 
 /* The first fact that is set although only the other vendor's GPUs have it, or NULL. */
@@ -34,6 +38,7 @@ static const char *foreign_fact(const ux_gpu_t *gpu)
         {"compute_major", UX_GPU_NVIDIA, gpu->compute_major != 0},
         {"mig", UX_GPU_NVIDIA, gpu->mig == UX_MIG_ON},
         {"nvlinks", UX_GPU_NVIDIA, gpu->nvlinks != 0},
+        {"nvswitch", UX_GPU_NVIDIA, gpu->nvswitch},
         {"fabric", UX_GPU_NVIDIA, gpu->fabric[0] != '\0'},
         {"gdrcopy", UX_GPU_NVIDIA, gpu->gdrcopy},
         {"gfx", UX_GPU_AMD, gpu->gfx[0] != '\0'},
@@ -70,9 +75,14 @@ bool ux_gpu_holds(const ux_gpu_t *gpu, ux_mem_type_t type)
                                      : type == UX_MEM_CUDA || type == UX_MEM_CUDA_MANAGED;
 }
 
-bool ux_gpu_has_peer_access(const ux_gpu_t *gpus, unsigned from, unsigned to)
+bool ux_gpu_has_peer_access(const ux_gpu_t *a, const ux_gpu_t *b)
 {
     /* MIG instances are isolated from each other and from whole GPUs. */
-    return from == to || (gpus[from].island == gpus[to].island && gpus[from].mig != UX_MIG_ON &&
-                          gpus[to].mig != UX_MIG_ON && gpus[from].vendor == gpus[to].vendor);
+    return a->vendor == b->vendor && a->island == b->island && a->mig != UX_MIG_ON &&
+           b->mig != UX_MIG_ON;
+}
+
+bool ux_gpu_shares_fabric(const ux_gpu_t *a, const ux_gpu_t *b)
+{
+    return a->fabric[0] != '\0' && strcmp(a->fabric, b->fabric) == 0;
 }

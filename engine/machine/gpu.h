@@ -5,10 +5,6 @@
 #include "engine/base/vocabulary.h"
 #include "engine/machine/pci.h"
 
-enum {
-    UX_MAX_GPUS = 32
-};
-
 typedef enum ux_gpu_vendor {
     UX_GPU_NVIDIA,
     UX_GPU_AMD
@@ -33,11 +29,13 @@ typedef struct ux_gpu {
     unsigned nvlinks;
     unsigned nvlinks_down; /* how many of those have nothing at the other end */
     bool xgmi;             /* AMD's Infinity Fabric joins it to the other GPUs */
+    bool nvswitch;         /* a fabric manager has registered it, as on an HGX H100 board */
     const char *fabric;    /* its multi-node NVLink domain; "" for none */
     unsigned island;       /* GPUs of one machine have peer access only within an island */
     bool dmabuf;           /* its driver exports memory as dma-buf descriptors */
     bool gdrcopy;          /* the gdrdrv module is loaded, and UCX was built with gdr_copy */
     bool nvml;             /* the management library loads and answers */
+    unsigned toolkit;      /* the major CUDA version that the machine's UCX was built with, or 0 */
 } ux_gpu_t;
 
 extern const ux_schema_t ux_gpu_schema;
@@ -45,7 +43,10 @@ extern const ux_schema_t ux_gpu_schema;
 /* Whether an application can allocate this memory type on the GPU. */
 bool ux_gpu_holds(const ux_gpu_t *gpu, ux_mem_type_t type);
 
-/* Whether a process on GPU `from` can map memory of GPU `to`, both in one list of GPUs. */
-bool ux_gpu_has_peer_access(const ux_gpu_t *gpus, unsigned from, unsigned to);
+/* Whether two different GPUs of one machine can map each other's memory. */
+bool ux_gpu_has_peer_access(const ux_gpu_t *a, const ux_gpu_t *b);
+
+/* Whether both are in one multi-node NVLink domain. */
+bool ux_gpu_shares_fabric(const ux_gpu_t *a, const ux_gpu_t *b);
 
 #endif

@@ -1,5 +1,7 @@
 #include "policies/releases/releases.h"
 
+#include "policies/releases/gpu.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +9,7 @@
     [id] = {                            \
         .version = (name),              \
         .validated = (is_validated),    \
+        .gpu = &ux_gpu_profiles[id],    \
     }
 
 const ux_release_t ux_releases[UX_RELEASE_COUNT] = {
