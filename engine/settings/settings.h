@@ -3,10 +3,10 @@
  *
  * A variable is named as `ucx_info -c` prints it, less "UCX_": "RNDV_SCHEME", "RC_MLX5_SEG_SIZE",
  * "SYSV_BW", "IB_GPU_DIRECT_RDMA". Ask for the transport's own name; inherited spellings (RC_, IB_,
- * MM_), aliases and the caller's prefix are applied for you. One value of a key-value variable is
- * "NAME:key": "RNDV_THRESH:intra", "RC_MLX5_SEND_OVERHEAD:bcopy".
+ * MM_), aliases and the caller's prefix (which only libucp's own variables read) are applied. One
+ * value of a key-value variable is "NAME:key": "RNDV_THRESH:intra", "RC_MLX5_SEND_OVERHEAD:bcopy".
  *
- * A look-up parses on demand, in about 100 ns: keep the result rather than asking in a loop.
+ * A look-up is one probe of a hash table; only lists are split on demand.
  * A variable or key that this release lacks reads as zero. A name that no release has, or an
  * accessor of the wrong type, fails an assertion. A refused value reads as the default.
  */
@@ -27,9 +27,13 @@ typedef struct ux_cpu_identity {
     double ticks_per_second;
 } ux_cpu_identity_t;
 
+/* Whether a fact passes a section's filter: a glob, in any letter case. No filter (NULL) passes. */
+bool ux_cpu_matches(const char *glob, const char *fact);
+
 /*
  * Uses the process's release, assignments and caller's prefix, and keeps pointers to their text.
- * UX_FINDING if UCX would refuse a value of the UCP group (so ucp_init fails).
+ * UX_FINDING if UCX would refuse a value of the UCP group (so ucp_init fails); the settings
+ * are set even then. With no CPU (NULL), the shipped ucx.conf is left out.
  */
 ux_status_t ux_settings_resolve(ux_arena_t *arena, const ux_process_t *process,
                                 const ux_cpu_identity_t *cpu, const ux_settings_t **settings,
@@ -91,8 +95,8 @@ ux_ternary_t ux_setting_ternary(const ux_settings_t *settings, const char *name)
 bool ux_setting_is(const ux_settings_t *settings, const char *name, const char *choice);
 
 /*
- * An enumeration's position, or a bitmap's bits, in the order that `ucx_info -f` lists the
- * choices. Memory types are numbered as ux_mem_type_t.
+ * An enumeration's position, or a bitmap's bits, in the order that the newest `ucx_info -f`
+ * lists the choices. Memory types are numbered as ux_mem_type_t.
  */
 unsigned ux_setting_enum(const ux_settings_t *settings, const char *name);
 uint64_t ux_setting_bitmap(const ux_settings_t *settings, const char *name);
@@ -129,6 +133,7 @@ typedef struct ux_setting {
     const char *name;  /* without UCX_ */
     const char *group; /* as for ux_settings_check; "ucp", "ucs" and "ucm" are the libraries' own */
     const char *value; /* as ux_setting_text */
+    const char *reads_as; /* as `ucx_info -c` prints it */
     const char *default_value;
     const ux_assignment_t *source; /* NULL for a default */
     unsigned affects;

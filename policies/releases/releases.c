@@ -1,15 +1,17 @@
 #include "policies/releases/releases.h"
 
 #include "policies/releases/gpu.h"
+#include "policies/releases/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define RELEASE(id, name, is_validated) \
-    [id] = {                            \
-        .version = (name),              \
-        .validated = (is_validated),    \
-        .gpu = &ux_gpu_profiles[id],    \
+#define RELEASE(id, name, is_validated)        \
+    [id] = {                                   \
+        .version = (name),                     \
+        .validated = (is_validated),           \
+        .settings = &ux_settings_profiles[id], \
+        .gpu = &ux_gpu_profiles[id],           \
     }
 
 const ux_release_t ux_releases[UX_RELEASE_COUNT] = {
