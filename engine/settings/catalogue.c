@@ -93,7 +93,7 @@ static bool prefix_comes_again(const path_t *step)
 }
 
 /* Each step outwards beats the one before, aliases and all. Returns the group's own name for it. */
-static const char *add_spellings(ux_catalogue_t *catalogue, const ux_option_t *option,
+static const char *add_spellings(ux_catalogue_t *catalogue, const ux_param_t *param,
                                  const path_t *path)
 {
     const char *name = NULL;
@@ -101,24 +101,24 @@ static const char *add_spellings(ux_catalogue_t *catalogue, const ux_option_t *o
         if (prefix_comes_again(path)) {
             continue;
         }
-        name = add_spelling(catalogue, path->prefix, option->name, rank, false);
-        if (option->alias != NULL) {
-            add_spelling(catalogue, path->prefix, option->alias,
-                         option->alias_wins ? rank + 1 : rank - 1, true);
+        name = add_spelling(catalogue, path->prefix, param->name, rank, false);
+        if (param->alias != NULL) {
+            add_spelling(catalogue, path->prefix, param->alias,
+                         param->alias_wins ? rank + 1 : rank - 1, true);
         }
     }
     return name;
 }
 
-static const char *default_text(const ux_option_t *option, ux_release_set_t releases,
+static const char *default_text(const ux_param_t *param, ux_release_set_t releases,
                                 const path_t *path)
 {
-    const char *text = option->default_text;
+    const char *text = param->default_text;
     for (; path != NULL; path = path->outer) {
         for (const ux_new_default_t *row = path->defaults; row != NULL && row->name != NULL;
              row++) {
-            if ((releases & ~row->lacking) != 0 && strcmp(row->name, option->name) == 0) {
-                /* A default that changes between releases needs a row of the option for each. */
+            if ((releases & ~row->lacking) != 0 && strcmp(row->name, param->name) == 0) {
+                /* A default that changes between releases needs a row of the parameter for each. */
                 assert((releases & row->lacking) == 0);
                 text = row->text;
             }
@@ -128,35 +128,34 @@ static const char *default_text(const ux_option_t *option, ux_release_set_t rele
 }
 
 static void add_variable(ux_catalogue_t *catalogue, const ux_group_t *group,
-                         const ux_option_t *option, const path_t *path)
+                         const ux_param_t *param, const path_t *path)
 {
-    const ux_release_set_t releases = path->releases & ~option->lacking;
+    const ux_release_set_t releases = path->releases & ~param->lacking;
     if (releases == 0) {
         return;
     }
     assert(catalogue->variable_count < UX_COUNT(catalogue->variables));
     ux_value_t *defaults = &catalogue->values[catalogue->value_count];
-    catalogue->value_count += ux_option_width(option);
+    catalogue->value_count += ux_param_width(param);
     assert(catalogue->value_count <= UX_COUNT(catalogue->values));
 
     ux_variable_t *variable = &catalogue->variables[catalogue->variable_count++];
     *variable = (ux_variable_t){
-        .name = add_spellings(catalogue, option, path),
-        .option = option,
+        .name = add_spellings(catalogue, param, path),
+        .param = param,
         .group = group,
-        .default_text = default_text(option, releases, path),
+        .default_text = default_text(param, releases, path),
         .defaults = defaults,
         .releases = releases,
     };
-    ux_option_parse_default(option, variable->default_text, defaults);
+    ux_param_parse_default(param, variable->default_text, defaults);
 }
 
 static void add_family(ux_catalogue_t *catalogue, const ux_group_t *group,
                        const ux_family_t *family, const path_t *path)
 {
-    for (const ux_option_t *option = family->options; option != NULL && option->name != NULL;
-         option++) {
-        add_variable(catalogue, group, option, path);
+    for (const ux_param_t *param = family->params; param != NULL && param->name != NULL; param++) {
+        add_variable(catalogue, group, param, path);
     }
     for (size_t i = 0; i < UX_COUNT(family->parents) && family->parents[i].family != NULL; i++) {
         const struct ux_parent *parent = &family->parents[i];

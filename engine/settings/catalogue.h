@@ -4,10 +4,10 @@
 
 #include "engine/settings/value.h"
 
-/* One option of one group, in the releases where its grammar and default are the same. */
+/* One parameter of one group, in the releases where its grammar and default are the same. */
 typedef struct ux_variable {
     const char *name; /* as `ucx_info -c` prints it, less "UCX_" */
-    const ux_option_t *option;
+    const ux_param_t *param;
     const ux_group_t *group;
     const char *default_text;
     const ux_value_t *defaults;

@@ -40,29 +40,29 @@ static void add_words(char buffer[UX_EXPECTED_SIZE], const char *first, const ch
     snprintf(buffer + used, UX_EXPECTED_SIZE - used, "%s%s", first, second);
 }
 
-const char *ux_option_expected(const ux_option_t *option, const ux_settings_profile_t *profile,
-                               char buffer[UX_EXPECTED_SIZE])
+const char *ux_param_expected(const ux_param_t *param, const ux_settings_profile_t *profile,
+                              char buffer[UX_EXPECTED_SIZE])
 {
     *buffer = '\0';
-    if (option->shape >= UX_SHAPE_ALLOW_LIST) {
+    if (param->shape >= UX_SHAPE_ALLOW_LIST) {
         add_words(buffer, "all by itself, or names split by commas, ", "with ^ first to exclude");
         return buffer;
     }
-    add_words(buffer, ux_option_is_list(option) ? "a list of which each item is " : "",
-              type_phrases[option->type]);
+    add_words(buffer, ux_param_is_list(param) ? "a list of which each item is " : "",
+              type_phrases[param->type]);
     const char *separator = " ";
-    for (const ux_choice_t *choice = option->type != UX_TYPE_SIGNAL ? option->choices : NULL;
+    for (const ux_choice_t *choice = param->type != UX_TYPE_SIGNAL ? param->choices : NULL;
          choice != NULL && choice->name != NULL; choice++) {
         if (!(choice->lacking & profile->release)) {
             add_words(buffer, separator, choice->name);
             separator = ", ";
         }
     }
-    for (size_t key = 0; option->keys != NULL && option->keys[key] != NULL; key++) {
+    for (size_t key = 0; param->keys != NULL && param->keys[key] != NULL; key++) {
         add_words(buffer, key == 0 ? "; or KEY:VALUE, split by commas, for each of " : ", ",
-                  option->keys[key]);
+                  param->keys[key]);
     }
-    add_words(buffer, option->keys != NULL ? " (a value with no key serves the rest)" : "", "");
+    add_words(buffer, param->keys != NULL ? " (a value with no key serves the rest)" : "", "");
     return buffer;
 }
 
@@ -135,14 +135,14 @@ static const char *print_range(ux_arena_t *arena, uint64_t range)
 }
 
 static const char *print_value(ux_arena_t *arena, const ux_settings_t *settings,
-                               const ux_option_t *option, const char *text)
+                               const ux_param_t *param, const char *text)
 {
     static const char *const yes_no[] = {"n", "y", "try", "auto"};
     static const char *const on_off[] = {"off", "on", "", "auto"};
     ux_value_t value;
-    ux_value_parse(option, settings->profile->release, text, &value);
+    ux_value_parse(param, settings->profile->release, text, &value);
     const uint64_t integer = value.integer;
-    switch (option->type) {
+    switch (param->type) {
     case UX_TYPE_TEXT:
     case UX_TYPE_RETIRED:
         break;
@@ -154,12 +154,12 @@ static const char *print_value(ux_arena_t *arena, const ux_settings_t *settings,
         return ux_format(arena, "%" PRIu64, integer);
     case UX_TYPE_COUNT:
     case UX_TYPE_SIZE:
-        return print_count(arena, integer, option->type == UX_TYPE_SIZE);
+        return print_count(arena, integer, param->type == UX_TYPE_SIZE);
     case UX_TYPE_HEX:
         return (uint16_t)integer == UX_HEX_AUTO ? "auto" : ux_format(arena, "0x%" PRIx64, integer);
     case UX_TYPE_DOUBLE:
     case UX_TYPE_POSITIVE:
-        return option->type == UX_TYPE_POSITIVE && value.real == UX_SETTING_AUTO
+        return param->type == UX_TYPE_POSITIVE && value.real == UX_SETTING_AUTO
                    ? "auto"
                    : ux_format(arena, "%.3f", value.real);
     case UX_TYPE_BANDWIDTH:
@@ -175,13 +175,13 @@ static const char *print_value(ux_arena_t *arena, const ux_settings_t *settings,
     case UX_TYPE_ON_OFF_AUTO:
         return on_off[integer];
     case UX_TYPE_ENUM:
-        return option->choices[integer].name;
+        return param->choices[integer].name;
     case UX_TYPE_UINT_OR_ENUM:
-        return print_choice(arena, option->choices, UINT_MAX - integer, integer);
+        return print_choice(arena, param->choices, UINT_MAX - integer, integer);
     case UX_TYPE_BITMAP:
-        return print_bitmap(arena, option->choices, integer);
+        return print_bitmap(arena, param->choices, integer);
     case UX_TYPE_SIGNAL:
-        return print_choice(arena, option->choices, integer - 1, integer);
+        return print_choice(arena, param->choices, integer - 1, integer);
     case UX_TYPE_RANGE:
         return print_range(arena, integer);
     case UX_TYPE_DEVICE_BANDWIDTH:
@@ -192,41 +192,41 @@ static const char *print_value(ux_arena_t *arena, const ux_settings_t *settings,
 }
 
 static const char *print_keyed(ux_arena_t *arena, const ux_settings_t *settings,
-                               const ux_option_t *option, const char *text)
+                               const ux_param_t *param, const char *text)
 {
     const char *by_key[UX_MAX_KEYS];
     const char *printed = NULL;
-    ux_keyed_split(option, ux_strdup(arena, text), by_key);
-    for (size_t key = 0; option->keys[key] != NULL; key++) {
-        const char *value = print_value(arena, settings, option, by_key[key]);
-        printed = join(arena, printed, ",", join(arena, option->keys[key], ":", value));
+    ux_keyed_split(param, ux_strdup(arena, text), by_key);
+    for (size_t key = 0; param->keys[key] != NULL; key++) {
+        const char *value = print_value(arena, settings, param, by_key[key]);
+        printed = join(arena, printed, ",", join(arena, param->keys[key], ":", value));
     }
     return printed;
 }
 
 static const char *print_list(ux_arena_t *arena, const ux_settings_t *settings,
-                              const ux_option_t *option, const char *text)
+                              const ux_param_t *param, const char *text)
 {
     ux_list_t list;
     const char *printed = NULL;
-    ux_list_split(arena, option, settings->profile, text, &list);
+    ux_list_split(arena, param, settings->profile, text, &list);
     for (size_t i = 0; i < list.count; i++) {
-        printed = join(arena, printed, option->shape == UX_SHAPE_PATHS ? ":" : ",",
-                       print_value(arena, settings, option, list.items[i]));
+        printed = join(arena, printed, param->shape == UX_SHAPE_PATHS ? ":" : ",",
+                       print_value(arena, settings, param, list.items[i]));
     }
     static const char *const heads[] = {
         [UX_LIST_ALL] = "all", [UX_LIST_ALLOW] = "", [UX_LIST_NEGATE] = "^"};
     return join(arena, heads[list.mode], "", printed != NULL ? printed : "");
 }
 
-const char *ux_option_print(ux_arena_t *arena, const ux_settings_t *settings,
-                            const ux_option_t *option, const char *text)
+const char *ux_param_print(ux_arena_t *arena, const ux_settings_t *settings,
+                           const ux_param_t *param, const char *text)
 {
-    if (ux_option_is_list(option)) {
-        return print_list(arena, settings, option, text);
+    if (ux_param_is_list(param)) {
+        return print_list(arena, settings, param, text);
     }
-    return option->shape == UX_SHAPE_KEYED ? print_keyed(arena, settings, option, text)
-                                           : print_value(arena, settings, option, text);
+    return param->shape == UX_SHAPE_KEYED ? print_keyed(arena, settings, param, text)
+                                          : print_value(arena, settings, param, text);
 }
 
 const ux_setting_t *ux_settings_list(ux_arena_t *arena, const ux_settings_t *settings,
@@ -238,7 +238,7 @@ const ux_setting_t *ux_settings_list(ux_arena_t *arena, const ux_settings_t *set
     for (size_t i = 0; i < catalogue->variable_count; i++) {
         const ux_variable_t *variable = &catalogue->variables[i];
         if (!(variable->releases & settings->profile->release) ||
-            variable->option->type == UX_TYPE_RETIRED) {
+            variable->param->type == UX_TYPE_RETIRED) {
             continue;
         }
         const ux_reading_t *reading = ux_settings_in_force(settings, variable);
@@ -247,10 +247,10 @@ const ux_setting_t *ux_settings_list(ux_arena_t *arena, const ux_settings_t *set
             .name = variable->name,
             .group = variable->group->name,
             .value = text,
-            .reads_as = ux_option_print(arena, settings, variable->option, text),
+            .reads_as = ux_param_print(arena, settings, variable->param, text),
             .default_value = variable->default_text,
             .source = reading != NULL ? reading->assignment : NULL,
-            .affects = variable->option->affects,
+            .affects = variable->param->affects,
         };
     }
     return list;

@@ -6,12 +6,12 @@
 
 #define UX_EXPECTED_SIZE 512
 
-/* What the option accepts, as a noun phrase. Returns the buffer. */
-const char *ux_option_expected(const ux_option_t *option, const ux_settings_profile_t *profile,
-                               char buffer[UX_EXPECTED_SIZE]);
+/* What the parameter accepts, as a noun phrase. Returns the buffer. */
+const char *ux_param_expected(const ux_param_t *param, const ux_settings_profile_t *profile,
+                              char buffer[UX_EXPECTED_SIZE]);
 
 /* What UCX makes of text that it accepts, as `ucx_info -c` would print it. */
-const char *ux_option_print(ux_arena_t *arena, const ux_settings_t *settings,
-                            const ux_option_t *option, const char *text);
+const char *ux_param_print(ux_arena_t *arena, const ux_settings_t *settings,
+                           const ux_param_t *param, const char *text);
 
 #endif

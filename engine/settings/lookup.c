@@ -32,7 +32,7 @@ static found_t find(const ux_settings_t *settings, const char *name)
         if (*colon == '\0') {
             return (found_t){variable, -1};
         }
-        const char *const *keys = variable->option->keys;
+        const char *const *keys = variable->param->keys;
         const int key = keys != NULL ? ux_name_index(keys, colon + 1) : -1;
         return (found_t){key >= 0 ? variable : NULL, key};
     }
@@ -46,8 +46,8 @@ static ux_value_t value_of(const ux_settings_t *settings, found_t found, uint64_
     if (found.variable == NULL) {
         return (ux_value_t){0};
     }
-    assert(UX_BIT(found.variable->option->type) & types);
-    assert(found.variable->option->shape == (found.key < 0 ? UX_SHAPE_SINGLE : UX_SHAPE_KEYED));
+    assert(UX_BIT(found.variable->param->type) & types);
+    assert(found.variable->param->shape == (found.key < 0 ? UX_SHAPE_SINGLE : UX_SHAPE_KEYED));
     (void)types;
     return ux_variable_values(settings, found.variable)[UX_MAX(found.key, 0)];
 }
@@ -98,7 +98,7 @@ double ux_setting_time(const ux_settings_t *settings, const char *name)
 {
     const found_t found = find(settings, name);
     const ux_value_t value = value_of(settings, found, TYPE(TIME) | TYPE(TICKS));
-    if (found.variable != NULL && found.variable->option->type == UX_TYPE_TICKS) {
+    if (found.variable != NULL && found.variable->param->type == UX_TYPE_TICKS) {
         return ux_ticks_seconds(value, settings->ticks_per_second);
     }
     return value.real;
@@ -120,12 +120,12 @@ bool ux_setting_is(const ux_settings_t *settings, const char *name, const char *
     if (found.variable == NULL) {
         return false;
     }
-    const ux_option_t *option = found.variable->option;
+    const ux_param_t *param = found.variable->param;
     const uint64_t value = value_of(settings, found, TYPE(ENUM) | TYPE(BITMAP)).integer;
     const int position =
-        ux_choice_find(option->choices, settings->profile->release, choice, strlen(choice));
+        ux_choice_find(param->choices, settings->profile->release, choice, strlen(choice));
     return position >= 0 &&
-           (option->type == UX_TYPE_ENUM ? value == (uint64_t)position : value >> position & 1);
+           (param->type == UX_TYPE_ENUM ? value == (uint64_t)position : value >> position & 1);
 }
 
 unsigned ux_setting_enum(const ux_settings_t *settings, const char *name)
@@ -143,8 +143,8 @@ ux_list_t ux_setting_list(ux_arena_t *arena, const ux_settings_t *settings, cons
     const ux_variable_t *variable = find(settings, name).variable;
     ux_list_t list = {0};
     if (variable != NULL) {
-        assert(ux_option_is_list(variable->option));
-        ux_list_split(arena, variable->option, settings->profile,
+        assert(ux_param_is_list(variable->param));
+        ux_list_split(arena, variable->param, settings->profile,
                       ux_variable_text(settings, variable), &list);
     }
     return list;

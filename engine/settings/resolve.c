@@ -98,8 +98,8 @@ static void parse_readings(ux_arena_t *arena, ux_settings_t *settings)
     for (size_t i = 0; i < settings->reading_count; i++) {
         ux_reading_t *reading = &settings->readings[i];
         const ux_variable_t *variable = reading->variable;
-        reading->refused = !ux_option_parse(arena, variable->option, settings->profile,
-                                            reading->assignment->value, reading->values);
+        reading->refused = !ux_param_parse(arena, variable->param, settings->profile,
+                                           reading->assignment->value, reading->values);
         settings->any_refused |= reading->refused;
         if (reading->refused && variable->group->on_refusal == UX_REFUSAL_STOPS) {
             forget_rest_of_group(settings, variable);
@@ -142,8 +142,8 @@ ux_status_t ux_settings_check(const ux_settings_t *settings, const char *group, 
             char expected[UX_EXPECTED_SIZE];
             return ux_fail(
                 error, UX_FINDING, "UCX refuses %s: Invalid value for %s: '%.1000s'. Expected: %s",
-                reading->assignment->name, variable->option->name, reading->assignment->value,
-                ux_option_expected(variable->option, settings->profile, expected));
+                reading->assignment->name, variable->param->name, reading->assignment->value,
+                ux_param_expected(variable->param, settings->profile, expected));
         }
     }
     return UX_OK;
@@ -157,12 +157,12 @@ static bool same_value(const ux_settings_t *a, const ux_settings_t *b,
     if ((in_a != NULL && in_a->refused) != (in_b != NULL && in_b->refused)) {
         return false;
     }
-    const ux_option_t *option = variable->option;
-    if (ux_option_is_list(option) || option->type == UX_TYPE_TEXT) {
+    const ux_param_t *param = variable->param;
+    if (ux_param_is_list(param) || param->type == UX_TYPE_TEXT) {
         return strcmp(ux_variable_text(a, variable), ux_variable_text(b, variable)) == 0;
     }
     return memcmp(ux_variable_values(a, variable), ux_variable_values(b, variable),
-                  ux_option_width(option) * sizeof(ux_value_t)) == 0;
+                  ux_param_width(param) * sizeof(ux_value_t)) == 0;
 }
 
 /* Whether the other agrees on every transport variable that this one assigns. */
@@ -170,7 +170,7 @@ static bool transports_agree(const ux_settings_t *settings, const ux_settings_t 
 {
     for (size_t i = 0; i < settings->reading_count; i++) {
         const ux_variable_t *variable = settings->readings[i].variable;
-        if ((variable->option->affects & UX_AFFECTS_TRANSPORTS) &&
+        if ((variable->param->affects & UX_AFFECTS_TRANSPORTS) &&
             !same_value(settings, other, variable)) {
             return false;
         }

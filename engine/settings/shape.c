@@ -6,17 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t ux_option_width(const ux_option_t *option)
+size_t ux_param_width(const ux_param_t *param)
 {
     size_t width = 1;
-    while (option->keys != NULL && option->keys[width] != NULL) {
+    while (param->keys != NULL && param->keys[width] != NULL) {
         width++;
     }
     return width;
 }
 
 /* An item with no key serves every key that has no item, and the last wins: "8,192" is 192. */
-bool ux_keyed_split(const ux_option_t *option, char *text, const char *by_key[UX_MAX_KEYS])
+bool ux_keyed_split(const ux_param_t *param, char *text, const char *by_key[UX_MAX_KEYS])
 {
     const char *for_the_rest = NULL;
     memset(by_key, 0, UX_MAX_KEYS * sizeof(*by_key));
@@ -27,27 +27,27 @@ bool ux_keyed_split(const ux_option_t *option, char *text, const char *by_key[UX
             for_the_rest = head;
             continue;
         }
-        const int key = ux_name_index(option->keys, head);
+        const int key = ux_name_index(param->keys, head);
         if (key < 0) {
             return false;
         }
         by_key[key] = strsep(&item, ":");
     }
     bool complete = true;
-    for (size_t key = 0; option->keys[key] != NULL; key++) {
+    for (size_t key = 0; param->keys[key] != NULL; key++) {
         by_key[key] = by_key[key] != NULL ? by_key[key] : for_the_rest;
         complete &= by_key[key] != NULL;
     }
     return complete;
 }
 
-static bool parse_keyed(const ux_option_t *option, ux_release_set_t release, char *text,
+static bool parse_keyed(const ux_param_t *param, ux_release_set_t release, char *text,
                         ux_value_t *values)
 {
     const char *by_key[UX_MAX_KEYS];
-    bool accepted = ux_keyed_split(option, text, by_key);
-    for (size_t key = 0; accepted && option->keys[key] != NULL; key++) {
-        accepted = ux_value_parse(option, release, by_key[key], &values[key]);
+    bool accepted = ux_keyed_split(param, text, by_key);
+    for (size_t key = 0; accepted && param->keys[key] != NULL; key++) {
+        accepted = ux_value_parse(param, release, by_key[key], &values[key]);
     }
     return accepted;
 }
@@ -102,17 +102,17 @@ static items_t split_items(ux_arena_t *arena, ux_shape_t shape, bool keep_empty,
     return items;
 }
 
-bool ux_list_split(ux_arena_t *arena, const ux_option_t *option,
-                   const ux_settings_profile_t *profile, const char *text, ux_list_t *list)
+bool ux_list_split(ux_arena_t *arena, const ux_param_t *param, const ux_settings_profile_t *profile,
+                   const char *text, ux_list_t *list)
 {
-    const bool allow_list = option->shape >= UX_SHAPE_ALLOW_LIST;
+    const bool allow_list = param->shape >= UX_SHAPE_ALLOW_LIST;
     *list = (ux_list_t){.mode = UX_LIST_ALL};
     if (allow_list && strcmp(text, "all") == 0) {
         return true;
     }
     const bool negated = allow_list && *text == '^';
     const items_t items =
-        split_items(arena, option->shape, profile->keeps_empty_items, text + negated);
+        split_items(arena, param->shape, profile->keeps_empty_items, text + negated);
     /* "^all" is "all" too. */
     if (allow_list && items.count > 0 && strcmp(items.texts[0], "all") == 0) {
         return items.count == 1;
@@ -131,40 +131,40 @@ int ux_list_search(const ux_list_t *list, const char *text)
     return -1;
 }
 
-static bool check_list(ux_arena_t *arena, const ux_option_t *option,
+static bool check_list(ux_arena_t *arena, const ux_param_t *param,
                        const ux_settings_profile_t *profile, const char *text)
 {
     ux_list_t list;
-    bool accepted = ux_list_split(arena, option, profile, text, &list);
+    bool accepted = ux_list_split(arena, param, profile, text, &list);
     for (size_t i = 0; accepted && i < list.count; i++) {
         ux_value_t item;
-        accepted = ux_value_parse(option, profile->release, list.items[i], &item);
+        accepted = ux_value_parse(param, profile->release, list.items[i], &item);
     }
     return accepted;
 }
 
-bool ux_option_parse(ux_arena_t *arena, const ux_option_t *option,
-                     const ux_settings_profile_t *profile, const char *text, ux_value_t *values)
+bool ux_param_parse(ux_arena_t *arena, const ux_param_t *param,
+                    const ux_settings_profile_t *profile, const char *text, ux_value_t *values)
 {
-    if (ux_option_is_list(option)) {
+    if (ux_param_is_list(param)) {
         values->integer = 0;
-        return check_list(arena, option, profile, text);
+        return check_list(arena, param, profile, text);
     }
-    if (option->shape == UX_SHAPE_KEYED) {
-        return parse_keyed(option, profile->release, ux_strdup(arena, text), values);
+    if (param->shape == UX_SHAPE_KEYED) {
+        return parse_keyed(param, profile->release, ux_strdup(arena, text), values);
     }
-    return ux_value_parse(option, profile->release, text, values);
+    return ux_value_parse(param, profile->release, text, values);
 }
 
-void ux_option_parse_default(const ux_option_t *option, const char *text, ux_value_t *values)
+void ux_param_parse_default(const ux_param_t *param, const char *text, ux_value_t *values)
 {
     const ux_release_set_t any_release = ~(ux_release_set_t)0;
     bool valid = true;
     values->integer = 0;
-    if (option->shape == UX_SHAPE_KEYED) {
-        valid = parse_keyed(option, any_release, strdupa(text), values);
-    } else if (option->shape == UX_SHAPE_SINGLE) {
-        valid = ux_value_parse(option, any_release, text, values);
+    if (param->shape == UX_SHAPE_KEYED) {
+        valid = parse_keyed(param, any_release, strdupa(text), values);
+    } else if (param->shape == UX_SHAPE_SINGLE) {
+        valid = ux_value_parse(param, any_release, text, values);
     }
     assert(valid);
     (void)valid;

@@ -247,12 +247,12 @@ static bool parse_range(const char *text, uint64_t *range)
     return parsed;
 }
 
-bool ux_value_parse(const ux_option_t *option, ux_release_set_t release, const char *text,
+bool ux_value_parse(const ux_param_t *param, ux_release_set_t release, const char *text,
                     ux_value_t *value)
 {
     uint64_t *integer = &value->integer;
     *integer = 0;
-    switch (option->type) {
+    switch (param->type) {
     case UX_TYPE_TEXT:
     case UX_TYPE_RETIRED:
         return true;
@@ -283,20 +283,20 @@ bool ux_value_parse(const ux_option_t *option, ux_release_set_t release, const c
     case UX_TYPE_TERNARY:
     case UX_TYPE_TERNARY_AUTO:
     case UX_TYPE_ON_OFF_AUTO:
-        return parse_switch(option->type, text, integer);
+        return parse_switch(param->type, text, integer);
     case UX_TYPE_ENUM:
-        return parse_enum(option->choices, release, text, integer);
+        return parse_enum(param->choices, release, text, integer);
     case UX_TYPE_UINT_OR_ENUM:
         /* The choices count down from the largest unsigned number. */
-        if (parse_enum(option->choices, release, text, integer)) {
+        if (parse_enum(param->choices, release, text, integer)) {
             *integer = UINT_MAX - *integer;
             return true;
         }
         return parse_uint(text, integer);
     case UX_TYPE_BITMAP:
-        return parse_bitmap(option->choices, release, text, integer);
+        return parse_bitmap(param->choices, release, text, integer);
     case UX_TYPE_SIGNAL:
-        return parse_signal(option->choices, release, text, integer);
+        return parse_signal(param->choices, release, text, integer);
     case UX_TYPE_RANGE:
         return parse_range(text, integer);
     case UX_TYPE_DEVICE_BANDWIDTH:

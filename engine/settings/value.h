@@ -16,8 +16,8 @@ typedef union ux_value {
 
 #define UX_HEX_AUTO 0xfffe
 
-/* Parses one value of the option's type, whatever its shape. False if the release refuses it. */
-bool ux_value_parse(const ux_option_t *option, ux_release_set_t release, const char *text,
+/* Parses one value of the parameter's type, whatever its shape. False if the release refuses it. */
+bool ux_value_parse(const ux_param_t *param, ux_release_set_t release, const char *text,
                     ux_value_t *value);
 
 /* The position of a choice that the release has, in any letter case, or -1. */

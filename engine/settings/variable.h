@@ -52,7 +52,7 @@ typedef struct ux_choice {
 } ux_choice_t;
 
 /* A variable, less the prefix of the group that has it. */
-typedef struct ux_option {
+typedef struct ux_param {
     const char *name; /* NULL ends a list */
     const char *default_text;
     ux_type_t type;
@@ -63,7 +63,7 @@ typedef struct ux_option {
     bool alias_wins;
     unsigned affects;
     ux_release_set_t lacking;
-} ux_option_t;
+} ux_param_t;
 
 typedef struct ux_new_default {
     const char *name; /* NULL ends a list */
@@ -72,11 +72,11 @@ typedef struct ux_new_default {
 } ux_new_default_t;
 
 /*
- * Options that several groups share. A family also has its parents' options, which then answer to
- * both prefixes: its own beats theirs, and so do its defaults.
+ * Parameters that several groups share. A family also has its parents' parameters, which then
+ * answer to both prefixes: its own beats theirs, and so do its defaults.
  */
 typedef struct ux_family {
-    const ux_option_t *options;
+    const ux_param_t *params;
     struct ux_parent {
         const char *prefix;
         const struct ux_family *family;

@@ -1,83 +1,82 @@
 /* The variables of the self, shared-memory and TCP transports. */
 #include "policies/variables/rows.h"
 
-#define SOCKET_OPTIONS                                              \
-    OPTION("SNDBUF", SIZE, "auto"), OPTION("RCVBUF", SIZE, "auto"), \
-        OPTION("SYN_CNT", COUNT, "auto"),                           \
-        OPTION("USER_TIMEOUT", TICKS, "auto", UX_SINCE(UX_1_22_0))
+#define SOCKET_PARAMS                                                                              \
+    PARAM("SNDBUF", SIZE, "auto"), PARAM("RCVBUF", SIZE, "auto"), PARAM("SYN_CNT", COUNT, "auto"), \
+        PARAM("USER_TIMEOUT", TICKS, "auto", UX_SINCE(UX_1_22_0))
 
-static const ux_option_t self_domain_options[] = {
-    OPTION("NUM_DEVICES", INT, "1", TRANSPORTS),
+static const ux_param_t self_domain_params[] = {
+    PARAM("NUM_DEVICES", INT, "1", TRANSPORTS),
     {0},
 };
 
-static const ux_family_t self_domain = {.options = self_domain_options};
+static const ux_family_t self_domain = {.params = self_domain_params};
 
-static const ux_option_t self_options[] = {
-    OPTION("SEG_SIZE", SIZE, "8k", TRANSPORTS),
+static const ux_param_t self_params[] = {
+    PARAM("SEG_SIZE", SIZE, "8k", TRANSPORTS),
     {0},
 };
 
 static const ux_family_t self = {
-    .options = self_options,
+    .params = self_params,
     .parents = {PARENT("", ux_interface_family)},
 };
 
-static const ux_option_t shared_memory_options[] = {
-    OPTION("BW", BANDWIDTH, "12179MBs", TRANSPORTS),
+static const ux_param_t shared_memory_params[] = {
+    PARAM("BW", BANDWIDTH, "12179MBs", TRANSPORTS),
     {0},
 };
 
 static const ux_family_t shared_memory = {
-    .options = shared_memory_options,
+    .params = shared_memory_params,
     .parents = {PARENT("", ux_interface_family)},
 };
 
-static const ux_option_t mapped_domain_options[] = {
-    OPTION("HUGETLB_MODE", TERNARY, "try"),
+static const ux_param_t mapped_domain_params[] = {
+    PARAM("HUGETLB_MODE", TERNARY, "try"),
     {0},
 };
 
-static const ux_family_t mapped_domain = {.options = mapped_domain_options};
+static const ux_family_t mapped_domain = {.params = mapped_domain_params};
 
 static const ux_family_t segment_domain = {
     .parents = {PARENT("MM_", mapped_domain)},
 };
 
-static const ux_option_t posix_domain_options[] = {
-    OPTION("USE_PROC_LINK", BOOL, "y", TRANSPORTS),
-    OPTION("DIR", TEXT, "/dev/shm"),
-    OPTION("SHM_MIN_SIZE", SIZE, "16mb"),
+static const ux_param_t posix_domain_params[] = {
+    PARAM("USE_PROC_LINK", BOOL, "y", TRANSPORTS),
+    PARAM("DIR", TEXT, "/dev/shm"),
+    PARAM("SHM_MIN_SIZE", SIZE, "16mb"),
     {0},
 };
 
 static const ux_family_t posix_domain = {
-    .options = posix_domain_options,
+    .params = posix_domain_params,
     .parents = {PARENT("MM_", mapped_domain)},
 };
 
-static const ux_option_t mapped_options[] = {
-    OPTION("SEG_SIZE", SIZE, "8256", TRANSPORTS),
-    OPTION("FIFO_ELEM_SIZE", UINT, "128", TRANSPORTS),
-    OPTION("ERROR_HANDLING", BOOL, "n", TRANSPORTS),
-    OPTION("SEND_OVERHEAD", TICKS, "auto", TRANSPORTS, KEYS("am_short", "am_bcopy"),
-           UX_BEFORE(UX_1_18_0)),
-    OPTION("SEND_OVERHEAD", TIME, "10e-9", TRANSPORTS, KEYS("am_short", "am_bcopy"),
-           UX_SINCE(UX_1_18_0)),
-    OPTION("RECV_OVERHEAD", TICKS, "auto", TRANSPORTS, KEYS("am_short", "am_bcopy"),
-           UX_BEFORE(UX_1_18_0)),
-    OPTION("RECV_OVERHEAD", TIME, "10e-9", TRANSPORTS, KEYS("am_short", "am_bcopy"),
-           UX_SINCE(UX_1_18_0)),
-    OPTION("FIFO_SIZE", UINT, "256"),
-    OPTION("FIFO_RELEASE_FACTOR", DOUBLE, "0.5"),
-    OPTION("FIFO_HUGETLB", TERNARY, "no"),
-    OPTION("FIFO_MAX_POLL", COUNT, "16"),
+static const ux_param_t mapped_params[] = {
+    PARAM("SEG_SIZE", SIZE, "8256", TRANSPORTS),
+    PARAM("FIFO_ELEM_SIZE", UINT, "128", TRANSPORTS),
+    PARAM("ERROR_HANDLING", BOOL, "n", TRANSPORTS),
+    PARAM("SEND_OVERHEAD", TICKS, "auto", TRANSPORTS, KEYS("am_short", "am_bcopy"),
+          UX_BEFORE(UX_1_18_0)),
+    PARAM("SEND_OVERHEAD", TIME, "10e-9", TRANSPORTS, KEYS("am_short", "am_bcopy"),
+          UX_SINCE(UX_1_18_0)),
+    PARAM("RECV_OVERHEAD", TICKS, "auto", TRANSPORTS, KEYS("am_short", "am_bcopy"),
+          UX_BEFORE(UX_1_18_0)),
+    PARAM("RECV_OVERHEAD", TIME, "10e-9", TRANSPORTS, KEYS("am_short", "am_bcopy"),
+          UX_SINCE(UX_1_18_0)),
+    PARAM("FIFO_SIZE", UINT, "256"),
+    PARAM("FIFO_RELEASE_FACTOR", DOUBLE, "0.5"),
+    PARAM("FIFO_HUGETLB", TERNARY, "no"),
+    PARAM("FIFO_MAX_POLL", COUNT, "16"),
     BUFFER_POOL("RX_", "512"),
     {0},
 };
 
 static const ux_family_t mapped = {
-    .options = mapped_options,
+    .params = mapped_params,
     .parents = {PARENT("SM_", shared_memory,
                        DEFAULTS(DEFAULT("ALLOC", "md,mmap,heap"), DEFAULT("BW", "15360MBs")))},
 };
@@ -90,25 +89,25 @@ static const ux_family_t posix_or_xpmem = {
     .parents = {PARENT("MM_", mapped)},
 };
 
-static const ux_option_t single_copy_options[] = {
-    OPTION("MAX_IOV", ULONG, "16", TRANSPORTS),
-    OPTION("SEG_SIZE", SIZE, "512k", TRANSPORTS),
-    OPTION("TX_QUOTA", UINT, "1"),
+static const ux_param_t single_copy_params[] = {
+    PARAM("MAX_IOV", ULONG, "16", TRANSPORTS),
+    PARAM("SEG_SIZE", SIZE, "512k", TRANSPORTS),
+    PARAM("TX_QUOTA", UINT, "1"),
     BUFFER_POOL("TX_", "8"),
     {0},
 };
 
 static const ux_family_t single_copy = {
-    .options = single_copy_options,
+    .params = single_copy_params,
     .parents = {PARENT("SM_", shared_memory)},
 };
 
-static const ux_option_t cma_domain_options[] = {
-    OPTION("MEMORY_INVALIDATE", BOOL, "n", TRANSPORTS),
+static const ux_param_t cma_domain_params[] = {
+    PARAM("MEMORY_INVALIDATE", BOOL, "n", TRANSPORTS),
     {0},
 };
 
-static const ux_family_t cma_domain = {.options = cma_domain_options};
+static const ux_family_t cma_domain = {.params = cma_domain_params};
 
 static const ux_family_t cma = {
     .parents = {PARENT(
@@ -120,50 +119,50 @@ static const ux_family_t knem = {
     .parents = {PARENT("SCOPY_", single_copy, DEFAULTS(DEFAULT("BW", "13862MBs")))},
 };
 
-static const ux_option_t tcp_domain_options[] = {
-    OPTION("AF_PRIO", TEXT, "inet,inet6", TRANSPORTS, SHAPE(ARRAY)),
-    OPTION("BRIDGE_ENABLE", BOOL, "n", TRANSPORTS),
+static const ux_param_t tcp_domain_params[] = {
+    PARAM("AF_PRIO", TEXT, "inet,inet6", TRANSPORTS, SHAPE(ARRAY)),
+    PARAM("BRIDGE_ENABLE", BOOL, "n", TRANSPORTS),
     {0},
 };
 
-static const ux_family_t tcp_domain = {.options = tcp_domain_options};
+static const ux_family_t tcp_domain = {.params = tcp_domain_params};
 
-static const ux_option_t tcp_options[] = {
-    OPTION("TX_SEG_SIZE", SIZE, "8kb", TRANSPORTS),
-    OPTION("RX_SEG_SIZE", SIZE, "64kb", TRANSPORTS),
-    OPTION("MAX_IOV", ULONG, "6", TRANSPORTS),
-    OPTION("PREFER_DEFAULT", BOOL, "y", TRANSPORTS),
-    OPTION("PUT_ENABLE", BOOL, "y", TRANSPORTS),
-    OPTION("MAX_BW", BANDWIDTH, "2200MBs", TRANSPORTS),
-    OPTION("KEEPIDLE", TICKS, "10s", TRANSPORTS),
-    OPTION("KEEPCNT", COUNT, "auto", TRANSPORTS),
-    OPTION("KEEPINTVL", TICKS, "2s", TRANSPORTS),
-    OPTION("SENDV_THRESH", SIZE, "2kb"),
-    OPTION("CONN_NB", BOOL, "n"),
-    OPTION("MAX_POLL", UINT, "16"),
-    OPTION("MAX_CONN_RETRIES", UINT, "25"),
-    OPTION("NODELAY", BOOL, "y"),
-    OPTION("PORT_RANGE", RANGE, "0"),
-    OPTION("EP_BIND_SRC_ADDR", TERNARY, "try", UX_SINCE(UX_1_18_0)),
-    SOCKET_OPTIONS,
+static const ux_param_t tcp_params[] = {
+    PARAM("TX_SEG_SIZE", SIZE, "8kb", TRANSPORTS),
+    PARAM("RX_SEG_SIZE", SIZE, "64kb", TRANSPORTS),
+    PARAM("MAX_IOV", ULONG, "6", TRANSPORTS),
+    PARAM("PREFER_DEFAULT", BOOL, "y", TRANSPORTS),
+    PARAM("PUT_ENABLE", BOOL, "y", TRANSPORTS),
+    PARAM("MAX_BW", BANDWIDTH, "2200MBs", TRANSPORTS),
+    PARAM("KEEPIDLE", TICKS, "10s", TRANSPORTS),
+    PARAM("KEEPCNT", COUNT, "auto", TRANSPORTS),
+    PARAM("KEEPINTVL", TICKS, "2s", TRANSPORTS),
+    PARAM("SENDV_THRESH", SIZE, "2kb"),
+    PARAM("CONN_NB", BOOL, "n"),
+    PARAM("MAX_POLL", UINT, "16"),
+    PARAM("MAX_CONN_RETRIES", UINT, "25"),
+    PARAM("NODELAY", BOOL, "y"),
+    PARAM("PORT_RANGE", RANGE, "0"),
+    PARAM("EP_BIND_SRC_ADDR", TERNARY, "try", UX_SINCE(UX_1_18_0)),
+    SOCKET_PARAMS,
     BUFFER_POOL("TX_", "8"),
     BUFFER_POOL("RX_", "8"),
     {0},
 };
 
 static const ux_family_t tcp = {
-    .options = tcp_options,
+    .params = tcp_params,
     .parents = {PARENT("", ux_interface_family, DEFAULTS(DEFAULT("MAX_NUM_EPS", "256")))},
 };
 
-static const ux_option_t tcp_connections_options[] = {
-    OPTION("PRIV_DATA_LEN", SIZE, "2048"),
-    SOCKET_OPTIONS,
+static const ux_param_t tcp_connections_params[] = {
+    PARAM("PRIV_DATA_LEN", SIZE, "2048"),
+    SOCKET_PARAMS,
     {0},
 };
 
 static const ux_family_t tcp_connections = {
-    .options = tcp_connections_options,
+    .params = tcp_connections_params,
     .parents = {PARENT("CM_", ux_connection_manager_family)},
 };
 

@@ -5,11 +5,11 @@
 #include "policies/releases/settings.h"
 
 /* A name, a UX_TYPE_ and a default, then any marks: those below, UX_SINCE and its kin. */
-#define OPTION(name_, type_, default_, ...)                                               \
+#define PARAM(name_, type_, default_, ...)                                                \
     {                                                                                     \
         .name = (name_), .type = UX_TYPE_##type_, .default_text = (default_), __VA_ARGS__ \
     }
-#define RETIRED(name_) OPTION(name_, RETIRED, "")
+#define RETIRED(name_) PARAM(name_, RETIRED, "")
 
 #define SELECTION .affects = UX_AFFECTS_SELECTION
 #define TRANSPORTS .affects = (UX_AFFECTS_SELECTION | UX_AFFECTS_TRANSPORTS)
@@ -45,10 +45,10 @@
         .name = (name_), .prefix = (prefix_), .family = &(family_), __VA_ARGS__ \
     }
 
-/* The options of a pool of buffers. */
-#define BUFFER_POOL(prefix, growth)                                                 \
-    OPTION(prefix "MAX_BUFS", INT, "-1"), OPTION(prefix "BUFS_GROW", UINT, growth), \
-        OPTION(prefix "MAX_CHUNK_SIZE", SIZE, "128m"), OPTION(prefix "GROW_FACTOR", DOUBLE, "1.0")
+/* The parameters of a pool of buffers. */
+#define BUFFER_POOL(prefix, growth)                                               \
+    PARAM(prefix "MAX_BUFS", INT, "-1"), PARAM(prefix "BUFS_GROW", UINT, growth), \
+        PARAM(prefix "MAX_CHUNK_SIZE", SIZE, "128m"), PARAM(prefix "GROW_FACTOR", DOUBLE, "1.0")
 
 extern const ux_choice_t ux_log_level_choices[];
 extern const ux_choice_t ux_memory_type_choices[];
