@@ -32,8 +32,8 @@ typedef struct ux_field {
     const char *name; /* the JSON key */
     ux_field_type_t type;
     size_t offset;
-    const char *initial; /* the default, as `--set` would spell it; NULL if it must be given */
-    double min, max;     /* of a number, or of a list's length; both zero for no bounds */
+    const char *initial;      /* the default, as `--set` would spell it; NULL if it must be given */
+    double min, max;          /* of a number, or of a list's length; both zero for no bounds */
     const char *const *names; /* ends with NULL */
     const struct ux_schema *schema;
     size_t count_offset;
@@ -49,17 +49,26 @@ typedef struct ux_schema {
 } ux_schema_t;
 
 /* One row: UX_FIELD(ux_pci_t, width, UNSIGNED, "0", .max = 32). */
-#define UX_FIELD(owner, member, kind, ...) \
-    {#member, UX_FIELD_##kind, offsetof(owner, member), .initial = __VA_ARGS__}
+#define UX_FIELD(owner, member, kind, ...)                                        \
+    {                                                                             \
+#member, UX_FIELD_##kind, offsetof(owner, member), .initial = __VA_ARGS__ \
+    }
 
-#define UX_OBJECT_FIELD(owner, member, member_schema) \
-    {#member, UX_FIELD_OBJECT, offsetof(owner, member), .schema = &(member_schema)}
+#define UX_OBJECT_FIELD(owner, member, member_schema)                                 \
+    {                                                                                 \
+#member, UX_FIELD_OBJECT, offsetof(owner, member), .schema = &(member_schema) \
+    }
 
-#define UX_LIST_FIELD(owner, member, count, item_schema, limit)                                \
-    {#member,       UX_FIELD_LIST, offsetof(owner, member), .schema = &(item_schema),          \
-     .max = (limit), .count_offset = offsetof(owner, count)}
+#define UX_LIST_FIELD(owner, member, count, item_schema, limit)                                    \
+    {                                                                                              \
+#member, UX_FIELD_LIST, offsetof(owner, member), .schema = &(item_schema), .max = (limit), \
+                                                         .count_offset = offsetof(owner, count)    \
+    }
 
-#define UX_SCHEMA(owner, table, checker) {table, UX_COUNT(table), sizeof(owner), checker}
+#define UX_SCHEMA(owner, table, checker)               \
+    {                                                  \
+        table, UX_COUNT(table), sizeof(owner), checker \
+    }
 
 /* Gives every field its default; one that has none becomes zero or "". */
 void ux_object_init(ux_arena_t *arena, const ux_schema_t *schema, void *object);
@@ -71,6 +80,9 @@ ux_status_t ux_field_parse(ux_arena_t *arena, const ux_field_t *field, void *obj
 /* The inverse of ux_field_parse, with no loss of precision. */
 const char *ux_field_text(ux_arena_t *arena, const ux_field_t *field, const void *object);
 
+/* Whether a field that is neither an object nor a list holds its default. */
+bool ux_field_is_default(ux_arena_t *arena, const ux_field_t *field, const void *object);
+
 /* NULL if the schema has no such field. */
 const ux_field_t *ux_field_find(const ux_schema_t *schema, const char *name);
 
@@ -78,5 +90,16 @@ const ux_field_t *ux_field_find(const ux_schema_t *schema, const char *name);
 const void *ux_list_item(const ux_field_t *field, const void *object, size_t index);
 size_t ux_list_count(const ux_field_t *field, const void *object);
 void ux_list_assign(const ux_field_t *field, void *object, const void *items, size_t count);
+
+/* What follows a list's name in a fact's name: the item's name if no other has it, else its index.
+ */
+const char *ux_list_label(ux_arena_t *arena, const ux_field_t *field, const void *object,
+                          size_t index);
+
+/* "place.name", or the name alone if the place is "". */
+const char *ux_fact_name(ux_arena_t *arena, const char *place, const char *name);
+
+/* Puts "place: " before the error's message, unless the place is "". */
+ux_status_t ux_fail_at(ux_error_t *error, const char *place);
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef UX_MACHINE_MACHINE_H
 #define UX_MACHINE_MACHINE_H
 
-#include "engine/machine/pci.h"
+#include "engine/machine/gpu.h"
+#include "engine/machine/nic.h"
 #include "engine/scenario/scenario.h"
 #include "engine/uct/uct.h"
 
@@ -10,8 +11,7 @@ enum {
     UX_MAX_NUMA_NODES = 256,
     UX_MAX_NETDEVS = 1024,
     UX_MAX_ROUTES = 8192,
-    UX_MAX_NICS = 256,
-    UX_MAX_GPUS = 128
+    UX_MAX_NICS = 256
 };
 
 typedef enum ux_arch {
@@ -35,12 +35,11 @@ typedef struct ux_numa_node {
 
 /* What the kernel, and the libraries that hook it, let two processes do. */
 typedef struct ux_kernel {
-    bool posix, sysv;
     bool cma; /* one process may read another's memory */
     bool knem, xpmem;
     bool memory_hooks;
-    bool pid_namespace, ipc_namespace, net_namespace; /* not the initial one, as in a container */
-    uint64_t shm_size;                                /* of /dev/shm */
+    bool pid_namespace, ipc_namespace; /* not the initial one, as in a container */
+    uint64_t shm_free;                 /* bytes left in /dev/shm, in round figures */
 } ux_kernel_t;
 
 typedef enum ux_netdev_kind {
@@ -86,6 +85,7 @@ typedef struct ux_machine {
     const char *name;
     const char *description;
     const char *ucx;     /* the version installed there, or "" */
+    const char *modules; /* with commas, in the order that its directory lists them */
     const char *product; /* the DMI product name */
     ux_cpu_t cpu;
     ux_kernel_t kernel;
@@ -93,9 +93,9 @@ typedef struct ux_machine {
     size_t numa_count;
     const ux_netdev_t *netdevs;
     size_t netdev_count;
-    const struct ux_nic *nics;
+    const ux_nic_t *nics;
     size_t nic_count;
-    const struct ux_gpu *gpus;
+    const ux_gpu_t *gpus;
     size_t gpu_count;
     const char *unmodelled; /* other transports that UCX finds there, with commas */
     const ux_assumption_t *assumed;

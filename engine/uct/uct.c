@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static bool covers(const ux_ip_t *network, const ux_ip_t *address)
+bool ux_ip_covers(const ux_ip_t *network, const ux_ip_t *address)
 {
     const unsigned whole = network->prefix / 8, rest = network->prefix % 8;
     return network->size == address->size && memcmp(network->bytes, address->bytes, whole) == 0 &&
@@ -13,11 +13,13 @@ static bool covers(const ux_ip_t *network, const ux_ip_t *address)
  * One description often stands for both nodes. The peer then has a neighbouring address rather than
  * ours, so routes to our own addresses do not count.
  */
-static bool has_route(const ux_reach_t *reach, const ux_ip_t *address, ux_peer_t peer)
+static bool has_route(const ux_reach_t *reach, const ux_reach_t *to, ux_peer_t peer)
 {
     for (size_t i = 0; i < reach->route_count; i++) {
         const ux_route_t *route = &reach->routes[i];
-        if (!(route->same_node && peer == UX_PEER_INTER) && covers(&route->to, address)) {
+        const bool skipped = (route->same_node && peer == UX_PEER_INTER) ||
+                             (route->to.prefix == 0 && to->no_gateway);
+        if (!skipped && ux_ip_covers(&route->to, &to->address)) {
             return route->usable;
         }
     }
@@ -34,14 +36,28 @@ const char *ux_iface_unreachable(const ux_iface_t *from, const ux_iface_t *to, u
     if ((from->reach.peers >> peer & 1) == 0) {
         return from->reach.peers == 0 ? "it cannot connect to anything" : out_of_range[peer];
     }
+    if (peer == UX_PEER_INTER && (to->reach.peers >> peer & 1) == 0) {
+        return "the peer's device cannot reach another node";
+    }
     if (strcmp(from->reach.network, to->reach.network) != 0) {
         return "the peer's device is on another network";
     }
     if (from->reach.same_device && peer != UX_PEER_INTER && strcmp(from->device, to->device) != 0) {
         return "it only reaches the same device";
     }
-    if (from->reach.routed && !has_route(&from->reach, &to->reach.address, peer)) {
+    if (from->reach.routed && !has_route(&from->reach, &to->reach, peer)) {
         return "no route to the peer's address";
+    }
+    return NULL;
+}
+
+const ux_iface_t *ux_find_iface(const ux_uct_t *uct, const char *transport, const char *device)
+{
+    for (size_t i = 0; i < uct->iface_count; i++) {
+        const ux_iface_t *iface = &uct->ifaces[i];
+        if (strcmp(iface->transport, transport) == 0 && strcmp(iface->device, device) == 0) {
+            return iface;
+        }
     }
     return NULL;
 }

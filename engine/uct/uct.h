@@ -157,7 +157,8 @@ typedef struct ux_reach {
     const char *network; /* both ends must name the same one; "" for most transports */
     bool same_device;    /* on one node, only the interface on the same device */
     ux_ip_t address;
-    bool routed;              /* the first route that covers the peer's address must be usable */
+    bool routed;     /* the first route that covers the peer's address must be usable */
+    bool no_gateway; /* a peer's default route does not lead here */
     const ux_route_t *routes;
     size_t route_count;
 } ux_reach_t;
@@ -235,8 +236,14 @@ typedef struct ux_uct {
     size_t absence_count;
 } ux_uct_t;
 
+/* Whether an address, or the start of a network, lies in a network. */
+bool ux_ip_covers(const ux_ip_t *network, const ux_ip_t *address);
+
 /* NULL if one interface can connect to another of the same transport, else a static reason. */
 const char *ux_iface_unreachable(const ux_iface_t *from, const ux_iface_t *to, ux_peer_t peer);
+
+/* NULL if there is no such interface. */
+const ux_iface_t *ux_find_iface(const ux_uct_t *uct, const char *transport, const char *device);
 
 /* NULL where the transport refuses the question. */
 static inline const ux_estimate_t *ux_iface_estimate(const ux_iface_t *iface, ux_uct_op_t op,

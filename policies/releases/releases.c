@@ -1,6 +1,7 @@
 #include "policies/releases/releases.h"
 
 #include "policies/releases/gpu.h"
+#include "policies/releases/host.h"
 #include "policies/releases/settings.h"
 
 #include <stdlib.h>
@@ -11,6 +12,7 @@
         .version = (name),                     \
         .validated = (is_validated),           \
         .settings = &ux_settings_profiles[id], \
+        .host = &ux_host_profiles[id],         \
         .gpu = &ux_gpu_profiles[id],           \
     }
 

@@ -4,9 +4,8 @@
 
 #include "engine/base/arena.h"
 #include "engine/base/error.h"
-#include "engine/machine/pci.h"
-#include "engine/scenario/scenario.h"
-#include "engine/uct/uct.h"
+#include "engine/machine/machine.h"
+#include "engine/settings/settings.h"
 
 /* A system device while the models run. Its index is UCX's number for it. */
 typedef struct ux_device_draft {
@@ -54,6 +53,18 @@ ux_estimate_t *ux_add_estimate(ux_builder_t *builder, ux_iface_t *iface, uint32_
 void ux_add_absence(ux_builder_t *builder, const char *transport, const char *reason);
 
 /*
+ * Whether UCX accepts the settings of a memory domain's group ("md:ib"). If not it goes on without
+ * that domain, and this records the transport's absence.
+ */
+bool ux_md_accepts_settings(ux_builder_t *builder, const char *group, const char *transport);
+
+/* UCX's verdict on the settings of an interface's group ("tcp"), or NULL if it accepts them. */
+const char *ux_settings_refusal(const ux_builder_t *builder, const char *group);
+
+/* Whether UCX_MODULES lets UCX load a module: "cuda", "mlx5", "gdrcopy". */
+bool ux_module_enabled(const ux_builder_t *builder, const char *module);
+
+/*
  * The number of the system device with this bus id and user value (UINT64_MAX for none), added if
  * it is new; UX_NO_DEVICE if it has no bus id. Call in UCX's order. The name with the highest
  * priority wins; NULL leaves the bus id as the name.
@@ -67,6 +78,9 @@ void ux_take_direct_path(ux_builder_t *builder, unsigned gpu);
 
 /* The distance that UCX would find between two devices added so far. */
 ux_distance_t ux_device_distance(const ux_builder_t *builder, unsigned from, unsigned to);
+
+/* All the devices added so far, with their distances. */
+ux_topology_t ux_build_topology(const ux_builder_t *builder);
 
 /* UCX's figure for a PCIe link, in bytes per second; its stand-in for infinity if unknown. */
 double ux_link_bandwidth(const ux_builder_t *builder, const ux_pci_t *pci);

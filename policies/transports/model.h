@@ -11,12 +11,16 @@ ux_cpu_identity_t ux_model_cpu(const ux_process_t *process);
 /*
  * What the process would find. A capture's attributes replace the model's, and the basis is then
  * "captured", only under the release and transport settings that they were observed with.
- * UX_FINDING if UCX would refuse a memory domain's settings; one interface's go in its `refusal`.
+ * A memory domain whose settings UCX refuses is absent; an interface gets a `refusal`.
  * UX_BAD_INPUT if the answer would need a transport that has no model.
  */
 ux_status_t ux_model_uct(ux_arena_t *arena, const ux_process_t *process,
                          const ux_settings_t *settings, const ux_uct_t **uct_p, ux_basis_t *basis_p,
                          ux_error_t *error);
+
+/* The model alone, whatever a capture observed and whatever transports have no model. */
+ux_status_t ux_model_from_facts(ux_arena_t *arena, const ux_process_t *process,
+                                const ux_settings_t *settings, ux_uct_t *uct, ux_error_t *error);
 
 /* A process after ux_model_uct. */
 typedef struct ux_modelled {

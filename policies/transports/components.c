@@ -1,0 +1,119 @@
+/* Runs the transport models in the order in which UCT finds its components. */
+#include "policies/releases/host.h"
+#include "policies/transports/gpu.h"
+#include "policies/transports/gpu_view.h"
+#include "policies/transports/host.h"
+
+#include <string.h>
+
+ux_status_t ux_model_rdma(ux_builder_t *builder, ux_error_t *error);
+
+typedef ux_status_t model_t(ux_builder_t *builder, ux_error_t *error);
+
+typedef struct module {
+    const char *name;
+    model_t *model;
+    const char *transports[7];
+} module_t;
+
+static model_t *const built_in[] = {ux_model_self, ux_model_tcp, ux_model_sysv, ux_model_posix};
+
+static const module_t loadable[] = {
+    {"cuda", ux_model_cuda, {"cuda_copy", "cuda_ipc", "gdr_copy"}},
+    {"ib", ux_model_rdma, {"rc_verbs", "ud_verbs", "dc_mlx5", "rc_mlx5", "ud_mlx5", "srd"}},
+    {"rocm", ux_model_rocm, {"rocm_copy", "rocm_ipc"}},
+    {"cma", ux_model_cma, {"cma"}},
+    {"knem", ux_model_knem, {"knem"}},
+    {"xpmem", ux_model_xpmem, {"xpmem"}},
+};
+
+ux_cpu_identity_t ux_model_cpu(const ux_process_t *process)
+{
+    const ux_machine_t *machine = process->machine;
+    ux_cpu_identity_t cpu = {machine->cpu.vendor, machine->cpu.model, machine->product,
+                             machine->cpu.ticks_per_second};
+    ux_host_rename_cpu(process->release->host, &cpu.vendor, &cpu.model);
+    return cpu;
+}
+
+static bool has_memory_hooks(const ux_builder_t *builder)
+{
+    const ux_settings_t *settings = builder->settings;
+    return builder->machine->kernel.memory_hooks && ux_setting_bool(settings, "MEM_EVENTS") &&
+           !ux_setting_is(settings, "MEM_MMAP_HOOK_MODE", "none") &&
+           /* Relocation cannot see inside the C library, so its allocator must be replaced too. */
+           (!ux_setting_is(settings, "MEM_MMAP_HOOK_MODE", "reloc") ||
+            ux_setting_bool(settings, "MEM_MALLOC_RELOC"));
+}
+
+/* UCP counts every component's domains before it opens any, and counting registers the GPUs. */
+static void add_gpus_first(ux_builder_t *builder, const char *module, ux_gpu_vendor_t vendor)
+{
+    if (builder->machine->gpu_count != 0 && ux_module_enabled(builder, module)) {
+        ux_gpu_view_t view;
+        ux_gpu_view(builder->process, vendor, &view);
+        ux_gpu_add_devices(builder, &view);
+    }
+}
+
+static ux_status_t load(ux_builder_t *builder, const module_t *module, ux_error_t *error)
+{
+    if (ux_module_enabled(builder, module->name)) {
+        return module->model(builder, error);
+    }
+    for (const char *const *transport = module->transports; *transport != NULL; transport++) {
+        ux_add_absence(builder, *transport, "UCX_MODULES does not load its module");
+    }
+    return UX_OK;
+}
+
+/* The modules that the machine lists come first, and then the others in the order of the build. */
+static ux_status_t load_modules(ux_builder_t *builder, ux_error_t *error)
+{
+    const char *order =
+        builder->release->host->modules_in_directory_order ? builder->machine->modules : "";
+    uint64_t pending = UX_BIT(UX_COUNT(loadable)) - 1;
+    while (pending != 0) {
+        const size_t length = strcspn(order, ",");
+        UX_FOR_EACH_BIT (i, pending) {
+            const char *name = loadable[i].name;
+            if (*order == '\0' || (strncmp(name, order, length) == 0 && name[length] == '\0')) {
+                pending &= ~UX_BIT(i);
+                UX_TRY(load(builder, &loadable[i], error));
+            }
+        }
+        order += length + (order[length] == ',');
+    }
+    return UX_OK;
+}
+
+ux_status_t ux_model_from_facts(ux_arena_t *arena, const ux_process_t *process,
+                                const ux_settings_t *settings, ux_uct_t *uct, ux_error_t *error)
+{
+    ux_builder_t builder = {arena, process, process->machine, process->release,
+                            .settings = settings};
+    builder.uct.memory_hooks = has_memory_hooks(&builder);
+    for (ux_mem_type_t type = 0; type < UX_MEM_COUNT; type++) {
+        builder.uct.allocations[type] = ux_host_buffer(type);
+    }
+    add_gpus_first(&builder, "cuda", UX_GPU_NVIDIA);
+    add_gpus_first(&builder, "rocm", UX_GPU_AMD);
+    for (size_t i = 0; i < UX_COUNT(built_in); i++) {
+        UX_TRY(built_in[i](&builder, error));
+    }
+    UX_TRY(load_modules(&builder, error));
+    if (builder.md_count > UX_MAX_MDS) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "the machine has %zu memory domains, and at most %d are modelled",
+                       builder.md_count, UX_MAX_MDS);
+    }
+    *uct = builder.uct;
+    uct->mds = builder.mds;
+    uct->md_count = builder.md_count;
+    uct->ifaces = builder.ifaces;
+    uct->iface_count = builder.iface_count;
+    uct->absences = builder.absences;
+    uct->absence_count = builder.absence_count;
+    uct->topology = ux_build_topology(&builder);
+    return UX_OK;
+}

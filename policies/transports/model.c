@@ -1,0 +1,172 @@
+/* Chooses between what a capture observed and what the models say. */
+#include "policies/transports/model.h"
+
+#include "policies/transports/gpu.h"
+#include "policies/transports/host.h"
+
+#include <string.h>
+
+/* A capture leaves out the network devices that its own settings excluded. */
+static bool saw_all_devices(const ux_settings_t *then, const ux_settings_t *now)
+{
+    const char *devices = ux_setting_text(then, "NET_DEVICES");
+    return strcmp(devices, "all") == 0 || strcmp(devices, ux_setting_text(now, "NET_DEVICES")) == 0;
+}
+
+static bool was_observed(ux_arena_t *arena, const ux_process_t *process,
+                         const ux_settings_t *settings)
+{
+    const ux_observation_t *observed = process->machine->observed;
+    if (observed == NULL || observed->release != process->release || process->gpu != 0 ||
+        (process->own_gpu_only && process->machine->gpu_count > 1)) {
+        return false;
+    }
+    const ux_process_t capture = {process->machine, process->release, observed->assignments,
+                                  .assignment_count = observed->assignment_count};
+    const ux_cpu_identity_t cpu = ux_model_cpu(process);
+    const ux_settings_t *then;
+    ux_error_t ignored;
+    return ux_settings_resolve(arena, &capture, &cpu, &then, &ignored) == UX_OK &&
+           ux_settings_same_transports(then, settings) && saw_all_devices(then, settings);
+}
+
+/* An interface that fails to open is missing from a capture, but still stops UCP. */
+static bool has_refusal(const ux_uct_t *uct)
+{
+    for (size_t i = 0; i < uct->iface_count; i++) {
+        if (uct->ifaces[i].refusal != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static unsigned same_device(const ux_topology_t *from, unsigned index, const ux_topology_t *to)
+{
+    for (unsigned i = 0; index < from->device_count && i < to->device_count; i++) {
+        if (to->devices[i].bus_id == from->devices[index].bus_id &&
+            to->devices[i].user_value == from->devices[index].user_value) {
+            return i;
+        }
+    }
+    return UX_NO_DEVICE;
+}
+
+static uint64_t same_mds(const ux_uct_t *from, uint64_t mds, const ux_uct_t *to)
+{
+    uint64_t found = 0;
+    UX_FOR_EACH_BIT (md, mds) {
+        for (size_t i = 0; i < to->md_count; i++) {
+            found |= strcmp(to->mds[i].name, from->mds[md].name) == 0 ? UX_BIT(i) : 0;
+        }
+    }
+    return found;
+}
+
+/* The observed attributes, with what only the model knows: reach, allocations and absences. */
+static ux_uct_t with_observation(ux_arena_t *arena, const ux_uct_t *model, const ux_uct_t *observed)
+{
+    ux_uct_t uct = *observed;
+    ux_iface_t *ifaces = UX_NEW_ARRAY(arena, ux_iface_t, observed->iface_count);
+    for (size_t i = 0; i < observed->iface_count; i++) {
+        ifaces[i] = observed->ifaces[i];
+        const ux_iface_t *modelled = ux_find_iface(model, ifaces[i].transport, ifaces[i].device);
+        if (modelled != NULL) {
+            ifaces[i].reach = modelled->reach;
+        }
+    }
+    uct.ifaces = ifaces;
+    for (size_t type = 0; type < UX_MEM_COUNT; type++) {
+        ux_buffer_t *buffer = &uct.allocations[type];
+        *buffer = model->allocations[type];
+        buffer->sys_dev = same_device(&model->topology, buffer->sys_dev, &observed->topology);
+        buffer->unregistrable_mds = same_mds(model, buffer->unregistrable_mds, observed);
+        buffer->unopenable_mds = same_mds(model, buffer->unopenable_mds, observed);
+    }
+    uct.absences = model->absences;
+    uct.absence_count = model->absence_count;
+    return uct;
+}
+
+/* Whether an item of UCX_TLS stands for the transport: its name, its family, or "ib". */
+static bool names_transport(const char *item, const char *transport)
+{
+    item += item[0] == '\\';
+    const size_t length = strcspn(item, ":");
+    const bool is_rdma = strstr(transport, "_mlx5") != NULL || strncmp(transport, "rc_", 3) == 0;
+    return (strncmp(item, transport, length) == 0 &&
+            (transport[length] == '\0' || transport[length] == '_')) ||
+           (is_rdma && strcmp(item, "ib") == 0);
+}
+
+static bool may_use(const ux_list_t *allowed, const char *transport)
+{
+    bool named = false;
+    for (size_t i = 0; i < allowed->count; i++) {
+        named |= names_transport(allowed->items[i], transport);
+    }
+    return allowed->mode == UX_LIST_ALL || named == (allowed->mode == UX_LIST_ALLOW);
+}
+
+static ux_status_t refuse_unmodelled(ux_arena_t *arena, const ux_machine_t *machine,
+                                     const ux_settings_t *settings, ux_error_t *error)
+{
+    for (const char *rest = machine->unmodelled; *rest != '\0'; rest += strspn(rest, ", ")) {
+        const char *transport = ux_strndup(arena, rest, strcspn(rest, ", "));
+        const ux_list_t allowed = ux_setting_list(arena, settings, "TLS");
+        if (transport[0] != '\0' && may_use(&allowed, transport)) {
+            return ux_fail(error, UX_BAD_INPUT,
+                           "the machine has the transport %s, which is not modelled; leave it out "
+                           "with UCX_TLS=^%s",
+                           transport, machine->unmodelled);
+        }
+        rest += strlen(transport);
+    }
+    return UX_OK;
+}
+
+ux_status_t ux_model_uct(ux_arena_t *arena, const ux_process_t *process,
+                         const ux_settings_t *settings, const ux_uct_t **uct_p, ux_basis_t *basis_p,
+                         ux_error_t *error)
+{
+    ux_uct_t *uct = UX_NEW(arena, ux_uct_t);
+    UX_TRY(ux_model_from_facts(arena, process, settings, uct, error));
+    if (was_observed(arena, process, settings) && !has_refusal(uct)) {
+        *uct = with_observation(arena, uct, &process->machine->observed->uct);
+        *basis_p = UX_BASIS_CAPTURED;
+    } else {
+        UX_TRY(refuse_unmodelled(arena, process->machine, settings, error));
+        *basis_p = UX_BASIS_MODELLED;
+    }
+    *uct_p = uct;
+    return UX_OK;
+}
+
+static bool allocates(const ux_uct_t *uct, ux_mem_type_t type)
+{
+    for (size_t i = 0; i < uct->md_count; i++) {
+        if (uct->mds[i].alloc_types >> type & 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ux_status_t ux_model_buffer(const ux_modelled_t *owner, const ux_modelled_t *other, ux_peer_t peer,
+                            ux_mem_type_t type, ux_buffer_t *buffer, ux_error_t *error)
+{
+    if (type == UX_MEM_HOST) {
+        *buffer = ux_host_buffer(type);
+        return UX_OK;
+    }
+    if (type != UX_MEM_RDMA) {
+        return ux_model_gpu_buffer(owner, other, peer, type, buffer, error);
+    }
+    /* An adapter's own memory can only come from UCX. */
+    if (!allocates(owner->uct, type)) {
+        return ux_fail(error, UX_BAD_INPUT, "no adapter of machine '%s' offers rdma memory",
+                       owner->process->machine->name);
+    }
+    *buffer = owner->uct->allocations[type];
+    return UX_OK;
+}
