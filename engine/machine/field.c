@@ -13,7 +13,7 @@
 #define MEMBER(type, field, object) (*(type *)((char *)(object) + (field)->offset))
 
 enum {
-    MAX_STRING_LENGTH = 4096
+    MAX_STRING_LENGTH = 65536
 };
 
 static const char size_units[] = "KMGT";

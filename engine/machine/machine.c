@@ -14,7 +14,7 @@ enum {
 bool ux_ip_parse(const char *text, ux_ip_t *ip)
 {
     char address[INET6_ADDRSTRLEN] = "";
-    const size_t length = strcspn(text, "/");
+    const size_t length = strcspn(text, "/, ");
     if (length >= sizeof(address)) {
         return false;
     }
@@ -25,12 +25,19 @@ bool ux_ip_parse(const char *text, ux_ip_t *ip)
     if (text[length] == '/') {
         char *end;
         prefix = strtoul(text + length + 1, &end, 10);
-        if (!isdigit((unsigned char)text[length + 1]) || *end != '\0' || prefix > 8UL * ip->size) {
+        if (!isdigit((unsigned char)text[length + 1]) || strcspn(end, ", ") != 0 ||
+            prefix > 8UL * ip->size) {
             return false;
         }
     }
     ip->prefix = (uint8_t)prefix;
     return inet_pton(ip->size == 4 ? AF_INET : AF_INET6, address, ip->bytes) == 1;
+}
+
+const char *ux_next_route(const char *routes)
+{
+    routes += strcspn(routes, ", ");
+    return routes + strspn(routes, ", ");
 }
 
 unsigned ux_numa_distance(const ux_machine_t *machine, unsigned from, unsigned to)
@@ -41,20 +48,11 @@ unsigned ux_numa_distance(const ux_machine_t *machine, unsigned from, unsigned t
     return from == to || machine->numa_count == 0 ? LOCAL_DISTANCE : REMOTE_DISTANCE;
 }
 
-static ux_status_t check_route(const void *object, ux_error_t *error)
-{
-    const ux_netdev_route_t *route = object;
-    ux_ip_t ip;
-    if (!ux_ip_parse(route->to, &ip)) {
-        return ux_fail(error, UX_BAD_INPUT, "'%.80s' is not a network like 10.1.0.0/16", route->to);
-    }
-    return UX_OK;
-}
-
 static bool is_address(const char *text, unsigned size)
 {
     ux_ip_t ip;
-    return text[0] == '\0' || (ux_ip_parse(text, &ip) && ip.size == size);
+    return text[0] == '\0' ||
+           (ux_ip_parse(text, &ip) && ip.size == size && *ux_next_route(text) == '\0');
 }
 
 static ux_status_t check_netdev(const void *object, ux_error_t *error)
@@ -72,6 +70,13 @@ static ux_status_t check_netdev(const void *object, ux_error_t *error)
     }
     if (!is_address(netdev->ipv6, 16)) {
         return ux_fail(error, UX_BAD_INPUT, "ipv6 '%.80s' is not like fd00::5/64", netdev->ipv6);
+    }
+    ux_ip_t network;
+    for (const char *rest = netdev->routes; *rest != '\0'; rest = ux_next_route(rest)) {
+        if (!ux_ip_parse(rest, &network)) {
+            return ux_fail(error, UX_BAD_INPUT, "route '%.*s' is not like 10.1.0.0/16",
+                           (int)UX_MIN(strcspn(rest, ", "), 80), rest);
+        }
     }
     return UX_OK;
 }
@@ -100,15 +105,10 @@ static const ux_field_t kernel_fields[] = {
 static const ux_schema_t kernel_schema = UX_SCHEMA(ux_kernel_t, kernel_fields, NULL);
 
 static const ux_field_t numa_fields[] = {
-    UX_FIELD(ux_numa_node_t, cpus, UNSIGNED, NULL, .max = 65536),
+    UX_FIELD(ux_numa_node_t, cpus, UNSIGNED, "1", .max = 65536),
     UX_FIELD(ux_numa_node_t, distances, NUMBERS, "", .min = LOCAL_DISTANCE, .max = UINT8_MAX),
 };
 static const ux_schema_t numa_schema = UX_SCHEMA(ux_numa_node_t, numa_fields, NULL);
-
-static const ux_field_t route_fields[] = {
-    UX_FIELD(ux_netdev_route_t, to, STRING, NULL),
-};
-static const ux_schema_t route_schema = UX_SCHEMA(ux_netdev_route_t, route_fields, check_route);
 
 static const ux_field_t netdev_fields[] = {
     UX_FIELD(ux_netdev_t, name, STRING, NULL),
@@ -120,8 +120,7 @@ static const ux_field_t netdev_fields[] = {
     UX_FIELD(ux_netdev_t, ipv6, STRING, "", .identity = true),
     UX_FIELD(ux_netdev_t, default_route, BOOL, "false"),
     UX_FIELD(ux_netdev_t, bridge, BOOL, "false"),
-    {"routes", UX_FIELD_LIST, offsetof(ux_netdev_t, routes), .schema = &route_schema,
-     .max = UX_MAX_ROUTES, .count_offset = offsetof(ux_netdev_t, route_count), .identity = true},
+    UX_FIELD(ux_netdev_t, routes, STRING, "", .identity = true),
 };
 const ux_schema_t ux_netdev_schema = UX_SCHEMA(ux_netdev_t, netdev_fields, check_netdev);
 

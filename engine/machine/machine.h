@@ -10,8 +10,8 @@
 enum {
     UX_MAX_NUMA_NODES = 256,
     UX_MAX_NETDEVS = 1024,
-    UX_MAX_ROUTES = 8192,
-    UX_MAX_NICS = 256
+    UX_MAX_NICS = 256,
+    UX_MAX_GPUS = 128
 };
 
 typedef enum ux_arch {
@@ -49,10 +49,6 @@ typedef enum ux_netdev_kind {
     UX_NETDEV_OTHER
 } ux_netdev_kind_t;
 
-typedef struct ux_netdev_route {
-    const char *to; /* "10.1.0.0/16", "0.0.0.0/0" */
-} ux_netdev_route_t;
-
 /* A network interface that is up, for TCP. */
 typedef struct ux_netdev {
     const char *name;
@@ -63,8 +59,7 @@ typedef struct ux_netdev {
     const char *ipv4, *ipv6; /* "10.0.0.5/24", or "" */
     bool default_route;
     bool bridge;
-    const ux_netdev_route_t *routes; /* besides its own networks and the default */
-    size_t route_count;
+    const char *routes; /* the other networks that it leads to, with commas */
 } ux_netdev_t;
 
 /* A fact that a text did not give, so that a usual value stands in. */
@@ -116,7 +111,10 @@ ux_status_t ux_machine_check(ux_arena_t *arena, const ux_machine_t *machine, ux_
 /* On the kernel's scale, where 10 is local. */
 unsigned ux_numa_distance(const ux_machine_t *machine, unsigned from, unsigned to);
 
-/* Reads "10.0.0.5/24" or "fd00::5/64". With no prefix length, all bits count. */
+/* Reads "10.0.0.5/24" or "fd00::5/64", up to any comma. With no prefix length, all bits count. */
 bool ux_ip_parse(const char *text, ux_ip_t *ip);
+
+/* What follows the first of a list of routes. */
+const char *ux_next_route(const char *routes);
 
 #endif

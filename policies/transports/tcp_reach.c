@@ -51,8 +51,8 @@ static void add_routes_of(routes_t *routes, const ux_netdev_t *netdev, bool usab
     if (netdev->default_route) {
         add_route(routes, (ux_route_t){{.size = 4}, .usable = usable});
     }
-    for (size_t i = 0; i < netdev->route_count; i++) {
-        if (ux_ip_parse(netdev->routes[i].to, &ip)) {
+    for (const char *rest = netdev->routes; *rest != '\0'; rest = ux_next_route(rest)) {
+        if (ux_ip_parse(rest, &ip)) {
             add_route(routes, (ux_route_t){ip, .usable = usable});
         }
     }

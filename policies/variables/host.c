@@ -45,8 +45,8 @@ static const ux_family_t segment_domain = {
 
 static const ux_param_t posix_domain_params[] = {
     PARAM("USE_PROC_LINK", BOOL, "y", TRANSPORTS),
-    PARAM("DIR", TEXT, "/dev/shm"),
-    PARAM("SHM_MIN_SIZE", SIZE, "16mb"),
+    PARAM("DIR", TEXT, "/dev/shm", TRANSPORTS),
+    PARAM("SHM_MIN_SIZE", SIZE, "16mb", TRANSPORTS),
     {0},
 };
 

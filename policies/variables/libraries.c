@@ -253,7 +253,7 @@ static const ux_param_t ucm_params[] = {
     PARAM("EVENTS", BOOL, "yes", TRANSPORTS),
     PARAM("MMAP_HOOK_MODE", ENUM, "bistro", TRANSPORTS, .choices = hook_modes),
     PARAM("MALLOC_HOOKS", BOOL, "yes"),
-    PARAM("MALLOC_RELOC", BOOL, "yes"),
+    PARAM("MALLOC_RELOC", BOOL, "yes", TRANSPORTS),
     PARAM("CUDA_HOOK_MODE", BITMAP, "bistro", .choices = hook_modes),
     PARAM("DYNAMIC_MMAP_THRESH", BOOL, "yes"),
     PARAM("DLOPEN_PROCESS_RPATH", BOOL, "yes"),
