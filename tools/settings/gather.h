@@ -30,8 +30,8 @@ void ux_gather_environment(ux_arena_t *arena, char *const *environment, ux_gathe
 
 /*
  * Adds the ucx.conf files that UCX would read on this machine: under the install prefix (may be
- * NULL), in $HOME, in UCX_CONFIG_DIR and in the working directory. Call it only when the process
- * runs on this machine, and after the others, since any of them may set UCX_CONFIG_DIR.
+ * NULL, for /etc/ucx), in $HOME, in UCX_CONFIG_DIR and in the working directory. Call it only when
+ * the process runs on this machine, and after the others, since any of them may set UCX_CONFIG_DIR.
  */
 void ux_gather_config_files(ux_arena_t *arena, const char *ucx_prefix, const ux_cpu_identity_t *cpu,
                             ux_gathered_t *gathered);
