@@ -123,20 +123,30 @@ ux_strings_t ux_argument_list(ux_arena_t *arena, const ux_arguments_t *arguments
     return values;
 }
 
+ux_strings_t ux_argument_items(ux_arena_t *arena, const ux_arguments_t *arguments, const char *name)
+{
+    const ux_strings_t values = ux_argument_list(arena, arguments, name);
+    return values.count ? ux_strings_split(arena, ux_strings_join(arena, &values, ","), ',')
+                        : values;
+}
+
 ux_status_t ux_argument_number(const ux_arguments_t *arguments, const char *name, uint64_t min,
                                uint64_t max, uint64_t *number, ux_error_t *error)
 {
     const char *text = ux_argument(arguments, name);
-    if (!text) {
-        return UX_OK;
-    }
+    return text ? ux_parse_number(name, text, min, max, number, error) : UX_OK;
+}
+
+ux_status_t ux_parse_number(const char *option, const char *text, uint64_t min, uint64_t max,
+                            uint64_t *number, ux_error_t *error)
+{
     char *end;
     errno = 0;
     const uint64_t value = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)*text) || *end || errno || value < min || value > max) {
         return ux_fail(error, UX_BAD_INPUT,
-                       "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
-                       min, max, text);
+                       "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                       option, min, max, text);
     }
     *number = value;
     return UX_OK;
@@ -204,6 +214,14 @@ void ux_arguments_remove(ux_arguments_t *arguments, const char *name)
 void ux_strings_add(ux_arena_t *arena, ux_strings_t *strings, const char *text)
 {
     *UX_APPEND(arena, strings->items, strings->count) = text;
+}
+
+void ux_strings_addf(ux_arena_t *arena, ux_strings_t *strings, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    ux_strings_add(arena, strings, ux_vformat(arena, format, args));
+    va_end(args);
 }
 
 char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator)

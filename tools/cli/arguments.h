@@ -42,11 +42,19 @@ const char *ux_argument(const ux_arguments_t *arguments, const char *name);
 /* Every value given for an option, in order. */
 ux_strings_t ux_argument_list(ux_arena_t *arena, const ux_arguments_t *arguments, const char *name);
 
+/* The same, with each value split at its commas. */
+ux_strings_t ux_argument_items(ux_arena_t *arena, const ux_arguments_t *arguments,
+                               const char *name);
+
 /* These two leave the result alone when the option was not given. `choices` ends with NULL. */
 ux_status_t ux_argument_number(const ux_arguments_t *arguments, const char *name, uint64_t min,
                                uint64_t max, uint64_t *number, ux_error_t *error);
 ux_status_t ux_argument_choice(const ux_arguments_t *arguments, const char *name,
                                const char *const *choices, int *index, ux_error_t *error);
+
+/* An option's value as a decimal number; the error gives the bounds. */
+ux_status_t ux_parse_number(const char *option, const char *text, uint64_t min, uint64_t max,
+                            uint64_t *number, ux_error_t *error);
 
 /* The position of an option's value among `choices`; the error lists them. */
 ux_status_t ux_choose(const char *option, const char *value, const char *const *choices, int *index,
@@ -61,6 +69,8 @@ void ux_arguments_add(ux_arena_t *arena, ux_arguments_t *arguments, const char *
 void ux_arguments_remove(ux_arguments_t *arguments, const char *name);
 
 void ux_strings_add(ux_arena_t *arena, ux_strings_t *strings, const char *text);
+void ux_strings_addf(ux_arena_t *arena, ux_strings_t *strings, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator);
 
 /* Empty pieces are kept. */

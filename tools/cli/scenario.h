@@ -7,6 +7,10 @@
 
 extern const ux_option_t ux_scenario_options[];
 
+/* Bit N of a mask of features is named by ux_feature_names[N]. Each list ends with NULL. */
+extern const char *const ux_feature_names[];
+extern const char *const ux_allocation_names[];
+
 /*
  * Loads the machines and gathers the settings that the arguments name. For a changed scenario,
  * change a copy of the arguments and build again:
@@ -18,12 +22,30 @@ extern const ux_option_t ux_scenario_options[];
 ux_status_t ux_scenario_build(ux_arena_t *arena, const ux_arguments_t *arguments,
                               ux_scenario_t *scenario, ux_error_t *error);
 
-/*
- * Arguments that build this scenario again, in an environment with no UCX_* variable. A scenario
- * does not know where its machines came from, so the caller adds --machine and --remote-machine.
- * All queries must differ in their operation only.
- */
-ux_arguments_t ux_scenario_arguments(ux_arena_t *arena, const ux_scenario_t *scenario);
+/* What a command knows better than the defaults. Zero-initialise. */
+typedef struct ux_scenario_context {
+    const struct ux_machine *machine;        /* without --machine, in place of this one */
+    const struct ux_machine *remote_machine; /* without --remote-machine */
+    const ux_release_t *release;             /* without --ucx */
+    const ux_release_t *remote_release;      /* without --remote-ucx */
+    const char *ucx_prefix;                  /* an install whose ucx.conf applies */
+    bool quiet;                              /* give no warnings */
+} ux_scenario_context_t;
+
+ux_status_t ux_scenario_build_in(ux_arena_t *arena, const ux_scenario_context_t *context,
+                                 const ux_arguments_t *arguments, ux_scenario_t *scenario,
+                                 ux_error_t *error);
+
+/* What --machine names. "random:SEED" gives a random one, which can talk to `peer` if given. */
+ux_status_t ux_scenario_machine(ux_arena_t *arena, const char *source,
+                                const struct ux_machine *peer, const struct ux_machine **machine_p,
+                                ux_error_t *error);
+
+/* The same two processes, with the peer asking the questions. */
+ux_scenario_t ux_scenario_reversed(const ux_scenario_t *scenario);
+
+/* Features as --features spells them. */
+const char *ux_feature_letters(ux_arena_t *arena, unsigned features);
 
 /* "ucxplain COMMAND ARGUMENTS", quoted for a POSIX shell. */
 char *ux_command_line(ux_arena_t *arena, const char *command, const ux_arguments_t *arguments);

@@ -1,6 +1,7 @@
 /* Tables as JSON, and back. A field that the source of a table did not give is null. */
 #include "tools/output/json.h"
 
+#include "tools/output/reader.h"
 #include "tools/output/tables.h"
 
 void ux_json_add_query(json_object *object, const ux_query_t *query)
@@ -79,125 +80,39 @@ json_object *ux_tables_to_json(const ux_tables_t *tables)
     return object;
 }
 
-/* Reads members of one object. After the first fault, the error is kept and results are dummies. */
-typedef struct reader {
-    json_object *object;
-    ux_error_t *error;
-    ux_status_t status;
-} reader_t;
-
-static void refuse(reader_t *reader, const char *key, const char *expected)
-{
-    if (reader->status == UX_OK) {
-        reader->status = ux_fail(reader->error, UX_BAD_INPUT, "\"%s\" must be %s", key, expected);
-    }
-}
-
-/* NULL if the member is missing or null. */
-static json_object *read_optional(reader_t *reader, const char *key, json_type type)
-{
-    json_object *member = json_object_object_get(reader->object, key);
-    if (member && !json_object_is_type(member, type)) {
-        refuse(reader, key, type == json_type_int ? "a whole number" : json_type_to_name(type));
-        return NULL;
-    }
-    return member;
-}
-
-static json_object *read_required(reader_t *reader, const char *key, json_type type)
-{
-    json_object *member = read_optional(reader, key, type);
-    if (!member) {
-        refuse(reader, key, "given");
-    }
-    return member;
-}
-
-static size_t length_of(json_object *array)
-{
-    return array ? json_object_array_length(array) : 0;
-}
-
-static uint64_t read_number(reader_t *reader, const char *key, uint64_t max, uint64_t absent)
-{
-    json_object *member = read_optional(reader, key, json_type_int);
-    if (member && (json_object_get_int64(member) < 0 || json_object_get_uint64(member) > max)) {
-        refuse(reader, key, "in range");
-    }
-    return member ? json_object_get_uint64(member) : absent;
-}
-
-static bool read_bool(reader_t *reader, const char *key)
-{
-    return json_object_get_boolean(read_optional(reader, key, json_type_boolean));
-}
-
-static const char *copy_text(ux_arena_t *arena, json_object *string)
-{
-    return string ? ux_strdup(arena, json_object_get_string(string)) : NULL;
-}
-
-static int name_index(reader_t *reader, const char *key, const char *const *names,
-                      json_object *name)
-{
-    const int index = name ? ux_name_index(names, json_object_get_string(name)) : -1;
-    if (index < 0) {
-        refuse(reader, key, "a known name");
-    }
-    return UX_MAX(index, 0);
-}
-
-/* A missing member gives the first name, and a null one `unknown`. */
-static int read_name(reader_t *reader, const char *key, const char *const *names, int unknown)
-{
-    if (!json_object_object_get_ex(reader->object, key, NULL)) {
-        return 0;
-    }
-    json_object *name = read_optional(reader, key, json_type_string);
-    return name ? name_index(reader, key, names, name) : unknown;
-}
-
-static unsigned read_bits(reader_t *reader, const char *key, const char *const *names)
-{
-    json_object *array = read_optional(reader, key, json_type_array);
-    unsigned bits = 0;
-    for (size_t i = 0; i < length_of(array); i++) {
-        bits |= 1U << name_index(reader, key, names, json_object_array_get_idx(array, i));
-    }
-    return bits;
-}
-
 ux_status_t ux_query_from_json(json_object *object, ux_query_t *query, ux_error_t *error)
 {
-    reader_t reader = {object, error, UX_OK};
+    ux_json_reader_t reader = {object, error, UX_OK};
     if (!json_object_object_get_ex(object, "op", NULL)) {
-        refuse(&reader, "op", "given");
+        ux_read_refuse(&reader, "op", "given");
     }
-    query->op = read_name(&reader, "op", ux_op_names, UX_OP_COUNT);
-    query->flags = read_bits(&reader, "flags", ux_flag_names);
-    query->datatype = read_name(&reader, "datatype", ux_datatype_names, UX_DATATYPE_COUNT);
-    query->iov_count = (unsigned)read_number(&reader, "iov_count", UINT32_MAX, 0);
-    query->mem = read_name(&reader, "mem", ux_mem_type_names, UX_MEM_UNKNOWN);
-    query->remote_mem = read_name(&reader, "remote_mem", ux_mem_type_names, UX_MEM_UNKNOWN);
-    query->reply_mem = read_name(&reader, "reply_mem", ux_mem_type_names, UX_MEM_UNKNOWN);
-    query->remote_allocated = read_bool(&reader, "remote_allocated");
+    query->op = ux_read_name(&reader, "op", ux_op_names, UX_OP_COUNT);
+    query->flags = ux_read_bits(&reader, "flags", ux_flag_names);
+    query->datatype = ux_read_name(&reader, "datatype", ux_datatype_names, UX_DATATYPE_COUNT);
+    query->iov_count = (unsigned)ux_read_number(&reader, "iov_count", UINT32_MAX, 0);
+    query->mem = ux_read_name(&reader, "mem", ux_mem_type_names, UX_MEM_UNKNOWN);
+    query->remote_mem = ux_read_name(&reader, "remote_mem", ux_mem_type_names, UX_MEM_UNKNOWN);
+    query->reply_mem = ux_read_name(&reader, "reply_mem", ux_mem_type_names, UX_MEM_UNKNOWN);
+    query->remote_allocated = ux_read_bool(&reader, "remote_allocated");
     return reader.status;
 }
 
 static ux_status_t range_from_json(ux_arena_t *arena, json_object *object, ux_range_t *range,
                                    ux_error_t *error)
 {
-    reader_t reader = {object, error, UX_OK};
-    read_required(&reader, "min", json_type_int);
-    range->min = read_number(&reader, "min", UX_SIZE_INF, 0);
-    range->max = read_number(&reader, "max", UX_SIZE_INF, UX_SIZE_INF);
-    range->protocol = copy_text(arena, read_optional(&reader, "protocol", json_type_string));
-    range->estimate = read_bool(&reader, "estimate");
-    range->description = copy_text(arena, read_required(&reader, "description", json_type_string));
-    range->config = copy_text(arena, read_required(&reader, "config", json_type_string));
-    range->traits = read_bits(&reader, "traits", ux_trait_names);
+    ux_json_reader_t reader = {object, error, UX_OK};
+    ux_read_required(&reader, "min", json_type_int);
+    range->min = ux_read_number(&reader, "min", UX_SIZE_INF, 0);
+    range->max = ux_read_number(&reader, "max", UX_SIZE_INF, UX_SIZE_INF);
+    range->protocol =
+        ux_json_copy_text(arena, ux_read_optional(&reader, "protocol", json_type_string));
+    range->estimate = ux_read_bool(&reader, "estimate");
+    range->description =
+        ux_json_copy_text(arena, ux_read_required(&reader, "description", json_type_string));
+    range->config = ux_json_copy_text(arena, ux_read_required(&reader, "config", json_type_string));
+    range->traits = ux_read_bits(&reader, "traits", ux_trait_names);
     if (range->max < range->min) {
-        refuse(&reader, "max", "at least \"min\"");
+        ux_read_refuse(&reader, "max", "at least \"min\"");
     }
     return reader.status;
 }
@@ -207,14 +122,14 @@ ux_status_t ux_table_from_json(ux_arena_t *arena, json_object *object, ux_table_
 {
     *table = (ux_table_t){0};
     UX_TRY(ux_query_from_json(object, &table->query, error));
-    reader_t reader = {object, error, UX_OK};
-    table->peer = read_name(&reader, "peer", ux_peer_names, UX_PEER_COUNT);
-    table->config_index = (int)read_number(&reader, "config_index", INT32_MAX, (uint64_t)-1);
-    table->title = copy_text(arena, read_optional(&reader, "title", json_type_string));
-    json_object *array = read_required(&reader, "ranges", json_type_array);
+    ux_json_reader_t reader = {object, error, UX_OK};
+    table->peer = ux_read_name(&reader, "peer", ux_peer_names, UX_PEER_COUNT);
+    table->config_index = (int)ux_read_number(&reader, "config_index", INT32_MAX, (uint64_t)-1);
+    table->title = ux_json_copy_text(arena, ux_read_optional(&reader, "title", json_type_string));
+    json_object *array = ux_read_required(&reader, "ranges", json_type_array);
     UX_TRY(reader.status);
 
-    table->range_count = length_of(array);
+    table->range_count = ux_json_length(array);
     ux_range_t *ranges = UX_NEW_ARRAY(arena, ux_range_t, table->range_count);
     for (size_t i = 0; i < table->range_count; i++) {
         if (range_from_json(arena, json_object_array_get_idx(array, i), &ranges[i], error)) {
@@ -231,14 +146,14 @@ ux_status_t ux_table_from_json(ux_arena_t *arena, json_object *object, ux_table_
 ux_status_t ux_tables_from_json(ux_arena_t *arena, json_object *object, ux_tables_t *tables,
                                 ux_error_t *error)
 {
-    reader_t reader = {object, error, UX_OK};
-    tables->ucx = copy_text(arena, read_optional(&reader, "ucx", json_type_string));
-    tables->basis = name_index(&reader, "basis", ux_basis_names,
-                               read_required(&reader, "basis", json_type_string));
-    json_object *array = read_required(&reader, "tables", json_type_array);
+    ux_json_reader_t reader = {object, error, UX_OK};
+    tables->ucx = ux_json_copy_text(arena, ux_read_optional(&reader, "ucx", json_type_string));
+    ux_read_required(&reader, "basis", json_type_string);
+    tables->basis = ux_read_name(&reader, "basis", ux_basis_names, 0);
+    json_object *array = ux_read_required(&reader, "tables", json_type_array);
     UX_TRY(reader.status);
 
-    tables->table_count = length_of(array);
+    tables->table_count = ux_json_length(array);
     ux_table_t *items = UX_NEW_ARRAY(arena, ux_table_t, tables->table_count);
     for (size_t i = 0; i < tables->table_count; i++) {
         if (ux_table_from_json(arena, json_object_array_get_idx(array, i), &items[i], error)) {
