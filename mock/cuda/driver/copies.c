@@ -1,0 +1,100 @@
+/* Copies. Each is complete when its call returns, so streams and events have nothing to track. */
+#include "mock/cuda/driver/driver.h"
+#include "tools/probe/hooks.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+static atomic_uint_fast64_t copy_count;
+
+uint64_t ux_mock_copy_count(void)
+{
+    return copy_count;
+}
+
+/* Where the CPU finds these bytes, or NULL if they overrun a region or access was not granted. */
+static void *resolve(CUdeviceptr address, size_t size)
+{
+    const ux_region_t *region = ux_region_at(address);
+    if (region == NULL) {
+        return (void *)address;
+    }
+    const size_t offset = address - region->base;
+    return region->granted && size <= region->size - offset ? region->memory->bytes + offset : NULL;
+}
+
+CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount)
+{
+    UX_DOUBLE_LOCK();
+    if (ByteCount == 0) {
+        return CUDA_SUCCESS;
+    }
+    void *target = resolve(dst, ByteCount);
+    const void *source = resolve(src, ByteCount);
+    if (target == NULL || source == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    memmove(target, source, ByteCount);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoD(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount)
+{
+    return cuMemcpy(dstDevice, (CUdeviceptr)srcHost, ByteCount);
+}
+
+CUresult cuMemcpyDtoH(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount)
+{
+    return cuMemcpy((CUdeviceptr)dstHost, srcDevice, ByteCount);
+}
+
+/* UCX moves data only with the two asynchronous calls, and the probe only with the others. */
+CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
+{
+    (void)hStream;
+    copy_count++;
+    return cuMemcpy(dst, src, ByteCount);
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount,
+                           CUstream hStream)
+{
+    UX_DOUBLE_LOCK();
+    /* An address in a peer's process, used without mapping it, must not pass for host memory. */
+    if (ux_region_at(dstDevice) == NULL || ux_region_at(srcDevice) == NULL) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    return cuMemcpyAsync(dstDevice, srcDevice, ByteCount, hStream);
+}
+
+/* Callers only need a stream or an event not to be NULL. */
+static char token;
+
+CUresult cuStreamCreate(CUstream *phStream, unsigned Flags)
+{
+    (void)Flags;
+    *phStream = (CUstream)&token;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
+{
+    (void)Flags;
+    *phEvent = (CUevent)&token;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamAddCallback(CUstream hStream, CUstreamCallback callback, void *userData,
+                             unsigned flags)
+{
+    (void)flags;
+    callback(hStream, CUDA_SUCCESS, userData);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchHostFunc(CUstream hStream, CUhostFn fn, void *userData)
+{
+    (void)hStream;
+    fn(userData);
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,171 @@
+/* Physical memory, address ranges, and the allocation calls that make both at once. */
+#include "mock/cuda/driver/driver.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define LABEL_MAGIC UINT64_C(0x75786370756d656d)
+
+/* The label comes first in the file, padded to any page size. */
+enum {
+    LABEL_SPACE = 65536
+};
+
+static ux_region_t *regions;
+
+CUresult ux_memory_adopt(int fd, ux_memory_t **memory_p)
+{
+    ux_memory_t found = {.fd = fd, .bytes = MAP_FAILED, .references = 1};
+    if (pread(fd, &found.label, sizeof(found.label), 0) == sizeof(found.label) &&
+        found.label.magic == LABEL_MAGIC) {
+        found.bytes =
+            mmap(NULL, found.label.size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, LABEL_SPACE);
+    }
+    if (found.bytes == MAP_FAILED) {
+        close(fd);
+        return CUDA_ERROR_INVALID_HANDLE;
+    }
+    *memory_p = malloc(sizeof(found));
+    if (*memory_p == NULL) {
+        munmap(found.bytes, found.label.size);
+        close(fd);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    **memory_p = found;
+    return CUDA_SUCCESS;
+}
+
+CUresult ux_memory_create(int ordinal, size_t size, unsigned handle_types, ux_memory_t **memory_p)
+{
+    const ux_gpu_t *gpu = ux_double_gpu(ordinal);
+    if (gpu == NULL || size == 0) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    const ux_memory_label_t label = {.magic = LABEL_MAGIC,
+                                     .size = size,
+                                     .node = ux_double_facts()->node,
+                                     .fabric = ux_double_hash(gpu->fabric),
+                                     .gpu = ux_double_facts()->visible[ordinal],
+                                     .handle_types = handle_types};
+    const int fd = memfd_create("cuda-double", MFD_CLOEXEC);
+    if (fd < 0) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    if (ftruncate(fd, (off_t)(LABEL_SPACE + size)) != 0 ||
+        write(fd, &label, sizeof(label)) != sizeof(label)) {
+        close(fd);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    return ux_memory_adopt(fd, memory_p);
+}
+
+void ux_memory_release(ux_memory_t *memory)
+{
+    if (--memory->references == 0) {
+        munmap(memory->bytes, memory->label.size);
+        close(memory->fd);
+        free(memory);
+    }
+}
+
+CUresult ux_address_reserve(size_t size, CUdeviceptr *base_p)
+{
+    void *base = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *base_p = (CUdeviceptr)base;
+    return base != MAP_FAILED ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+void ux_address_free(CUdeviceptr base, size_t size)
+{
+    munmap((void *)base, size);
+}
+
+CUresult ux_region_add(ux_region_kind_t kind, CUdeviceptr base, size_t size, ux_memory_t *memory,
+                       int ordinal, CUdeviceptr *base_p)
+{
+    static unsigned long long last_id;
+    ux_region_t *region = malloc(sizeof(*region));
+    void *address = (void *)base;
+    if (region != NULL && base == 0) {
+        address = mmap(NULL, size, PROT_NONE, MAP_SHARED, memory->fd, LABEL_SPACE);
+    }
+    if (region == NULL || address == MAP_FAILED) {
+        free(region);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *region = (ux_region_t){.next = regions,
+                            .kind = kind,
+                            .base = (CUdeviceptr)address,
+                            .size = size,
+                            .memory = memory,
+                            .ordinal = ordinal,
+                            .granted = kind != UX_REGION_VMM,
+                            .id = ++last_id};
+    memory->references++;
+    regions = region;
+    *base_p = region->base;
+    return CUDA_SUCCESS;
+}
+
+CUresult ux_region_remove(ux_region_t *region)
+{
+    ux_region_t **link = &regions;
+    while (*link != region) {
+        link = &(*link)->next;
+    }
+    *link = region->next;
+    if (region->kind != UX_REGION_VMM) {
+        ux_address_free(region->base, region->size);
+    }
+    ux_memory_release(region->memory);
+    free(region);
+    return CUDA_SUCCESS;
+}
+
+ux_region_t *ux_region_at(CUdeviceptr address)
+{
+    ux_region_t *region = regions;
+    while (region != NULL && address - region->base >= region->size) {
+        region = region->next;
+    }
+    return region;
+}
+
+static CUresult allocate(ux_region_kind_t kind, size_t size, CUdeviceptr *base_p)
+{
+    UX_DOUBLE_LOCK();
+    CUdevice device;
+    ux_memory_t *memory;
+    UX_CU_TRY(cuCtxGetDevice(&device));
+    UX_CU_TRY(ux_memory_create(device, size, 0, &memory));
+    const CUresult result = ux_region_add(kind, 0, size, memory, device, base_p);
+    ux_memory_release(memory);
+    return result;
+}
+
+__typeof__(cuMemAlloc) ux_double_alloc;
+CUresult ux_double_alloc(CUdeviceptr *base_p, size_t size)
+{
+    return allocate(UX_REGION_PLAIN, size, base_p);
+}
+UX_PATCHABLE(cuMemAlloc_v2, ux_double_alloc);
+
+__typeof__(cuMemAllocManaged) ux_double_alloc_managed;
+CUresult ux_double_alloc_managed(CUdeviceptr *base_p, size_t size, unsigned flags)
+{
+    (void)flags;
+    return allocate(UX_REGION_MANAGED, size, base_p);
+}
+UX_PATCHABLE(cuMemAllocManaged, ux_double_alloc_managed);
+
+__typeof__(cuMemFree) ux_double_free;
+CUresult ux_double_free(CUdeviceptr base)
+{
+    UX_DOUBLE_LOCK();
+    ux_region_t *region = ux_region_at(base);
+    return region != NULL && region->base == base && region->kind <= UX_REGION_MANAGED
+               ? ux_region_remove(region)
+               : CUDA_ERROR_INVALID_VALUE;
+}
+UX_PATCHABLE(cuMemFree_v2, ux_double_free);

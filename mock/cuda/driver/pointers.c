@@ -1,0 +1,110 @@
+/* What the driver says about an address. */
+#include "mock/cuda/driver/driver.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define ANSWER(type, value) (*(type *)data = (type)(value), CUDA_SUCCESS)
+
+/* A NULL region is an address that the driver does not know, whose attributes are all empty. */
+static CUresult describe(const ux_region_t *region, CUpointer_attribute attribute, void *data)
+{
+    const bool known = region != NULL;
+    switch (attribute) {
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+        return ANSWER(unsigned, known ? CU_MEMORYTYPE_DEVICE : 0);
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED:
+        return ANSWER(unsigned, known && region->kind == UX_REGION_MANAGED);
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+        return ANSWER(int, known ? region->ordinal : CU_DEVICE_INVALID);
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+        return ANSWER(CUcontext, known && region->kind != UX_REGION_VMM
+                                     ? ux_device_context(region->ordinal)
+                                     : NULL);
+    case CU_POINTER_ATTRIBUTE_BUFFER_ID:
+        return ANSWER(unsigned long long, known ? region->id : 0);
+    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+        return ANSWER(int, known && region->kind == UX_REGION_PLAIN);
+    case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
+        /* Some releases pass an int and others 64 bits, and all test only the low bits. */
+        return ANSWER(unsigned, known ? region->memory->label.handle_types : 0);
+    case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
+        return ANSWER(CUmemoryPool, NULL);
+    default:
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+}
+
+/*
+ * The CPU may touch real managed memory. The double's stays closed until someone has asked about
+ * it, or UCX's scan for GPU mappings would miss it and take it for host memory.
+ */
+static const ux_region_t *reveal(CUdeviceptr address)
+{
+    const ux_region_t *region = ux_region_at(address);
+    if (region != NULL && region->kind == UX_REGION_MANAGED) {
+        mprotect((void *)region->base, region->size, PROT_READ | PROT_WRITE);
+    }
+    return region;
+}
+
+CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr)
+{
+    UX_DOUBLE_LOCK();
+    const ux_region_t *region = reveal(ptr);
+    return region != NULL ? describe(region, attribute, data) : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuPointerGetAttributes(unsigned numAttributes, CUpointer_attribute *attributes,
+                                void **data, CUdeviceptr ptr)
+{
+    UX_DOUBLE_LOCK();
+    const ux_region_t *region = reveal(ptr);
+    for (unsigned i = 0; i < numAttributes; i++) {
+        UX_CU_TRY(describe(region, attributes[i], data[i]));
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetAddressRange(CUdeviceptr *pbase, size_t *psize, CUdeviceptr dptr)
+{
+    UX_DOUBLE_LOCK();
+    const ux_region_t *region = ux_region_at(dptr);
+    if (region == NULL) {
+        return CUDA_ERROR_NOT_FOUND;
+    }
+    if (pbase != NULL) {
+        *pbase = region->base;
+    }
+    if (psize != NULL) {
+        *psize = region->size;
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute,
+                                CUdeviceptr devPtr, size_t count)
+{
+    UX_DOUBLE_LOCK();
+    (void)count;
+    const ux_region_t *region = ux_region_at(devPtr);
+    return region != NULL && region->kind == UX_REGION_MANAGED && dataSize == sizeof(int) &&
+                   attribute == CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION
+               ? ANSWER(int, CU_DEVICE_INVALID)
+               : CUDA_ERROR_INVALID_VALUE;
+}
+
+/* No NIC will ever import the dma-buf, so any descriptor that the caller can close will do. */
+CUresult cuMemGetHandleForAddressRange(void *handle, CUdeviceptr dptr, size_t size,
+                                       CUmemRangeHandleType handleType, unsigned long long flags)
+{
+    UX_DOUBLE_LOCK();
+    (void)size, (void)handleType, (void)flags;
+    const ux_region_t *region = ux_region_at(dptr);
+    if (region == NULL || region->kind == UX_REGION_MANAGED ||
+        !ux_double_gpu(region->ordinal)->dmabuf) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *(int *)handle = dup(region->memory->fd);
+    return *(int *)handle >= 0 ? CUDA_SUCCESS : CUDA_ERROR_OPERATING_SYSTEM;
+}
