@@ -54,6 +54,14 @@ typedef struct ux_endpoint {
     uint64_t reachable_mds;       /* remote domains */
     uint64_t rndv_skipped_mds;    /* remote domains whose keys a rendezvous leaves unopened */
 
+    /*
+     * UCX gives each worker a random id, and the order of the two ids can matter. This endpoint is
+     * the one that results when the worker's own is the lower. If the other order gives other
+     * lanes, `reversed` has them; if it makes wireup fail, `may_fail` is set.
+     */
+    const struct ux_endpoint *reversed;
+    bool may_fail;
+
     const struct ux_lane_record *record; /* what ux_endpoint_explain_role reads */
 } ux_endpoint_t;
 

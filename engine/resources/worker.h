@@ -1,10 +1,10 @@
-/* One process after ucp_init and ucp_worker_create: the part of UCT that UCP keeps, and its maps.
- */
+/* One process after ucp_init and ucp_worker_create: what UCP keeps of UCT, and its maps. */
 #ifndef UX_RESOURCES_WORKER_H
 #define UX_RESOURCES_WORKER_H
 
 #include "engine/base/arena.h"
 #include "engine/base/error.h"
+#include "engine/resources/set.h"
 #include "engine/scenario/scenario.h"
 #include "engine/uct/uct.h"
 
@@ -14,14 +14,12 @@ enum {
     UX_NO_INDEX = 255 /* no memory domain, resource or lane */
 };
 
-/* One bit for each resource of a worker, or for each entry of an address. */
-typedef unsigned __int128 ux_set_t;
-
 /* A memory domain that stays open. Every "md" index and map from here on counts only these. */
 typedef struct ux_domain {
     const ux_md_t *attr;
     unsigned uct_index;   /* into ux_uct_t.mds */
     uint64_t sys_devices; /* of its resources */
+    ux_set_t resources;
 } ux_domain_t;
 
 /* An interface that the settings allow. Its position is UCX's resource index. */
@@ -72,6 +70,9 @@ typedef struct ux_worker {
     uint64_t num_eps;
     uint64_t ppn;
     uint64_t node_local_id;
+    uint64_t penalised_eps; /* stands for num_eps wherever latency grows with endpoints */
+    bool unified;
+    uint64_t max_hca_per_gpu; /* UX_SIZE_INF where the release has no such limit */
 
     const ux_domain_t *domains;
     unsigned domain_count;
@@ -116,12 +117,34 @@ bool ux_resource_estimate(const ux_resource_t *resource, ux_uct_op_t op, ux_mem_
                           ux_mem_type_t remote, ux_estimate_t *estimate);
 
 /* ucp_tl_iface_latency: a per-endpoint latency at the number of endpoints that UCX assumes. */
-double ux_worker_latency(const ux_worker_t *worker, ux_line_t latency);
+static inline double ux_worker_latency(const ux_worker_t *worker, ux_line_t latency)
+{
+    const uint64_t endpoints = latency.slope > 1e-15 ? worker->penalised_eps : worker->num_eps;
+    return ux_line_at(latency, (double)endpoints);
+}
 
 /* ucp_tl_iface_bandwidth: this process's share, with no cap on the number of processes. */
 static inline double ux_worker_bandwidth(const ux_worker_t *worker, ux_bandwidth_t bandwidth)
 {
     return bandwidth.dedicated + bandwidth.shared / (double)worker->ppn;
+}
+
+/* A bandwidth no higher than a distance allows. */
+static inline ux_bandwidth_t ux_bandwidth_capped(ux_bandwidth_t bandwidth, ux_distance_t distance)
+{
+    return (ux_bandwidth_t){UX_MIN(bandwidth.dedicated, distance.bandwidth),
+                            UX_MIN(bandwidth.shared, distance.bandwidth)};
+}
+
+/* Those of UX_FEATURE_AMO32 and UX_FEATURE_AMO64 for which it has every operation. */
+unsigned ux_iface_atomic_features(const ux_iface_t *iface);
+
+/* Whether UCX can run keepalive on it: built in, by checking endpoints, or by active messages. */
+static inline bool ux_iface_keeps_alive(const ux_iface_t *iface)
+{
+    return ux_has_all(iface->caps, UX_CAP_CONNECT_TO_IFACE | UX_CAP_AM_BCOPY) ||
+           ((iface->caps & UX_CAP_CONNECT_TO_EP) != 0 &&
+            (iface->caps & (UX_CAP_EP_CHECK | UX_CAP_EP_KEEPALIVE)) != 0);
 }
 
 /* ucs_topo_is_reachable: whether a device can access memory on another. */
@@ -135,6 +158,9 @@ int ux_distance_compare(ux_distance_t a, ux_distance_t b);
 
 /* Those of these network domains that UCX_MAX_HCA_PER_GPU lets register memory of this device. */
 uint64_t ux_worker_nearest_mds(const ux_worker_t *worker, uint64_t mds, unsigned sys_dev);
+
+/* The domains that ucp_mem_map registers the buffer with. */
+uint64_t ux_worker_registering_mds(const ux_worker_t *worker, const ux_buffer_t *buffer);
 
 /* Why interface `index` of worker->uct is unused or auxiliary, or NULL if it is in full use. */
 const char *ux_worker_explain_iface(ux_arena_t *arena, const ux_worker_t *worker, size_t index);

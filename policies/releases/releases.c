@@ -3,6 +3,7 @@
 #include "policies/releases/gpu.h"
 #include "policies/releases/host.h"
 #include "policies/releases/settings.h"
+#include "policies/releases/wireup.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@
         .settings = &ux_settings_profiles[id], \
         .host = &ux_host_profiles[id],         \
         .gpu = &ux_gpu_profiles[id],           \
+        .wireup = &ux_wireup_profiles[id],     \
     }
 
 const ux_release_t ux_releases[UX_RELEASE_COUNT] = {

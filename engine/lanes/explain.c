@@ -1,0 +1,149 @@
+/* Reasons, read from the record that selection kept and the masks that it tested. */
+#include "engine/lanes/selection.h"
+
+#include "engine/resources/report.h"
+
+#include <string.h>
+
+static const char *name_lane(ux_arena_t *arena, const ux_lane_t *lane)
+{
+    return ux_format(arena, "%s/%s", lane->resource->iface->transport,
+                     lane->resource->iface->device);
+}
+
+/* Why a resource has no link at all. */
+static const char *explain_isolation(ux_arena_t *arena, const ux_lane_record_t *record,
+                                     const ux_iface_t *iface)
+{
+    const ux_links_t *links = record->request.links;
+    for (unsigned i = 0; i < links->address->entry_count; i++) {
+        const ux_iface_t *other = links->address->entries[i].iface;
+        if (strcmp(other->transport, iface->transport) == 0) {
+            return ux_iface_unreachable(iface, other, links->peer);
+        }
+    }
+    if (record->request.copying) {
+        return "it does not access that memory type";
+    }
+    if (record->request.previous != NULL) {
+        return "the peer chose no lane on it";
+    }
+    return ux_format(arena, "the peer does not offer it: %s",
+                     ux_worker_explain_transport(arena, links->address->owner, iface->transport));
+}
+
+/* Why a resource did not get as far as being scored. */
+static const char *explain_exclusion(ux_arena_t *arena, const ux_lane_record_t *record,
+                                     const ux_role_record_t *role, unsigned index)
+{
+    const ux_links_t *links = record->request.links;
+    const ux_worker_t *worker = links->worker;
+    const ux_iface_t *iface = worker->resources[index].iface;
+    const uint32_t unmet = role->demand.needs & ~worker->lane_facts->met[index];
+    if (!ux_set_has(links->linked, index)) {
+        return explain_isolation(arena, record, iface);
+    }
+    if (unmet != 0) {
+        return ux_condition_explain(arena, worker, __builtin_ctz(unmet));
+    }
+    if (!ux_set_has(role->offered, index)) {
+        return "its memory domain cannot register the memory";
+    }
+    if (!ux_set_has(record->request.resources, index)) {
+        return "a connected endpoint keeps to the transports that it started with";
+    }
+    if (!ux_set_has(record->allowed, index)) {
+        return ux_format(arena,
+                         "it scales to %ju endpoints, and %ju are expected (UCX_NUM_EPS or "
+                         "the caller's estimate)",
+                         (uintmax_t)iface->max_num_eps, (uintmax_t)worker->num_eps);
+    }
+    if (ux_set_has(role->crowded_out, index)) {
+        return "the endpoint has no lane left for this role";
+    }
+    const unsigned lacking =
+        role->demand.peer_needs & ~links->items[links->starts[index]].entry->offers;
+    return lacking != 0
+               ? ux_format(arena, "the peer's has %s", ux_offer_explain(__builtin_ctz(lacking)))
+               : "it was not considered";
+}
+
+/* The lane that explains a loss best: one in this role on the same device, else the first. */
+static const ux_lane_t *find_rival(const ux_endpoint_t *endpoint, ux_role_t role, unsigned device)
+{
+    const uint64_t lanes = endpoint->role_lanes[role];
+    UX_FOR_EACH_BIT (lane, lanes) {
+        if (endpoint->lanes[lane].resource->device == device) {
+            return &endpoint->lanes[lane];
+        }
+    }
+    return lanes != 0 ? &endpoint->lanes[__builtin_ctzll(lanes)] : NULL;
+}
+
+static const char *explain_loss(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_role_t role,
+                                unsigned index)
+{
+    const ux_worker_t *worker = endpoint->worker;
+    const ux_role_record_t *record = &endpoint->record->roles[role];
+    const ux_lane_t *rival = find_rival(endpoint, role, worker->resources[index].device);
+    if (ux_set_has(record->too_slow, index)) {
+        return ux_format(arena, "its bandwidth is too far below the fastest lane's (%s)",
+                         ux_worker_quote_setting(arena, worker, "MULTI_LANE_MAX_RATIO"));
+    }
+    if (ux_set_has(record->crowded_out, index)) {
+        return "the endpoint has no lane left for this role";
+    }
+    if (rival != NULL) {
+        return ux_format(arena, "%s ranks higher", name_lane(arena, rival));
+    }
+    if (role == UX_ROLE_TAG) {
+        return ux_format(arena, "the AM lane, %s, has lower latency",
+                         name_lane(arena, &endpoint->lanes[endpoint->first_lane[UX_ROLE_AM]]));
+    }
+    return "its device has no path left beside the AM lane";
+}
+
+const char *ux_endpoint_explain_role(ux_arena_t *arena, const ux_endpoint_t *endpoint, size_t index,
+                                     ux_role_t role)
+{
+    const ux_worker_t *worker = endpoint->worker;
+    const unsigned resource = worker->outcomes[index].resource;
+    if (resource == UX_NO_INDEX || !ux_set_has(worker->open, resource)) {
+        return ux_worker_explain_iface(arena, worker, index);
+    }
+    UX_FOR_EACH_BIT (lane, endpoint->role_lanes[role]) {
+        if (endpoint->lanes[lane].resource_index == resource) {
+            return NULL;
+        }
+    }
+
+    const ux_role_record_t *record = &endpoint->record->roles[role];
+    if (record->skipped != NULL) {
+        return record->setting == NULL
+                   ? record->skipped
+                   : ux_format(arena, "%s (%s)", record->skipped,
+                               ux_worker_quote_setting(arena, worker, record->setting));
+    }
+    return ux_set_has(record->competed, resource)
+               ? explain_loss(arena, endpoint, role, resource)
+               : explain_exclusion(arena, endpoint->record, record, resource);
+}
+
+static const char *explain_unhelpful(ux_arena_t *arena, const void *context, size_t index)
+{
+    const ux_lane_record_t *record = context;
+    const ux_worker_t *worker = record->request.links->worker;
+    const unsigned resource = worker->outcomes[index].resource;
+    if (resource == UX_NO_INDEX || !ux_set_has(worker->open, resource)) {
+        return ux_worker_explain_iface(arena, worker, index);
+    }
+    return explain_exclusion(arena, record, &record->roles[record->failed], resource);
+}
+
+const char *ux_explain_failure(ux_arena_t *arena, const ux_lane_record_t *record)
+{
+    return ux_format(
+        arena, "no %s transport to %s:%s", record->roles[record->failed].demand.criteria->title,
+        record->request.copying ? "this process's own GPU memory" : "the peer",
+        ux_report_transports(arena, record->request.links->worker, explain_unhelpful, record));
+}

@@ -1,0 +1,168 @@
+/* Models ucp_wireup_process_request, and what ucp_wireup_init_lanes does to a live endpoint. */
+#include "engine/lanes/handshake.h"
+
+#include "engine/lanes/selection.h"
+#include "engine/settings/settings.h"
+
+static unsigned count_paired(const ux_endpoint_t *endpoint)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < endpoint->lane_count; i++) {
+        count += ux_resource_is_paired(endpoint->lanes[i].resource);
+    }
+    return count;
+}
+
+bool ux_sends_request(const ux_endpoint_t *endpoint)
+{
+    if (count_paired(endpoint) > 0) {
+        return true;
+    }
+    const ux_ternary_t early =
+        ux_setting_ternary(endpoint->worker->settings, "RESOLVE_REMOTE_EP_ID");
+    return early == UX_YES || (early == UX_AUTO && endpoint->role_lanes[UX_ROLE_KEEPALIVE] != 0);
+}
+
+/* Then each side's lanes are all still on offer in the other's request, and nothing changes. */
+static bool are_mirrored(const ux_endpoint_t *a, const ux_endpoint_t *b)
+{
+    for (unsigned i = 0; i < a->lane_count && a->lane_count == b->lane_count; i++) {
+        const ux_lane_t *x = &a->lanes[i], *y = &b->lanes[i];
+        if (x->resource_index != y->remote_resource || x->remote_resource != y->resource_index ||
+            x->roles != y->roles) {
+            return false;
+        }
+    }
+    return a->lane_count == b->lane_count;
+}
+
+/* The lane of `next` that could keep this lane's transport endpoint, or UX_NO_INDEX. */
+static unsigned successor(const ux_lane_t *lane, const ux_endpoint_t *next)
+{
+    for (unsigned i = 0; i < next->lane_count; i++) {
+        const ux_lane_t *other = &next->lanes[i];
+        if (other->resource == lane->resource && other->path == lane->path &&
+            other->remote_md == lane->remote_md) {
+            return i;
+        }
+    }
+    return UX_NO_INDEX;
+}
+
+static bool can_swap_all(const ux_endpoint_t *own, const ux_endpoint_t *next)
+{
+    for (unsigned i = 0; i < own->lane_count; i++) {
+        if (successor(&own->lanes[i], next) != UX_NO_INDEX) {
+            return false;
+        }
+    }
+    return own->lane_count == next->lane_count && count_paired(own) == own->lane_count &&
+           count_paired(next) == next->lane_count;
+}
+
+/* An AM lane that is already in use can be left only if wireup messages are ordered behind it. */
+static bool keeps_message_order(const ux_endpoint_t *own, const ux_endpoint_t *next)
+{
+    const unsigned am = own->first_lane[UX_ROLE_AM], next_am = next->first_lane[UX_ROLE_AM];
+    const unsigned wireup = own->record->wireup_lane;
+    return am == UX_NO_INDEX || next_am == UX_NO_INDEX || wireup == am || wireup == UX_NO_INDEX ||
+           successor(&own->lanes[am], next) == next_am ||
+           ux_resource_is_paired(own->lanes[am].resource);
+}
+
+static bool can_change_freely(const ux_endpoint_t *own, const ux_endpoint_t *next)
+{
+    for (unsigned i = 0; i < own->lane_count; i++) {
+        const unsigned kept = successor(&own->lanes[i], next);
+        if (kept != UX_NO_INDEX &&
+            next->lanes[kept].remote_sys_dev != own->lanes[i].remote_sys_dev) {
+            return false;
+        }
+    }
+    const ux_settings_t *settings = own->worker->settings;
+    const bool strong_fence = ux_setting_is(settings, "FENCE_MODE", "auto") ||
+                              ux_setting_is(settings, "FENCE_MODE", "strong");
+    return strong_fence && own->role_lanes[UX_ROLE_TAG] == 0 && keeps_message_order(own, next);
+}
+
+static bool can_become(const ux_endpoint_t *own, const ux_endpoint_t *next)
+{
+    const ux_rewiring_t rewiring = own->worker->release->wireup->rewiring;
+    return ux_same_configuration(own, next) ||
+           (rewiring == UX_REWIRE_DISJOINT && can_swap_all(own, next)) ||
+           (rewiring == UX_REWIRE_FREELY && can_change_freely(own, next));
+}
+
+/* An endpoint that may not change tries again with only the resources that it already uses. */
+static ux_status_t select_again(ux_arena_t *arena, ux_request_t *request, ux_endpoint_t **next,
+                                ux_error_t *error)
+{
+    const ux_endpoint_t *own = request->previous;
+    const ux_rewiring_t rewiring = own->worker->release->wireup->rewiring;
+    if (rewiring != UX_REWIRE_NEVER) {
+        UX_TRY(ux_select_lanes(arena, request, next, error));
+        if (can_become(own, *next)) {
+            return UX_OK;
+        }
+    }
+    request->resources = 0;
+    for (unsigned i = 0; i < own->lane_count; i++) {
+        request->resources |= ux_set_of(own->lanes[i].resource_index);
+    }
+    UX_TRY(ux_select_lanes(arena, request, next, error));
+    if (ux_same_configuration(own, *next) ||
+        (rewiring == UX_REWIRE_DISJOINT && can_swap_all(own, *next))) {
+        return UX_OK;
+    }
+    return ux_fail(error, UX_FINDING,
+                   "endpoint reconfiguration not supported yet: the two sides choose different "
+                   "lanes, and UCX aborts");
+}
+
+/* Every endpoint that the request offers needs exactly one partner. */
+static ux_status_t check_pairs(const ux_endpoint_t *answer, const ux_endpoint_t *asking,
+                               ux_error_t *error)
+{
+    int unmatched[UX_MAX_IFACES] = {0};
+    for (unsigned i = 0; i < asking->lane_count; i++) {
+        unmatched[asking->lanes[i].resource_index] +=
+            ux_resource_is_paired(asking->lanes[i].resource);
+    }
+    for (unsigned i = 0; i < answer->lane_count; i++) {
+        unmatched[answer->lanes[i].remote_resource] -=
+            ux_resource_is_paired(answer->lanes[i].resource);
+    }
+    for (unsigned i = 0; i < asking->worker->resource_count; i++) {
+        const ux_iface_t *iface = asking->worker->resources[i].iface;
+        if (unmatched[i] != 0) {
+            return ux_fail(error, UX_FINDING,
+                           "no remote ep address for a lane: the two sides want different numbers "
+                           "of lanes on %s/%s",
+                           iface->transport, iface->device);
+        }
+    }
+    return UX_OK;
+}
+
+ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
+                              const ux_endpoint_t *asking, const ux_endpoint_t **answer,
+                              ux_error_t *error)
+{
+    if (are_mirrored(own, asking)) {
+        *answer = own;
+        return UX_OK;
+    }
+    const ux_worker_t *sender = asking->worker;
+    const ux_address_t *address;
+    ux_request_t request = own->record->request;
+    ux_endpoint_t *next;
+    request.previous = own;
+    UX_TRY(ux_address_pack(arena, sender, asking->record->wireup_resources,
+                           sender->address->compact, &address, error));
+    UX_TRY(ux_links_find(arena, own->worker, address, own->peer, &request.links, error));
+    UX_TRY(select_again(arena, &request, &next, error));
+    UX_TRY(check_pairs(next, asking, error));
+    next->config_index = own->config_index + 1;
+    *answer = ux_same_configuration(own, next) ? own : next;
+    return UX_OK;
+}

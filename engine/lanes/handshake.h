@@ -1,0 +1,18 @@
+/*
+ * Wireup messages. A request carries an address of only the resources that its sender chose, and
+ * the receiver selects lanes again from those. Unlike peers can end up with new lanes, or fail.
+ */
+#ifndef UX_LANES_HANDSHAKE_H
+#define UX_LANES_HANDSHAKE_H
+
+#include "engine/lanes/endpoint.h"
+
+/* Whether creating this endpoint sends a request. */
+bool ux_sends_request(const ux_endpoint_t *endpoint);
+
+/* What `own` becomes on receiving the request of `asking`. UX_FINDING if the connection fails. */
+ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
+                              const ux_endpoint_t *asking, const ux_endpoint_t **answer,
+                              ux_error_t *error);
+
+#endif

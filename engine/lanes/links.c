@@ -1,0 +1,104 @@
+#include "engine/lanes/links.h"
+
+#include "engine/address/lossy.h"
+#include "engine/lanes/facts.h"
+
+#include <string.h>
+
+/* The entries of one transport, in order. */
+typedef struct partners {
+    uint8_t entries[UX_MAX_IFACES];
+    unsigned count;
+} partners_t;
+
+static const char *name_of(const ux_worker_t *worker, ux_set_t transport)
+{
+    return worker->resources[ux_set_first(transport)].iface->transport;
+}
+
+static void find_partners(const ux_address_t *address, const char *transport, partners_t *partners)
+{
+    const ux_lane_facts_t *theirs = address->owner->lane_facts;
+    ux_set_t alike = 0;
+    for (unsigned i = 0; i < theirs->transport_count && alike == 0; i++) {
+        const char *other = name_of(address->owner, theirs->transports[i]);
+        if (other == transport || (other[0] == transport[0] && strcmp(other, transport) == 0)) {
+            alike = theirs->transports[i];
+        }
+    }
+    partners->count = 0;
+    for (unsigned i = 0; i < address->entry_count && alike != 0; i++) {
+        if (ux_set_has(alike, address->entries[i].resource)) {
+            partners->entries[partners->count++] = i;
+        }
+    }
+}
+
+/*
+ * Models ucp_wireup_tl_iface_latency. A compact address has the growth with endpoints built in, and
+ * this side rounds its own figures alike so that both sides reach the same scores.
+ */
+static void link_resource(ux_links_t *links, ux_link_t *items, unsigned index,
+                          const partners_t *partners)
+{
+    const ux_worker_t *worker = links->worker;
+    const ux_resource_t *resource = &worker->resources[index];
+    const ux_line_t line = ux_wireup_latency(resource);
+    const double exact = ux_wireup_bandwidth(worker, resource);
+    const bool compact = links->address->compact;
+    const double bandwidth = compact ? ux_lossy_bandwidth(exact) : exact;
+    const double latency = compact ? ux_lossy_latency(ux_worker_latency(worker, line)) : line.fixed;
+    const double growth = compact ? 0 : ux_worker_latency(worker, (ux_line_t){0, line.slope});
+
+    unsigned count = links->count;
+    for (unsigned i = 0; i < partners->count; i++) {
+        const ux_entry_t *entry = &links->address->entries[partners->entries[i]];
+        if (ux_iface_unreachable(resource->iface, entry->iface, links->peer) == NULL) {
+            items[count++] = (ux_link_t){
+                .resource = resource,
+                .entry = entry,
+                .latency = (latency + entry->latency) / 2 + growth,
+                .local_bandwidth = bandwidth,
+                .index = index,
+                .priority = (uint8_t)(resource->iface->priority + entry->priority),
+                .local_device = resource->device,
+                .remote_device = entry->device,
+            };
+            links->reachable_mds |= UX_BIT(entry->md);
+        }
+    }
+    links->linked |= count > links->count ? ux_set_of(index) : 0;
+    links->count = count;
+}
+
+ux_status_t ux_links_find(ux_arena_t *arena, const ux_worker_t *worker, const ux_address_t *packed,
+                          ux_peer_t peer, const ux_links_t **links, ux_error_t *error)
+{
+    ux_links_t *found = UX_NEW(arena, ux_links_t);
+    found->worker = worker;
+    found->peer = peer;
+    UX_TRY(ux_address_unpack(arena, worker, packed, &found->address, error));
+
+    const ux_lane_facts_t *facts = worker->lane_facts;
+    partners_t *partners = ux_alloc_uninit(arena, facts->transport_count * sizeof(*partners));
+    const partners_t *partners_of[UX_MAX_IFACES] = {NULL};
+    size_t most = 0;
+    for (unsigned i = 0; i < facts->transport_count; i++) {
+        find_partners(found->address, name_of(worker, facts->transports[i]), &partners[i]);
+        UX_FOR_EACH_MEMBER (index, partners[i].count > 0 ? facts->transports[i] : 0) {
+            partners_of[index] = &partners[i];
+            most += partners[i].count;
+        }
+    }
+
+    ux_link_t *items = ux_alloc_uninit(arena, most * sizeof(*items));
+    for (unsigned index = 0; index < worker->resource_count; index++) {
+        if (partners_of[index] != NULL) {
+            link_resource(found, items, index, partners_of[index]);
+        }
+        found->starts[index + 1] = found->count;
+    }
+    found->items = items;
+    *links = found;
+    return UX_OK;
+}

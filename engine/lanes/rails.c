@@ -1,0 +1,222 @@
+/* Models ucp_wireup_add_bw_lanes: the roles that take several lanes, for their bandwidth. */
+#include "engine/lanes/selection.h"
+
+#include "engine/settings/settings.h"
+
+#include <stdlib.h>
+
+enum {
+    BULK_SIZE = 262144,
+    MAX_RAILS = 4 * UX_MAX_LANES /* later ones could neither become lanes nor be the fastest */
+};
+
+/* The use of one device by the rails so far. */
+typedef struct usage {
+    uint16_t paths;
+    bool spare; /* one of those paths is set aside, and does not slow the others */
+    bool full;
+} usage_t;
+
+typedef struct load {
+    usage_t local[UX_MAX_IFACES];
+    usage_t remote[UX_MAX_IFACES];
+} load_t;
+
+/* The part of a device's bandwidth that is left for its next path. */
+static double share_left(const ux_selection_t *selection, usage_t usage, unsigned device_paths)
+{
+    const unsigned busy = usage.paths - usage.spare;
+    if (busy == 0 || selection->all_to_all) {
+        return 1;
+    }
+    const double ratio = selection->facts->path_ratio;
+    const double used = ratio == UX_SETTING_AUTO ? busy / (double)device_paths : ratio * busy;
+    return UX_MAX(1e-5, 1.0 - used);
+}
+
+/* The slower end decides; a thousandth of the sum then favours the faster other end. */
+static double bandwidth_left(const ux_selection_t *selection, const ux_link_t *link,
+                             const load_t *load)
+{
+    const double local =
+        link->local_bandwidth *
+        share_left(selection, load->local[link->local_device], link->resource->iface->num_paths);
+    const double remote =
+        link->entry->bandwidth *
+        share_left(selection, load->remote[link->remote_device], link->entry->paths);
+    return UX_MIN(local, remote) + 1e-3 * (local + remote);
+}
+
+static double score(const ux_selection_t *selection, ux_merit_t merit, const ux_link_t *link,
+                    const load_t *load)
+{
+    const ux_iface_t *iface = link->resource->iface;
+    const double bandwidth = bandwidth_left(selection, link, load);
+    if (merit == UX_MERIT_SEGMENT) {
+        const double size = (double)UX_MIN(iface->am.max_bcopy, link->entry->seg_size);
+        return size / (size / bandwidth + iface->overhead + link->entry->overhead + link->latency) *
+               1e-5;
+    }
+    /* A cache lookup counts at its default cost here, whatever UCX_RCACHE_OVERHEAD says. */
+    const double registration = selection->worker->rcache
+                                    ? 50e-9
+                                    : ux_line_at(link->resource->md_attr->reg_cost, BULK_SIZE);
+    return 1 / (BULK_SIZE / bandwidth + link->latency + iface->overhead + registration);
+}
+
+static void occupy(load_t *load, const ux_rails_t *rails, const ux_link_t *link)
+{
+    usage_t *local = &load->local[link->local_device];
+    usage_t *remote = &load->remote[link->remote_device];
+    const bool spare = rails->spare_path && link->local_device == rails->taken->local_device;
+    local->spare |= spare;
+    remote->spare |= spare;
+    local->full |= ++local->paths >= link->resource->iface->num_paths + spare;
+    remote->full |= ++remote->paths >= link->entry->paths + spare;
+}
+
+/*
+ * Drops the picks whose devices are full, and returns the best of the rest. Only those that share a
+ * device with the latest rail have a new score; with no such rail, all are scored.
+ */
+static const ux_pick_t *next_rail(ux_selection_t *selection, ux_merit_t merit, const load_t *load,
+                                  const ux_link_t *latest, unsigned *count)
+{
+    ux_pick_t *const picks = selection->scratch;
+    const ux_pick_t *best = NULL;
+    unsigned kept = 0;
+    for (unsigned i = 0, total = *count; i < total; i++) {
+        const ux_link_t *link = picks[i].link;
+        double value = picks[i].score;
+        if (latest == NULL || link->local_device == latest->local_device ||
+            link->remote_device == latest->remote_device) {
+            if (load->local[link->local_device].full || load->remote[link->remote_device].full) {
+                continue;
+            }
+            value = score(selection, merit, link, load);
+        }
+        picks[kept].link = link;
+        picks[kept].score = value;
+        best = ux_better_pick(best, &picks[kept++]);
+    }
+    *count = kept;
+    return best;
+}
+
+static unsigned rail_limit(const ux_selection_t *selection, const ux_rails_t *rails)
+{
+    if (!selection->profile->rails_stop_at_lane_limit) {
+        return UX_MIN(rails->limit, MAX_RAILS);
+    }
+    const ux_endpoint_t *previous = selection->request->previous;
+    const unsigned most =
+        previous == NULL
+            ? selection->max_lanes
+            : (unsigned)__builtin_popcountll(previous->role_lanes[rails->demand.criteria->role]);
+    return UX_MIN(rails->limit, most);
+}
+
+static bool keeps_up(ux_selection_t *selection, ux_role_t role, const ux_link_t *link,
+                     double fastest)
+{
+    if (ux_link_rate(link) < fastest * (1 / selection->facts->max_ratio)) {
+        selection->record->roles[role].too_slow |= ux_set_of(link->index);
+        return false;
+    }
+    return true;
+}
+
+void ux_add_rails(ux_selection_t *selection, const ux_rails_t *rails, ux_set_t resources)
+{
+    const ux_criteria_t *criteria = rails->demand.criteria;
+    unsigned count = ux_gather(selection, &rails->demand, resources, UINT64_MAX);
+    if (count == 0) {
+        return;
+    }
+    load_t load = {0};
+    if (rails->taken != NULL) {
+        occupy(&load, rails, rails->taken);
+    }
+
+    ux_pick_t chosen[MAX_RAILS];
+    unsigned chosen_count = 0;
+    double fastest = 0;
+    const ux_link_t *latest = NULL;
+    for (const unsigned limit = rail_limit(selection, rails); chosen_count < limit;) {
+        const ux_pick_t *best = next_rail(selection, criteria->merit, &load, latest, &count);
+        if (best == NULL) {
+            break;
+        }
+        latest = best->link;
+        chosen[chosen_count++] = (ux_pick_t){
+            .link = latest, .score = best->score, .path = load.local[latest->local_device].paths};
+        occupy(&load, rails, latest);
+        fastest = UX_MAX(ux_link_rate(latest), fastest);
+    }
+
+    for (unsigned i = 0; i < chosen_count; i++) {
+        if (keeps_up(selection, criteria->role, chosen[i].link, fastest) &&
+            !ux_add_lane(selection, criteria->role, &chosen[i])) {
+            break;
+        }
+    }
+}
+
+/* Leaves in `scratch` only the best pick for each pair of devices. */
+static unsigned best_of_each_pair(ux_selection_t *selection, unsigned count)
+{
+    uint16_t slots[UX_MAX_IFACES][UX_MAX_IFACES];
+    ux_pick_t *const picks = selection->scratch;
+    for (unsigned i = 0; i < count; i++) {
+        slots[picks[i].link->local_device][picks[i].link->remote_device] = UINT16_MAX;
+    }
+    unsigned kept = 0;
+    for (unsigned i = 0; i < count; i++) {
+        uint16_t *slot = &slots[picks[i].link->local_device][picks[i].link->remote_device];
+        if (*slot == UINT16_MAX) {
+            *slot = kept++;
+            picks[*slot] = picks[i];
+        } else {
+            picks[*slot] = *ux_better_pick(&picks[*slot], &picks[i]);
+        }
+    }
+    return kept;
+}
+
+/* Both sides must list equal lanes in one order, so they follow the side with the lower id. */
+static int compare_in_mesh(const void *left, const void *right, void *higher_id)
+{
+    const ux_pick_t *a = left, *b = right;
+    const int by_score = ux_score_compare(b->score, a->score);
+    const int by_resource = a->link->index - b->link->index;
+    const int by_entry = (int)(a->link->entry - b->link->entry);
+    if (by_score != 0) {
+        return by_score;
+    }
+    if (*(const bool *)higher_id) {
+        return by_entry != 0 ? by_entry : by_resource;
+    }
+    return by_resource != 0 ? by_resource : by_entry;
+}
+
+void ux_add_mesh(ux_selection_t *selection, const ux_rails_t *rails, ux_set_t resources)
+{
+    static const load_t idle;
+    const ux_criteria_t *criteria = rails->demand.criteria;
+    ux_pick_t *const picks = selection->scratch;
+    unsigned count = ux_gather(selection, &rails->demand, resources, UINT64_MAX);
+    for (unsigned i = 0; i < count; i++) {
+        picks[i].score = score(selection, criteria->merit, picks[i].link, &idle);
+    }
+    count = best_of_each_pair(selection, count);
+
+    bool higher_id = selection->request->higher_id;
+    qsort_r(picks, count, sizeof(*picks), compare_in_mesh, &higher_id);
+    selection->record->depends_on_ids |= count > 1;
+    for (unsigned i = 0; i < UX_MIN(count, rails->limit); i++) {
+        if (!keeps_up(selection, criteria->role, picks[i].link, ux_link_rate(picks[0].link)) ||
+            !ux_add_lane(selection, criteria->role, &picks[i])) {
+            break;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+/* Models ucp_fill_config: the caller's estimates, and values that parse but make no sense. */
+#include "engine/resources/startup.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+static bool is_zero_size(const ux_settings_t *settings, const char *name)
+{
+    return ux_setting_size(settings, name) == 0;
+}
+
+static bool is_zero_int(const ux_settings_t *settings, const char *name)
+{
+    return ux_setting_int(settings, name) == 0;
+}
+
+static bool is_zero_time(const ux_settings_t *settings, const char *name)
+{
+    return ux_setting_time(settings, name) == 0;
+}
+
+static ux_status_t check_positive(const ux_settings_t *settings, ux_error_t *error)
+{
+    static const struct {
+        const char *name;
+        bool (*is_zero)(const ux_settings_t *, const char *);
+    } rules[] = {
+        {"MIN_RNDV_CHUNK_SIZE", is_zero_size},       {"MIN_RMA_CHUNK_SIZE", is_zero_size},
+        {"KEEPALIVE_NUM_EPS", is_zero_int},          {"KEEPALIVE_INTERVAL", is_zero_time},
+        {"RECOVERY_RETRIES", is_zero_int},           {"DYNAMIC_TL_SWITCH_INTERVAL", is_zero_time},
+        {"DYNAMIC_TL_PROGRESS_FACTOR", is_zero_int},
+    };
+    for (size_t i = 0; i < UX_COUNT(rules); i++) {
+        if (ux_setting_is_set(settings, rules[i].name) &&
+            rules[i].is_zero(settings, rules[i].name)) {
+            return ux_fail(error, UX_FINDING, "UCX_%s value must be greater than 0", rules[i].name);
+        }
+    }
+    return UX_OK;
+}
+
+/* Items are TYPE:SIZE. */
+static ux_status_t check_fragments(ux_arena_t *arena, const ux_settings_t *settings,
+                                   const char *name, ux_error_t *error)
+{
+    if (!ux_setting_is_set(settings, name)) {
+        return UX_OK;
+    }
+    const ux_list_t list = ux_setting_list(arena, settings, name);
+    for (size_t i = 0; i < list.count; i++) {
+        const char *item = list.items[i];
+        const size_t length = strcspn(item, ":");
+        const char *const *type = ux_mem_type_names;
+        while (*type != NULL && (strncasecmp(*type, item, length) != 0 || (*type)[length] != 0)) {
+            type++;
+        }
+        if (*type == NULL) {
+            return ux_fail(error, UX_FINDING, "UCX_%s: invalid memory type specifier: '%.*s'", name,
+                           (int)length, item);
+        }
+        uint64_t size;
+        if (item[length] != ':' || !ux_parse_size(item + length + 1, &size)) {
+            return ux_fail(error, UX_FINDING, "UCX_%s: failed to parse size configuration: '%s'",
+                           name, item);
+        }
+    }
+    return UX_OK;
+}
+
+static uint64_t overridden(const ux_settings_t *settings, const char *name, uint64_t callers)
+{
+    const uint64_t value =
+        ux_setting_is_set(settings, name) ? ux_setting_size(settings, name) : UX_SIZE_AUTO;
+    return value == UX_SIZE_AUTO ? callers : value;
+}
+
+/*
+ * With dynamic transport switching, endpoints start on a transport whose latency does not grow with
+ * their number. UCX gets there by pretending that there are very many.
+ */
+static uint64_t penalised_eps(const ux_worker_t *worker)
+{
+    const ux_settings_t *settings = worker->settings;
+    if (!ux_setting_is_set(settings, "DYNAMIC_TL_SWITCH_INTERVAL") ||
+        isinf(ux_setting_time(settings, "DYNAMIC_TL_SWITCH_INTERVAL"))) {
+        return worker->num_eps;
+    }
+    const uint32_t very_many = (uint32_t)ux_setting_int(settings, "MAX_PRIORITY_EPS") * 100;
+    return UX_MAX(worker->num_eps, very_many);
+}
+
+ux_status_t ux_apply_parameters(ux_arena_t *arena, ux_worker_t *worker, const ux_caller_t *caller,
+                                ux_error_t *error)
+{
+    const ux_settings_t *settings = worker->settings;
+    UX_TRY(check_positive(settings, error));
+    UX_TRY(check_fragments(arena, settings, "RNDV_FRAG_SIZE", error));
+    UX_TRY(check_fragments(arena, settings, "RNDV_FRAG_ALLOC_COUNT", error));
+
+    worker->features = caller->features;
+    worker->num_eps = overridden(settings, "NUM_EPS", caller->num_eps);
+    worker->ppn = overridden(settings, "NUM_PPN", caller->ppn);
+    worker->node_local_id = overridden(settings, "NODE_LOCAL_ID", caller->node_local_id);
+    worker->penalised_eps = penalised_eps(worker);
+    worker->unified = ux_setting_bool(settings, "UNIFIED_MODE");
+    worker->max_hca_per_gpu = ux_setting_is_set(settings, "MAX_HCA_PER_GPU")
+                                  ? ux_setting_size(settings, "MAX_HCA_PER_GPU")
+                                  : UX_SIZE_INF;
+
+    /* UCX would go on with negative or infinite costs. */
+    if (worker->num_eps > INT_MAX) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "an estimate of %" PRIu64 " endpoints (UCX_NUM_EPS) overflows in UCX, and "
+                       "is not modelled; the most is %d",
+                       worker->num_eps, INT_MAX);
+    }
+    if (worker->ppn == 0 || worker->ppn > INT_MAX) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "an estimate of %" PRIu64 " processes per node (UCX_NUM_PPN) is not "
+                       "modelled; it must be from 1 to %d",
+                       worker->ppn, INT_MAX);
+    }
+    return UX_OK;
+}
