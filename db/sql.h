@@ -72,9 +72,6 @@ const char *ux_column_text(ux_arena_t *arena, sqlite3_stmt *row, int column);
 /* False if the column is not a size as UX_SQL_SIZE writes it. */
 bool ux_column_size(sqlite3_stmt *row, int column, uint64_t *size);
 
-/* The words in the `origin` column, indexed by ux_origin_t; ends with NULL. */
-extern const char *const ux_stored_origins[];
-
 /* NAME or NAME@N. */
 typedef struct ux_reference {
     const char *name;

@@ -14,6 +14,9 @@ typedef enum ux_store_mode {
     UX_STORE_CREATE /* to write; a missing file and its folders are made */
 } ux_store_mode_t;
 
+/* The words in the `origin` column, indexed by ux_origin_t; ends with NULL. */
+extern const char *const ux_stored_origins[];
+
 /* $UCXPLAIN_DB, else ucxplain/store.db under $XDG_DATA_HOME or ~/.local/share; else NULL. */
 const char *ux_store_default_path(ux_arena_t *arena);
 

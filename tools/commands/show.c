@@ -1,0 +1,141 @@
+/* ucxplain show: a stored run, printed a table at a time. */
+#include "tools/import/size.h"
+#include "tools/output/json.h"
+#include "tools/output/json_stream.h"
+#include "tools/output/tables.h"
+#include "tools/output/text.h"
+#include "tools/store/runs.h"
+
+static const ux_option_t options[] = {
+    {"format", "FORMAT", "text (default), json, or ucx for UCX's own layout", 0},
+    {"op", "OP,...", "Only the tables of these operations", 0},
+    {"size", "N", "Only the row that carries this size, such as 4096 or 64K", 0},
+    {"machine-file", NULL, "Print the run's machine file, for use with --machine", 0},
+    {0},
+};
+
+typedef struct viewer {
+    int format;
+    uint64_t ops; /* mask of ux_op_t; 0 for all */
+    const uint64_t *size;
+    const char *release;
+    ux_json_stream_t json;
+    ux_arena_t scratch;
+} viewer_t;
+
+static void print_row(viewer_t *viewer, const ux_table_t *table)
+{
+    if (viewer->format == UX_TABLE_FORMAT_JSON) {
+        json_object *object = ux_table_to_json(table);
+        json_object_object_del(object, "gaps");
+        ux_json_stream_item(&viewer->json, object);
+        return;
+    }
+    printf("\n%s\n  %s\n", ux_printable(&viewer->scratch, table->title),
+           table->range_count > 0 ? ux_range_text(&viewer->scratch, table->ranges) : "no protocol");
+}
+
+static ux_status_t print_table(const ux_table_t *table, void *user, ux_error_t *error)
+{
+    (void)error;
+    viewer_t *viewer = user;
+    ux_arena_reset(&viewer->scratch);
+    if (viewer->ops != 0 && (viewer->ops & UX_BIT(table->query.op)) == 0) {
+        return UX_OK;
+    }
+    if (viewer->format == UX_TABLE_FORMAT_UCX) {
+        ux_print_ucx_table(&viewer->scratch, stdout, table, viewer->release);
+    } else if (viewer->size != NULL) {
+        print_row(viewer, table);
+    } else if (viewer->format == UX_TABLE_FORMAT_JSON) {
+        ux_json_stream_item(&viewer->json, ux_table_to_json(table));
+    } else {
+        putchar('\n');
+        ux_print_table(&viewer->scratch, stdout, table);
+    }
+    return UX_OK;
+}
+
+static ux_status_t read_filters(const ux_call_t *call, viewer_t *viewer, ux_error_t *error)
+{
+    const ux_strings_t lists = ux_argument_list(call->arena, &call->arguments, "op");
+    const ux_strings_t ops =
+        ux_strings_split(call->arena, ux_strings_join(call->arena, &lists, ","), ',');
+    for (size_t i = 0; lists.count > 0 && i < ops.count; i++) {
+        int op;
+        UX_TRY(ux_choose("op", ops.items[i], ux_op_names, &op, error));
+        viewer->ops |= UX_BIT(op);
+    }
+    const char *text = ux_argument(&call->arguments, "size");
+    if (text != NULL) {
+        uint64_t *size = UX_NEW(call->arena, uint64_t);
+        const char *end = ux_scan_size(text, size);
+        if (end == NULL || *end != '\0') {
+            return ux_fail(error, UX_BAD_INPUT, "--size takes a size such as 4096 or 64K, not '%s'",
+                           text);
+        }
+        viewer->size = size;
+    }
+    UX_TRY(ux_argument_choice(&call->arguments, "format", ux_table_format_names, &viewer->format,
+                              error));
+    viewer->format = call->json ? UX_TABLE_FORMAT_JSON : viewer->format;
+    return UX_OK;
+}
+
+static ux_status_t print_machine_file(const ux_call_t *call, const ux_run_t *run, ux_error_t *error)
+{
+    if (run->machine.document == NULL) {
+        return ux_fail(error, UX_BAD_INPUT, "'%s' was saved with no machine file", run->name);
+    }
+    puts(ux_printable_lines(call->arena, run->machine.document));
+    return UX_OK;
+}
+
+static ux_status_t show_run(const ux_call_t *call, ux_store_t *store, ux_error_t *error)
+{
+    viewer_t viewer = {.json.file = stdout};
+    ux_entry_t entry;
+    UX_TRY(read_filters(call, &viewer, error));
+    UX_TRY(ux_store_find(store, call->arena, call->arguments.operands.items[0], &entry, error));
+    if (ux_argument(&call->arguments, "machine-file") != NULL) {
+        return print_machine_file(call, &entry.run, error);
+    }
+    viewer.release = entry.run.tables.ucx;
+    if (viewer.format == UX_TABLE_FORMAT_JSON) {
+        ux_json_stream_open(&viewer.json, ux_run_to_json(&entry.run, false), "tables");
+    } else {
+        if (viewer.format == UX_TABLE_FORMAT_TEXT) {
+            ux_print_run_heading(call->arena, stdout, &entry.run);
+            putchar('\n');
+        }
+        /* The entry has no tables, so this prints their heading alone. */
+        ux_print_tables(call->arena, stdout, &entry.run.tables, viewer.format);
+    }
+    const ux_status_t status =
+        ux_store_each_table(store, &entry, viewer.size, print_table, &viewer, error);
+    if (viewer.format == UX_TABLE_FORMAT_JSON && status == UX_OK) {
+        ux_json_stream_close(&viewer.json);
+    }
+    ux_arena_free(&viewer.scratch);
+    return status;
+}
+
+static ux_status_t run(const ux_call_t *call, ux_error_t *error)
+{
+    return ux_with_store(call, UX_STORE_READ, show_run, error);
+}
+
+const ux_command_t ux_command_show = {
+    .name = "show",
+    .summary = "Print a stored run",
+    .operands = "NAME[@REVISION]",
+    .description =
+        "Prints the tables that were stored with --save NAME, and where they came from.\n"
+        "NAME alone is the latest revision.",
+    .example = "ucxplain select --machine laptop --save before\n"
+               "ucxplain show before --op tag_send --size 64K",
+    .options = {options, ux_store_options},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
