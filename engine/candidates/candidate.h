@@ -1,0 +1,116 @@
+/* One table in the making: the question, and each rule's candidates or refusal. */
+#ifndef UX_CANDIDATES_CANDIDATE_H
+#define UX_CANDIDATES_CANDIDATE_H
+
+#include "engine/candidates/rule.h"
+#include "engine/rkey/rkey.h"
+
+/* Flags of a question that no caller passes. */
+enum {
+    UX_FLAG_FRAGMENT = 1 << UX_FLAG_COUNT,
+    UX_FLAG_NO_IMMEDIATE = UX_FLAG_FRAGMENT << 1,
+    UX_FLAG_FORCE_IMMEDIATE = UX_FLAG_FRAGMENT << 2
+};
+
+typedef struct ux_memory {
+    uint8_t type; /* ux_mem_type_t */
+    uint8_t sys_dev;
+    uint8_t flags;
+} ux_memory_t;
+
+static inline bool ux_cpu_can_access(unsigned type)
+{
+    return type == UX_MEM_HOST || type == UX_MEM_ROCM_MANAGED || type == UX_MEM_ZE_HOST ||
+           type == UX_MEM_ZE_MANAGED;
+}
+
+/* With the remote key, all that a table depends on. It has no padding, so it compares as bytes. */
+typedef struct ux_question {
+    uint8_t op;
+    uint8_t flags;
+    uint8_t datatype;
+    uint8_t segments;
+    ux_memory_t buffer;
+    ux_memory_t reply;
+} ux_question_t;
+
+/* A lane and its part of each message, in 65536ths. */
+typedef struct ux_share {
+    uint32_t lane;
+    uint32_t weight;
+} ux_share_t;
+
+enum {
+    UX_WHOLE_WEIGHT = 1 << 16
+};
+
+typedef struct ux_candidate {
+    const ux_rule_t *rule;
+    const struct ux_selection *table; /* the one that it competes in */
+    ux_threshold_t threshold;
+    unsigned priority;
+    ux_curve_t curve;
+    ux_spans_t spans;
+
+    const ux_share_t *shares; /* in lane order; none for a wrapper */
+    unsigned share_count;
+    ux_memory_t fragment; /* where it stages, if its rule does */
+
+    /* The inputs of its cost, as far as its shape has them. */
+    const ux_transfer_t *transfer;
+    const ux_handshake_t *handshake;
+
+    /* A wrapper's nested table, and the candidate in it; NULL there means whichever wins. */
+    const struct ux_selection *nested;
+    const struct ux_candidate *inner;
+    uint64_t fragment_size; /* of a pipeline */
+} ux_candidate_t;
+
+typedef struct ux_refusal {
+    const ux_rule_t *rule;
+    const ux_condition_t *condition;
+    unsigned lane;                     /* the one that came nearest, or UX_NO_INDEX */
+    ux_mem_type_t fragment_type;       /* UX_MEM_UNKNOWN unless only this staging is refused */
+    const struct ux_selection *nested; /* the table that had nothing to wrap, or NULL */
+} ux_refusal_t;
+
+/* A stretch of sizes and its winner. */
+typedef struct ux_choice {
+    uint64_t min, max;
+    const ux_candidate_t *winner;
+} ux_choice_t;
+
+typedef struct ux_selection {
+    const ux_endpoint_t *endpoint;
+    const ux_rulebook_t *book;
+    const ux_rkey_t *key; /* NULL for an operation that carries none */
+    ux_question_t question;
+
+    const ux_candidate_t **candidates;
+    size_t candidate_count;
+    ux_refusal_t *refusals; /* of the rules for this operation */
+    size_t refusal_count;
+
+    /* They cover all sizes, or there are none: UCX gives up on a table with an open size. */
+    ux_choice_t *choices;
+    size_t choice_count;
+    ux_curve_t winners; /* the last unbroken run of real winners, if the model wraps those */
+} ux_selection_t;
+
+/* The winner's stretch that holds a size; NULL if UCX gave up on the table. */
+static inline const ux_choice_t *ux_choice_at(const ux_selection_t *selection, uint64_t size)
+{
+    for (size_t i = 0; i < selection->choice_count; i++) {
+        if (size <= selection->choices[i].max) {
+            return &selection->choices[i];
+        }
+    }
+    return NULL;
+}
+
+static inline bool ux_is_placeholder(const ux_candidate_t *candidate)
+{
+    return candidate->rule->shape == UX_SHAPE_PLACEHOLDER;
+}
+
+#endif

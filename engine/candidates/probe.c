@@ -1,0 +1,192 @@
+#include "engine/candidates/probe.h"
+
+#include "engine/candidates/memory.h"
+#include "engine/candidates/needs.h"
+
+#include <math.h>
+
+static const ux_memory_t no_memory = {UX_MEM_UNKNOWN, UX_NO_DEVICE, UX_MEM_FLAG_REGISTRABLE};
+
+ux_candidate_t *ux_admit(const ux_probe_t *probe, ux_curve_t curve)
+{
+    const ux_rule_t *rule = probe->rule;
+    ux_selection_t *selection = probe->selection;
+    ux_candidate_t *candidate = ux_alloc_uninit(probe->arena, sizeof(*candidate));
+    *candidate = (ux_candidate_t){
+        .rule = rule,
+        .table = selection,
+        .threshold = rule->threshold != NULL ? rule->threshold(probe)
+                                             : (ux_threshold_t){UX_SIZE_AUTO, NULL},
+        .priority = rule->priority,
+        .curve = curve,
+        .fragment = probe->fragment,
+    };
+    candidate->spans = probe->behaviour->cost->flatten(probe->arena, &candidate->curve,
+                                                       ux_asked_with(probe, UX_FLAG_MULTI));
+    *UX_APPEND(probe->arena, selection->candidates, selection->candidate_count) = candidate;
+    return candidate;
+}
+
+ux_refusal_t *ux_refuse(const ux_probe_t *probe, const ux_condition_t *condition)
+{
+    ux_selection_t *selection = probe->selection;
+    ux_refusal_t *refusal = UX_APPEND(probe->arena, selection->refusals, selection->refusal_count);
+    *refusal = (ux_refusal_t){probe->rule, condition, UX_NO_INDEX, probe->fragment.type, NULL};
+    return refusal;
+}
+
+static bool fails(const ux_condition_t *condition, const ux_probe_t *probe)
+{
+    return condition != NULL && (condition->holds == NULL || !condition->holds(condition, probe));
+}
+
+/* UCX judges this by the protocol alone, so the switch removes it for host memory too. */
+static bool may_have_to_copy(const ux_rule_t *rule)
+{
+    if (rule->staging != UX_UNSTAGED || rule->shape == UX_SHAPE_PIPELINE) {
+        return true;
+    }
+    const bool direct = (rule->flags & (UX_RULE_ZERO_COPY | UX_RULE_DIRECT_RECEIVE)) != 0;
+    return rule->shape == UX_SHAPE_TRANSFER && !(direct && (rule->flags & UX_RULE_REMOTE_ACCESS));
+}
+
+static const ux_condition_t *first_failure(const ux_probe_t *probe)
+{
+    const ux_rule_t *rule = probe->rule;
+    if (fails(rule->veto, probe)) {
+        return rule->veto;
+    }
+    if (!(rule->datatypes & UX_BIT(probe->question.datatype))) {
+        return &ux_needs[UX_NEED_DATATYPE];
+    }
+    if (ux_asked_with(probe, UX_FLAG_FRAGMENT) && !ux_rule_has(probe, UX_RULE_AS_FRAGMENT)) {
+        return &ux_needs[UX_NEED_WHOLE_MESSAGE];
+    }
+    for (size_t i = 0; i < UX_MAX_CONDITIONS && rule->conditions[i] != NULL; i++) {
+        if (fails(rule->conditions[i], probe)) {
+            return rule->conditions[i];
+        }
+    }
+    if (probe->endpoint->err_mode != UX_ERR_MODE_NONE &&
+        !ux_rule_has(probe, UX_RULE_SURVIVES_FAILURE)) {
+        return &ux_needs[UX_NEED_ERROR_HANDLING];
+    }
+    if (!probe->book->may_copy && may_have_to_copy(rule)) {
+        return &ux_needs[UX_NEED_COPYING];
+    }
+    if (probe->key == NULL &&
+        (rule->staging != UX_UNSTAGED || ux_rule_has(probe, UX_RULE_REMOTE_ACCESS))) {
+        return &ux_needs[UX_NEED_KEY];
+    }
+    return NULL;
+}
+
+/* The size of a rendezvous header with a key for every bandwidth lane. */
+static uint64_t offload_min_length(const ux_probe_t *probe)
+{
+    enum {
+        REQUEST_HEADER = 41,
+        KEY_HEADER = 9
+    };
+    const uint64_t mds = probe->endpoint->rma_bw_mds;
+    uint64_t size = REQUEST_HEADER + KEY_HEADER + (mds != 0 && probe->behaviour->key_names_device);
+    UX_FOR_EACH_BIT(md, mds)
+    {
+        size += 1 + probe->worker->domains[md].attr->rkey_size;
+    }
+    return size;
+}
+
+static void probe_placeholder(const ux_probe_t *probe)
+{
+    ux_piece_t *never = UX_NEW(probe->arena, ux_piece_t);
+    never->max = UX_SIZE_INF;
+    for (size_t i = 0; i < UX_MAX_LINES; i++) {
+        never->lines[i].fixed = INFINITY;
+    }
+    ux_admit(probe, (ux_curve_t){never, 1});
+}
+
+static void probe_shape(const ux_probe_t *probe)
+{
+    static void (*const shapes[])(const ux_probe_t *) = {
+        [UX_SHAPE_PLACEHOLDER] = probe_placeholder, [UX_SHAPE_TRANSFER] = ux_probe_transfer,
+        [UX_SHAPE_ACK] = ux_probe_ack,              [UX_SHAPE_HANDSHAKE] = ux_probe_handshake,
+        [UX_SHAPE_DELEGATE] = ux_probe_delegate,    [UX_SHAPE_PIPELINE] = ux_probe_pipeline,
+    };
+    shapes[probe->rule->shape](probe);
+}
+
+/* The memory types that a rule tries for its fragments. */
+static uint64_t staging_types(const ux_probe_t *probe)
+{
+    const uint64_t allowed = probe->book->fragment_types;
+    if (probe->rule->staging == UX_STAGE_IN_EACH || !probe->behaviour->models_fragments) {
+        return allowed;
+    }
+    if (probe->rule->staging == UX_STAGE_IN_HOST) {
+        return UX_BIT(UX_MEM_HOST);
+    }
+    const uint64_t like_peer = allowed & UX_BIT(probe->key->mem_type);
+    return like_peer != 0 ? like_peer : allowed & -allowed;
+}
+
+static void probe_staged(ux_probe_t *probe)
+{
+    const uint64_t types = staging_types(probe);
+    if (types == 0) {
+        ux_refuse(probe, &ux_needs[UX_NEED_FRAGMENT_TYPE]);
+    }
+    UX_FOR_EACH_BIT(type, types)
+    {
+        probe->max_length = probe->book->fragment_sizes[type];
+        const ux_need_t need = ux_place_fragment(probe, (ux_mem_type_t)type);
+        if (need == UX_NEED_NOTHING) {
+            probe_shape(probe);
+        } else {
+            ux_refuse(probe, &ux_needs[need]);
+        }
+    }
+}
+
+static void probe_rule(ux_probe_t *probe, const ux_rule_t *rule)
+{
+    probe->rule = rule;
+    probe->fragment = no_memory;
+    const ux_condition_t *failure = first_failure(probe);
+    if (failure != NULL) {
+        ux_refuse(probe, failure);
+        return;
+    }
+    const bool exposes = ux_rule_has(probe, UX_RULE_ZERO_COPY) || rule->shape == UX_SHAPE_HANDSHAKE;
+    probe->exposed = exposes ? probe->question.buffer : no_memory;
+    probe->min_length =
+        ux_rule_has(probe, UX_RULE_OFFLOAD_MIN_SIZE) ? offload_min_length(probe) : rule->min_length;
+    probe->max_length = rule->max_length != 0 ? rule->max_length : UX_SIZE_INF;
+    if (rule->staging == UX_UNSTAGED) {
+        probe_shape(probe);
+    } else {
+        probe_staged(probe);
+    }
+}
+
+void ux_probe_rules(ux_arena_t *arena, ux_nesting_t *nesting, ux_selection_t *selection)
+{
+    const ux_rulebook_t *book = selection->book;
+    ux_probe_t probe = {
+        .arena = arena,
+        .nesting = nesting,
+        .selection = selection,
+        .endpoint = selection->endpoint,
+        .worker = selection->endpoint->worker,
+        .book = book,
+        .behaviour = book->behaviour,
+        .key = selection->key,
+        .question = selection->question,
+    };
+    for (const ux_rule_t *rule = book->rules; rule < book->rules + book->rule_count; rule++) {
+        if (rule->ops & UX_BIT(probe.question.op)) {
+            probe_rule(&probe, rule);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+/* A protocol as a row of data, and the book of such rows that one process selects from. */
+#ifndef UX_CANDIDATES_RULE_H
+#define UX_CANDIDATES_RULE_H
+
+#include "engine/cost/model.h"
+#include "engine/lanes/endpoint.h"
+
+struct ux_probe;
+
+/* What kind of thing stands in a protocol's way. */
+typedef enum ux_cause {
+    UX_CAUSE_RELEASE,    /* this release does not have it */
+    UX_CAUSE_MACHINE,    /* the hardware, or the way to this peer, does not offer it */
+    UX_CAUSE_SETTING,    /* a UCX_* variable rules it out */
+    UX_CAUSE_CAPABILITY, /* a transport or the protocol lacks something */
+    UX_CAUSE_CALLER,     /* the application's error mode, datatype or flags */
+    UX_CAUSE_OVERLAY,    /* a user's rule overlay */
+    UX_CAUSE_COUNT
+} ux_cause_t;
+
+extern const char *const ux_cause_names[];
+
+/* Something that a protocol needs. When it does not hold, it is the reason for the refusal. */
+typedef struct ux_condition {
+    const char *name;
+    ux_cause_t cause;
+    const char *failure; /* a clause that says what is wrong */
+    const char *setting; /* the variable behind it, without UCX_; may be NULL */
+    /* NULL for one that never holds, or that the engine tests in the course of other work. */
+    bool (*holds)(const struct ux_condition *condition, const struct ux_probe *probe);
+    const void *data;
+} ux_condition_t;
+
+typedef enum ux_shape {
+    UX_SHAPE_PLACEHOLDER, /* stands where nothing else can, and has no row */
+    UX_SHAPE_TRANSFER,    /* moves the data over lanes */
+    UX_SHAPE_ACK,         /* only answers an empty message */
+    UX_SHAPE_HANDSHAKE,   /* asks the peer to run `nested_op` */
+    UX_SHAPE_DELEGATE,    /* runs `nested_op` itself */
+    UX_SHAPE_PIPELINE     /* runs the same operation on fragments */
+} ux_shape_t;
+
+enum {
+    UX_RULE_ZERO_COPY = 1 << 0,        /* the transport reads or writes the local buffer */
+    UX_RULE_DIRECT_RECEIVE = 1 << 1,   /* the data lands in the peer's buffer */
+    UX_RULE_REMOTE_ACCESS = 1 << 2,    /* without the peer's CPU, by its key */
+    UX_RULE_MAPS_PEER = 1 << 3,        /* through a pointer to the peer's memory */
+    UX_RULE_ROUND_TRIP = 1 << 4,
+    UX_RULE_ONE_FRAGMENT = 1 << 5,
+    UX_RULE_FITS_SEGMENT = 1 << 6,     /* a fragment must fit the peer's receive segment */
+    UX_RULE_TAKES_MIN_SIZE = 1 << 7,   /* it copes with a transport that has a minimum size */
+    UX_RULE_ANY_SIZE = 1 << 8,         /* it ignores the operation's capability and limits */
+    UX_RULE_SURVIVES_FAILURE = 1 << 9, /* usable in peer error mode */
+    UX_RULE_ACKNOWLEDGED = 1 << 10,    /* a final message ends it */
+    UX_RULE_AS_FRAGMENT = 1 << 11,     /* it can be a fragment of a pipeline */
+    UX_RULE_BIASED = 1 << 12,          /* UCX_RNDV_PERF_DIFF favours it */
+    UX_RULE_SCATTERS = 1 << 13,        /* the lane must take scatter-gather lists */
+    UX_RULE_OTHER_MAPPING = 1 << 14,   /* any lane but the one chosen for mapping the peer */
+    UX_RULE_LANE_MIN_SIZE = 1 << 15,   /* short messages take one lane, so shares are no limit */
+    UX_RULE_OFFLOAD_MIN_SIZE = 1 << 16, /* messages are at least as long as its own header */
+    UX_RULE_COPIES_REPLY = 1 << 17
+};
+
+/* How a protocol copies between the application's buffer and one of UCX's. */
+typedef enum ux_copy_op {
+    UX_NO_COPY,
+    UX_READS_BUFFER,
+    UX_WRITES_BUFFER
+} ux_copy_op_t;
+
+/* Which memory a protocol stages its fragments in. */
+typedef enum ux_staging {
+    UX_UNSTAGED,
+    UX_STAGE_IN_EACH, /* one candidate for each allowed type */
+    UX_STAGE_LIKE_PEER,
+    UX_STAGE_IN_HOST
+} ux_staging_t;
+
+/* The size from which a protocol is forced; UX_SIZE_AUTO lets it compete. */
+typedef struct ux_threshold {
+    uint64_t size;
+    const char *setting; /* the variable that it comes from, without UCX_; may be NULL */
+} ux_threshold_t;
+
+typedef struct ux_striping {
+    unsigned max_lanes;
+    uint64_t min_chunk;
+} ux_striping_t;
+
+enum {
+    UX_MAX_CONDITIONS = 4,
+    UX_MAX_DIALS = 10
+};
+
+typedef struct ux_rule {
+    const char *name;
+    /* Its text in a table, with the {fields} that engine/selection/describe.c fills in. */
+    const char *description;
+    const ux_condition_t *veto; /* tested first; set by a release, a setting or an overlay */
+    const ux_condition_t *conditions[UX_MAX_CONDITIONS];
+    ux_threshold_t (*threshold)(const struct ux_probe *probe); /* NULL for none */
+    uint32_t flags;
+    uint16_t ops;      /* mask of ux_op_t */
+    uint8_t datatypes; /* mask of ux_datatype_t */
+    uint8_t shape;     /* ux_shape_t */
+    uint8_t priority;  /* once forced, it displaces all lower ones */
+    uint8_t traits;
+
+    uint8_t role;      /* ux_role_t of its first lane */
+    uint8_t more_role; /* of its other lanes, if it stripes */
+    uint8_t uct_op;    /* ux_uct_op_t; it implies the capability and the size limits */
+    uint8_t min_iov;
+    uint8_t header;
+    uint8_t min_length, max_length; /* a max_length of 0 is no limit */
+    uint8_t copy;                   /* ux_copy_op_t */
+    uint8_t staging;                /* ux_staging_t */
+    uint8_t nested_op;              /* ux_op_t */
+
+    /* Indices into the book's arrays, whose first items are zero. */
+    uint8_t overhead, ack_overhead;
+    uint8_t striping; /* 0 for a protocol of one lane */
+    double latency;
+    double penalty; /* added to the overhead, to make it a last resort */
+} ux_rule_t;
+
+/* How a wrapper takes on the threshold of the candidate that it wraps. */
+typedef enum ux_inheritance {
+    UX_INHERIT_NOTHING,
+    UX_INHERIT_FORCING, /* a finite threshold, if it is the later one, and its priority */
+    UX_INHERIT_THRESHOLD
+} ux_inheritance_t;
+
+typedef enum ux_nic_choice {
+    UX_NIC_BY_BANDWIDTH,
+    UX_NIC_BY_DISTANCE
+} ux_nic_choice_t;
+
+/* The ways in which releases differ, other than in their rules. */
+typedef struct ux_behaviour {
+    const ux_cost_model_t *cost;
+    ux_inheritance_t inheritance;
+    ux_nic_choice_t nic_choice;
+    unsigned datatypes;
+    unsigned first_lane_tries; /* how many likely lanes the search for the first one examines */
+    uint64_t max_sharers;      /* the most processes that divide a shared bandwidth */
+    uint64_t chunk_floor;
+    size_t description_limit;
+    bool greedy_lanes;      /* lanes are picked by bandwidth left, rather than in order */
+    bool fragments_add_up;  /* a striped fragment is the sum of the lanes', not the smallest */
+    bool weighted_min_size; /* a lane's share of a message must reach its minimum size */
+    bool checks_min_length;
+    bool checks_memory_types; /* a lane must have an estimate for the two memory types */
+    bool typed_estimates;     /* and its times come from that estimate */
+    bool checks_reach;        /* a lane's device must reach the buffer */
+    bool zero_copy_awaits_ack; /* always, rather than only under fast completion */
+    bool copies_register;
+    bool models_fragments;        /* lanes and costs take the fragment's memory into account */
+    bool fragments_follow_buffer; /* they are allocated on the buffer's device */
+    bool key_names_device;        /* a packed key has a device byte even for host memory */
+    bool knows_put_order;
+    bool names_stream;
+} ux_behaviour_t;
+
+/* A release's rules under one process's settings. */
+typedef struct ux_rulebook {
+    const ux_behaviour_t *behaviour;
+    ux_rule_t *rules; /* those of one operation are in UCX's order, which breaks ties */
+    size_t rule_count;
+    const struct ux_dials *dials; /* what conditions and thresholds read */
+
+    double overheads[UX_MAX_DIALS];
+    ux_striping_t stripings[UX_MAX_DIALS];
+    double copy_bandwidth;
+    double cache_lookup;
+    double bias;
+    double max_lane_ratio;
+    double path_ratio; /* UX_SETTING_AUTO takes the transport's own */
+    uint64_t max_zero_copy;
+    uint64_t fragment_sizes[UX_MEM_COUNT];
+    uint32_t fragment_types;
+    unsigned extra_flags; /* added to every question */
+    bool may_copy;
+    bool one_nic;
+    bool always_flush;
+} ux_rulebook_t;
+
+#endif

@@ -1,0 +1,222 @@
+/* The shapes that wrap a nested table. UCX simulates the peer with its own lanes and settings. */
+#include "engine/candidates/link.h"
+#include "engine/candidates/memory.h"
+
+static const double fragment_overhead = 30e-9;
+
+/* What a wrapper adds to each curve that it wraps. */
+typedef struct wrapping {
+    const ux_selection_t *nested;
+    const ux_handshake_t *handshake;
+    ux_hop_t ack;
+} wrapping_t;
+
+/* A delegate pays its penalty twice for a candidate that takes only empty messages. */
+static ux_curve_t delegate_curve(const ux_probe_t *probe, const ux_curve_t *inner)
+{
+    const ux_rule_t *rule = probe->rule;
+    double overhead = probe->book->overheads[rule->overhead] + rule->penalty;
+    if (inner->pieces[inner->count - 1].max == 0) {
+        overhead += rule->penalty;
+    }
+    const ux_curve_t copy = {
+        ux_copy(probe->arena, inner->pieces, inner->count * sizeof(ux_piece_t)), inner->count};
+    return probe->behaviour->cost->finish(probe->arena, copy, NULL, overhead);
+}
+
+static ux_candidate_t *wrap(const ux_probe_t *probe, const wrapping_t *wrapping,
+                            const ux_curve_t *inner)
+{
+    const ux_cost_model_t *cost = probe->behaviour->cost;
+    ux_curve_t curve;
+    if (probe->rule->shape == UX_SHAPE_HANDSHAKE) {
+        curve = cost->handshake(probe->arena, wrapping->handshake, inner);
+    } else if (probe->rule->shape == UX_SHAPE_PIPELINE) {
+        curve = cost->pipeline(probe->arena, inner, &wrapping->ack, fragment_overhead);
+    } else {
+        curve = delegate_curve(probe, inner);
+    }
+    if (curve.count == 0) {
+        return NULL;
+    }
+    ux_candidate_t *candidate = ux_admit(probe, curve);
+    candidate->nested = wrapping->nested;
+    candidate->handshake = wrapping->handshake;
+    candidate->fragment_size = inner->pieces[inner->count - 1].max;
+    return candidate;
+}
+
+static void inherit(const ux_probe_t *probe, ux_candidate_t *outer, const ux_candidate_t *inner)
+{
+    const uint64_t own = outer->threshold.size;
+    const uint64_t theirs = inner->threshold.size;
+    if (probe->rule->shape == UX_SHAPE_PIPELINE) {
+        outer->threshold = inner->threshold;
+        outer->priority = inner->priority;
+    } else if (probe->behaviour->inheritance == UX_INHERIT_THRESHOLD && theirs != UX_SIZE_AUTO) {
+        outer->threshold = inner->threshold;
+    } else if (probe->behaviour->inheritance == UX_INHERIT_FORCING && theirs < UX_SIZE_AUTO) {
+        outer->priority = inner->priority;
+        if (own == UX_SIZE_AUTO || theirs > own) {
+            outer->threshold = inner->threshold;
+        }
+    }
+}
+
+static bool wrap_each(const ux_probe_t *probe, const wrapping_t *wrapping)
+{
+    const ux_selection_t *nested = wrapping->nested;
+    bool any = false;
+    for (size_t i = 0; i < nested->candidate_count; i++) {
+        const ux_candidate_t *inner = nested->candidates[i];
+        ux_candidate_t *outer =
+            ux_is_placeholder(inner) ? NULL : wrap(probe, wrapping, &inner->curve);
+        if (outer != NULL) {
+            outer->inner = inner;
+            inherit(probe, outer, inner);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static bool wrap_winners(const ux_probe_t *probe, const wrapping_t *wrapping)
+{
+    const ux_selection_t *nested = wrapping->nested;
+    ux_candidate_t *outer =
+        nested->winners.count == 0 ? NULL : wrap(probe, wrapping, &nested->winners);
+    if (outer != NULL && probe->rule->shape == UX_SHAPE_PIPELINE) {
+        outer->threshold = ux_choice_at(nested, outer->fragment_size)->winner->threshold;
+    }
+    return outer != NULL;
+}
+
+static void wrap_table(const ux_probe_t *probe, const ux_rkey_t *key, const ux_question_t *question,
+                       wrapping_t wrapping)
+{
+    wrapping.nested = probe->nesting->select(probe->nesting, key, question);
+    const bool any = wrapping.nested->choice_count > 0 &&
+                     (probe->behaviour->cost->wraps_winners ? wrap_winners(probe, &wrapping)
+                                                            : wrap_each(probe, &wrapping));
+    if (!any) {
+        ux_refuse(probe, &ux_needs[UX_NEED_NESTED])->nested = wrapping.nested;
+    }
+}
+
+/* The local domains whose keys go into the control message. */
+static uint64_t offered_domains(const ux_probe_t *probe)
+{
+    const ux_memory_t memory = probe->exposed;
+    const bool staged = probe->rule->staging != UX_UNSTAGED;
+    if (probe->question.datatype != UX_DATATYPE_CONTIG) {
+        return 0;
+    }
+    uint64_t holders = probe->worker->reg_mds[memory.type];
+    const ux_allocator_t *allocator = &probe->worker->allocators[memory.type];
+    if (staged && allocator->possible && allocator->md != UX_NO_INDEX) {
+        holders |= UX_BIT(allocator->md);
+    }
+    uint64_t mds = 0;
+    for (unsigned i = 0; i < probe->endpoint->lane_count; i++) {
+        const ux_lane_t *lane = &probe->endpoint->lanes[i];
+        const ux_md_t *md = lane->resource->md_attr;
+        const bool moves_data = md->component_rkey_ptr ||
+                                (lane->resource->iface->caps & (UX_CAP_GET_ZCOPY | UX_CAP_PUT_ZCOPY));
+        if (moves_data && (md->flags & UX_MD_NEED_RKEY) &&
+            ux_has_all(memory.flags, md->required_mem_flags) &&
+            ux_lane_reaches(probe, lane, memory.sys_dev)) {
+            mds |= UX_BIT(lane->resource->md);
+        }
+    }
+    /* What failed for the peer's buffer is taken to fail for ours, though the numbering differs. */
+    if (probe->key != NULL && !(staged && probe->behaviour->models_fragments)) {
+        mds &= ~probe->key->unreachable_mds;
+    }
+    return mds & holders;
+}
+
+static uint64_t in_peer_numbering(const ux_endpoint_t *endpoint, uint64_t mds)
+{
+    uint64_t remote_mds = 0;
+    for (unsigned i = 0; i < endpoint->lane_count; i++) {
+        if (mds & UX_BIT(endpoint->lanes[i].resource->md)) {
+            remote_mds |= UX_BIT(endpoint->lanes[i].remote_md);
+        }
+    }
+    return remote_mds;
+}
+
+/* The peer's buffer must have whatever the domains in its key require. */
+static ux_memory_t memory_behind_key(const ux_endpoint_t *endpoint, const ux_rkey_t *key)
+{
+    ux_memory_t memory = {key->mem_type, key->sys_dev, 0};
+    for (unsigned i = 0; i < endpoint->lane_count; i++) {
+        if (key->mds & UX_BIT(endpoint->lanes[i].remote_md)) {
+            memory.flags |= endpoint->lanes[i].resource->md_attr->required_mem_flags;
+        }
+    }
+    return memory;
+}
+
+static ux_question_t peer_question(const ux_probe_t *probe)
+{
+    ux_question_t question = probe->question;
+    question.op = probe->rule->nested_op;
+    question.flags &= UX_FLAG_MULTI;
+    if (probe->key != NULL) {
+        question.datatype = UX_DATATYPE_CONTIG;
+        question.segments = 1;
+        question.buffer = memory_behind_key(probe->endpoint, probe->key);
+    }
+    return question;
+}
+
+void ux_probe_handshake(const ux_probe_t *probe)
+{
+    const ux_rule_t *rule = probe->rule;
+    const uint64_t mds = offered_domains(probe);
+    ux_handshake_t handshake = {
+        .overhead = probe->book->overheads[rule->overhead] + rule->penalty,
+        .registration = ux_registration_cost(probe, mds),
+        .bias = ux_rule_has(probe, UX_RULE_BIASED) ? probe->book->bias : 0,
+        .min_length = probe->min_length,
+        .max_length = probe->max_length,
+    };
+    if (!ux_measure_control(probe, rule->role, &handshake.hop)) {
+        return;
+    }
+    if (rule->staging != UX_UNSTAGED) {
+        handshake.unpack = ux_copy_cost(probe, probe->fragment.type, probe->question.buffer.type,
+                                        rule->copy, true);
+    }
+    if (handshake.unpack.kind == UX_COPY_IMPOSSIBLE) {
+        ux_refuse(probe, &ux_needs[UX_NEED_COPIER]);
+        return;
+    }
+    const ux_rkey_t *key = probe->nesting->key_for(
+        probe->nesting, in_peer_numbering(probe->endpoint, mds), probe->exposed);
+    const ux_question_t question = peer_question(probe);
+    wrap_table(probe, key, &question,
+               (wrapping_t){.handshake = ux_copy(probe->arena, &handshake, sizeof(handshake))});
+}
+
+static void wrap_own_table(const ux_probe_t *probe, unsigned op, unsigned flags)
+{
+    wrapping_t wrapping = {0};
+    if (ux_measure_control(probe, UX_ROLE_AM, &wrapping.ack)) {
+        ux_question_t question = probe->question;
+        question.op = op;
+        question.flags = flags;
+        wrap_table(probe, probe->key, &question, wrapping);
+    }
+}
+
+void ux_probe_delegate(const ux_probe_t *probe)
+{
+    wrap_own_table(probe, probe->rule->nested_op, 0);
+}
+
+void ux_probe_pipeline(const ux_probe_t *probe)
+{
+    wrap_own_table(probe, probe->question.op, UX_FLAG_FRAGMENT | UX_FLAG_MULTI);
+}

@@ -1,0 +1,219 @@
+#include "engine/selection/describe.h"
+
+#include "engine/candidates/memory.h"
+#include "engine/selection/phrase.h"
+
+static void say_description(ux_phrase_t *phrase, const ux_candidate_t *candidate, uint64_t size);
+
+static const ux_lane_t *lane_of(const ux_candidate_t *candidate, unsigned share)
+{
+    return &candidate->table->endpoint->lanes[candidate->shares[share].lane];
+}
+
+static void say_inner(ux_phrase_t *phrase, const ux_candidate_t *candidate, uint64_t size)
+{
+    say_description(phrase, ux_candidate_inner(candidate, size), ux_inner_size(candidate, size));
+}
+
+static void say_copier(ux_phrase_t *phrase, const ux_candidate_t *candidate)
+{
+    const ux_selection_t *table = candidate->table;
+    const ux_resource_t *copier = ux_staging_copier(
+        table->endpoint->worker, table->question.buffer.type, candidate->fragment.type);
+    ux_say(phrase, copier->iface->transport);
+}
+
+static void say_fragment(ux_phrase_t *phrase, const ux_candidate_t *candidate)
+{
+    if (candidate->table->book->behaviour->models_fragments) {
+        ux_say(phrase, ", frag ");
+        ux_say(phrase, ux_mem_type_names[candidate->fragment.type]);
+    }
+}
+
+static bool carries_ack(const ux_iface_t *iface)
+{
+    enum {
+        ACK_SIZE = 17
+    };
+    return ((iface->caps & UX_CAP_AM_SHORT) && iface->am.max_short >= ACK_SIZE) ||
+           ((iface->caps & UX_CAP_AM_BCOPY) && iface->am.max_bcopy >= ACK_SIZE);
+}
+
+/* How the acknowledgement is kept behind the data that was put. */
+static void say_order(ux_phrase_t *phrase, const ux_candidate_t *candidate)
+{
+    const ux_rulebook_t *book = candidate->table->book;
+    if (candidate->table->question.flags & UX_FLAG_FRAGMENT) {
+        return;
+    }
+    bool flushed = book->always_flush;
+    bool ordered = book->behaviour->knows_put_order;
+    for (unsigned i = 0; i < candidate->share_count; i++) {
+        const ux_iface_t *iface = lane_of(candidate, i)->resource->iface;
+        flushed |= !carries_ack(iface);
+        ordered &= (iface->caps & UX_CAP_PUT_AM_ORDER) != 0;
+    }
+    ux_say(phrase, flushed ? "flushed " : ordered ? "" : "fenced ");
+}
+
+static void say_copy(ux_phrase_t *phrase, const char *verb, ux_memory_t memory)
+{
+    if (!ux_cpu_can_access(memory.type)) {
+        ux_say(phrase, verb);
+        ux_say(phrase, ux_mem_type_names[memory.type]);
+        ux_say(phrase, ", ");
+    }
+}
+
+/* The fields differ in their first letter: inner, copier, fragment, order, argument, reply. */
+static void say_field(ux_phrase_t *phrase, char field, const ux_candidate_t *candidate,
+                      uint64_t size)
+{
+    switch (field) {
+    case 'i':
+        say_inner(phrase, candidate, size);
+        break;
+    case 'c':
+        say_copier(phrase, candidate);
+        break;
+    case 'f':
+        say_fragment(phrase, candidate);
+        break;
+    case 'o':
+        say_order(phrase, candidate);
+        break;
+    case 'a':
+        say_copy(phrase, "copy from ", candidate->table->question.buffer);
+        break;
+    default:
+        say_copy(phrase, ", copy to ", candidate->table->question.reply);
+        break;
+    }
+}
+
+static void say_description(ux_phrase_t *phrase, const ux_candidate_t *candidate, uint64_t size)
+{
+    const char *text = candidate->rule->description;
+    for (const char *field; (field = strchr(text, '{')) != NULL; text = strchr(field, '}') + 1) {
+        ux_say_part(phrase, text, (size_t)(field - text));
+        say_field(phrase, field[1], candidate, size);
+    }
+    ux_say(phrase, text);
+}
+
+static void say_lane(ux_phrase_t *phrase, const ux_lane_t *lane, bool resource, bool path)
+{
+    const ux_iface_t *iface = lane->resource->iface;
+    if (resource) {
+        ux_say(phrase, iface->transport);
+        ux_say(phrase, "/");
+        ux_say(phrase, iface->device);
+    }
+    if (path && iface->num_paths > 1) {
+        ux_say(phrase, resource ? "/path" : "path");
+        ux_say_number(phrase, lane->path);
+    }
+}
+
+/* What all lanes have in common comes first. Percentages round up while any are left. */
+static void say_stripes(ux_phrase_t *phrase, const ux_candidate_t *candidate)
+{
+    const unsigned count = candidate->share_count;
+    const ux_lane_t *first = lane_of(candidate, 0);
+    bool one_resource = true;
+    bool one_path = true;
+    for (unsigned i = 1; i < count; i++) {
+        one_resource &= lane_of(candidate, i)->resource == first->resource;
+        one_path &= lane_of(candidate, i)->path == first->path;
+    }
+    if (one_resource) {
+        say_lane(phrase, first, true, one_path);
+        ux_say(phrase, " ");
+    }
+    unsigned left = 100;
+    for (unsigned i = 0; i < count; i++) {
+        const unsigned rounded =
+            (candidate->shares[i].weight * 100 + UX_WHOLE_WEIGHT - 1) / UX_WHOLE_WEIGHT;
+        const unsigned percent = UX_MIN(left, rounded);
+        left -= percent;
+        ux_say(phrase, i == 0 ? "" : i + 1 == count ? " and " : ", ");
+        if (percent != 100) {
+            ux_say_number(phrase, percent);
+            ux_say(phrase, "% on ");
+        }
+        say_lane(phrase, lane_of(candidate, i), !one_resource, !(one_resource && one_path));
+    }
+}
+
+static void say_config(ux_phrase_t *phrase, const ux_candidate_t *carrier)
+{
+    const uint32_t flags = carrier->rule->flags;
+    if (carrier->share_count == 0 || (flags & UX_RULE_OTHER_MAPPING)) {
+        return;
+    }
+    if (flags & UX_RULE_MAPS_PEER) {
+        say_lane(phrase, lane_of(carrier, 0), true, false);
+    } else {
+        say_stripes(phrase, carrier);
+    }
+}
+
+/* A wrapper of winners changes its text wherever the nested winner changes. */
+static uint64_t end_of_text(const ux_candidate_t *candidate, uint64_t size)
+{
+    uint64_t last = UX_SIZE_INF;
+    for (; candidate->nested != NULL && candidate->rule->shape != UX_SHAPE_PIPELINE;
+         candidate = ux_candidate_inner(candidate, size)) {
+        if (candidate->inner == NULL) {
+            const uint64_t end = ux_choice_at(candidate->nested, size)->max;
+            last = UX_MIN(last, end);
+        }
+    }
+    return last;
+}
+
+ux_range_t ux_describe_candidate(ux_arena_t *arena, const ux_candidate_t *candidate, uint64_t size,
+                                 ux_mem_type_t remote_mem)
+{
+    const ux_shape_t shape = candidate->rule->shape;
+    ux_range_t range = {
+        .min = size,
+        .max = end_of_text(candidate, size),
+        .protocol = candidate->rule->name,
+        .estimate = shape == UX_SHAPE_HANDSHAKE || shape == UX_SHAPE_DELEGATE,
+        .traits = ux_candidate_traits(candidate, size, remote_mem),
+    };
+    ux_phrase_t phrase;
+    phrase.length = 0;
+    say_description(&phrase, candidate, size);
+    range.description =
+        ux_phrase_keep(arena, &phrase, candidate->table->book->behaviour->description_limit);
+    phrase.length = 0;
+    say_config(&phrase, ux_candidate_carrier(candidate, size));
+    range.config = ux_phrase_keep(arena, &phrase, UX_PHRASE_LIMIT);
+    return range;
+}
+
+void ux_describe_table(ux_arena_t *arena, const ux_selection_t *selection, ux_table_t *table)
+{
+    ux_range_t *ranges = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < selection->choice_count; i++) {
+        const ux_choice_t *choice = &selection->choices[i];
+        uint64_t size = choice->min;
+        for (bool done = ux_is_placeholder(choice->winner); !done;) {
+            ux_range_t *range = UX_APPEND(arena, ranges, count);
+            *range = ux_describe_candidate(arena, choice->winner, size, table->query.remote_mem);
+            range->max = UX_MIN(range->max, choice->max);
+            done = range->max == choice->max;
+            size = range->max + 1;
+        }
+    }
+    table->peer = selection->endpoint->locality;
+    table->config_index = (int)selection->endpoint->config_index;
+    table->title = ux_describe_title(arena, selection);
+    table->ranges = ranges;
+    table->range_count = count;
+    table->selection = selection;
+}

@@ -1,0 +1,24 @@
+/* A selection in UCX's own words. */
+#ifndef UX_SELECTION_DESCRIBE_H
+#define UX_SELECTION_DESCRIBE_H
+
+#include "engine/selection/selection.h"
+#include "engine/table/table.h"
+
+/*
+ * The row that a candidate would get from `size` on, with `max` as far as its text holds.
+ * `remote_mem` is the memory of the peer's buffer, which decides some traits.
+ */
+ux_range_t ux_describe_candidate(ux_arena_t *arena, const ux_candidate_t *candidate, uint64_t size,
+                                 ux_mem_type_t remote_mem);
+
+/* Fills in a table whose query is set. */
+void ux_describe_table(ux_arena_t *arena, const ux_selection_t *selection, ux_table_t *table);
+
+const char *ux_describe_title(ux_arena_t *arena, const ux_selection_t *selection);
+
+/* The UX_TRAIT_* of a candidate at one size. */
+unsigned ux_candidate_traits(const ux_candidate_t *candidate, uint64_t size,
+                             ux_mem_type_t remote_mem);
+
+#endif

@@ -1,0 +1,176 @@
+#include "engine/selection/selector.h"
+
+#include "engine/address/lossy.h"
+#include "engine/candidates/probe.h"
+#include "engine/selection/selection.h"
+
+#include <string.h>
+
+typedef struct known_table {
+    struct known_table *next;
+    ux_question_t question; /* as asked, before the settings add flags */
+    ux_selection_t selection;
+} known_table_t;
+
+typedef struct known_key {
+    struct known_key *next;
+    ux_rkey_t key;
+} known_key_t;
+
+typedef struct known_device {
+    struct known_device *next;
+    unsigned sys_dev;
+    ux_distance_t to_lanes[];
+} known_device_t;
+
+struct ux_selector {
+    ux_nesting_t nesting; /* first, so that its functions can cast back */
+    ux_arena_t *arena;
+    const ux_endpoint_t *endpoint;
+    const ux_rulebook_t *book;
+    known_table_t *tables;
+    known_key_t *keys;
+    known_device_t *devices;
+    bool started;
+};
+
+static const ux_distance_t *distances(ux_nesting_t *nesting, unsigned sys_dev)
+{
+    ux_selector_t *selector = (ux_selector_t *)nesting;
+    for (const known_device_t *known = selector->devices; known != NULL; known = known->next) {
+        if (known->sys_dev == sys_dev) {
+            return known->to_lanes;
+        }
+    }
+    const ux_endpoint_t *endpoint = selector->endpoint;
+    known_device_t *device = ux_alloc_uninit(
+        selector->arena, sizeof(*device) + endpoint->lane_count * sizeof(ux_distance_t));
+    device->sys_dev = sys_dev;
+    for (unsigned i = 0; i < endpoint->lane_count; i++) {
+        device->to_lanes[i] = ux_lossy_distance(ux_distance(
+            &endpoint->worker->uct->topology, sys_dev, endpoint->lanes[i].resource->iface->sys_dev));
+    }
+    device->next = selector->devices;
+    selector->devices = device;
+    return device->to_lanes;
+}
+
+/* A key's identity: all of it but the distances. */
+typedef struct key_name {
+    uint64_t mds, unreachable_mds;
+    unsigned mem_type, sys_dev;
+    bool flush;
+} key_name_t;
+
+static const ux_rkey_t *find_key(const ux_selector_t *selector, key_name_t name)
+{
+    for (const known_key_t *known = selector->keys; known != NULL; known = known->next) {
+        const ux_rkey_t *key = &known->key;
+        if (key->mds == name.mds && key->unreachable_mds == name.unreachable_mds &&
+            key->mem_type == name.mem_type && key->sys_dev == name.sys_dev &&
+            key->flush == name.flush) {
+            return key;
+        }
+    }
+    return NULL;
+}
+
+/* `to_lanes` is not read for memory on no device. */
+static const ux_rkey_t *add_key(ux_selector_t *selector, key_name_t name,
+                                const ux_distance_t *to_lanes)
+{
+    const ux_endpoint_t *endpoint = selector->endpoint;
+    known_key_t *known = ux_alloc_uninit(selector->arena, sizeof(*known));
+    ux_rkey_t *key = &known->key;
+    key->mds = name.mds;
+    key->unreachable_mds = name.unreachable_mds;
+    key->mem_type = name.mem_type;
+    key->sys_dev = name.sys_dev;
+    key->flush = name.flush;
+    for (unsigned i = 0; i < endpoint->lane_count; i++) {
+        key->lane_distances[i] =
+            name.sys_dev == UX_NO_DEVICE ? endpoint->worker->uct->topology.none : to_lanes[i];
+    }
+    known->next = selector->keys;
+    selector->keys = known;
+    return key;
+}
+
+static const ux_rkey_t *key_for(ux_nesting_t *nesting, uint64_t mds, ux_memory_t memory)
+{
+    ux_selector_t *selector = (ux_selector_t *)nesting;
+    const key_name_t name = {.mds = mds, .mem_type = memory.type, .sys_dev = memory.sys_dev};
+    const ux_rkey_t *known = find_key(selector, name);
+    return known != NULL ? known : add_key(selector, name, distances(nesting, memory.sys_dev));
+}
+
+static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t *key,
+                                          const ux_question_t *question)
+{
+    ux_selector_t *selector = (ux_selector_t *)nesting;
+    for (const known_table_t *known = selector->tables; known != NULL; known = known->next) {
+        if (known->selection.key == key &&
+            memcmp(&known->question, question, sizeof(*question)) == 0) {
+            return &known->selection;
+        }
+    }
+    known_table_t *table = UX_NEW(selector->arena, known_table_t);
+    ux_selection_t *selection = &table->selection;
+    table->question = *question;
+    selection->endpoint = selector->endpoint;
+    selection->book = selector->book;
+    selection->key = key;
+    selection->question = *question;
+    selection->question.flags |= selector->book->extra_flags;
+    ux_probe_rules(selector->arena, nesting, selection);
+    ux_choose_winners(selector->arena, selection);
+    table->next = selector->tables;
+    selector->tables = table;
+    return selection;
+}
+
+/* Connecting builds the host-memory tables, and with them keys that a real one may later match. */
+static void start(ux_selector_t *selector)
+{
+    const unsigned features = selector->endpoint->worker->features;
+    ux_question_t question = {
+        .segments = 1,
+        .buffer = {UX_MEM_HOST, UX_NO_DEVICE, UX_MEM_FLAG_REGISTRABLE},
+    };
+    if (features & UX_FEATURE_TAG) {
+        question.op = UX_OP_TAG_SEND;
+        select_table(&selector->nesting, NULL, &question);
+    }
+    if (features & UX_FEATURE_AM) {
+        question.op = UX_OP_AM_SEND;
+        select_table(&selector->nesting, NULL, &question);
+    }
+    selector->started = true;
+}
+
+ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                                  const ux_rulebook_t *book)
+{
+    ux_selector_t *selector = UX_NEW(arena, ux_selector_t);
+    selector->nesting = (ux_nesting_t){select_table, key_for, distances};
+    selector->arena = arena;
+    selector->endpoint = endpoint;
+    selector->book = book;
+    return selector;
+}
+
+const ux_selection_t *ux_select(ux_selector_t *selector, const ux_rkey_t *key,
+                                const ux_question_t *question)
+{
+    if (key != NULL) {
+        /* Keys of memory on no device have no distances, so their history cannot matter. */
+        if (key->sys_dev != UX_NO_DEVICE && !selector->started) {
+            start(selector);
+        }
+        const key_name_t name = {key->mds, key->unreachable_mds, key->mem_type, key->sys_dev,
+                                 key->flush};
+        const ux_rkey_t *known = find_key(selector, name);
+        key = known != NULL ? known : add_key(selector, name, key->lane_distances);
+    }
+    return select_table(&selector->nesting, key, question);
+}

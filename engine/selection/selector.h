@@ -1,0 +1,19 @@
+/*
+ * Answers questions about one endpoint. Like UCX it remembers tables and remote keys, and knows a
+ * key by everything but its distances, so the first of two such keys decides for both.
+ */
+#ifndef UX_SELECTION_SELECTOR_H
+#define UX_SELECTION_SELECTOR_H
+
+#include "engine/candidates/candidate.h"
+
+typedef struct ux_selector ux_selector_t;
+
+ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                                  const ux_rulebook_t *book);
+
+/* `key` is NULL for an operation that carries none. */
+const ux_selection_t *ux_select(ux_selector_t *selector, const ux_rkey_t *key,
+                                const ux_question_t *question);
+
+#endif

@@ -1,0 +1,29 @@
+/* UCX's protocols as rules, and the book of them that a release and its settings give. */
+#ifndef UX_PROTOCOLS_PROTOCOLS_H
+#define UX_PROTOCOLS_PROTOCOLS_H
+
+#include "engine/candidates/rule.h"
+#include "engine/settings/settings.h"
+
+/* The rules are written for the newest release, and an older one amends them. */
+typedef struct ux_protocol_profile {
+    ux_behaviour_t behaviour;
+    bool scheme_forces; /* see ux_dials_t */
+    void (*amend_rules)(ux_rulebook_t *book);
+    /* For what the release decides in code, once the settings have been read. */
+    void (*amend_dials)(ux_rulebook_t *book, const ux_settings_t *settings,
+                        const ux_cpu_identity_t *cpu);
+} ux_protocol_profile_t;
+
+/* UX_FINDING if UCX would refuse a setting. The caller may amend the book before using it. */
+ux_status_t ux_rulebook_open(ux_arena_t *arena, const ux_release_t *release,
+                             const ux_settings_t *settings, const ux_cpu_identity_t *cpu,
+                             ux_rulebook_t **book, ux_error_t *error);
+
+/* Every release's book has every name, vetoed where it lacks the protocol. NULL if unknown. */
+ux_rule_t *ux_rulebook_find(const ux_rulebook_t *book, const char *name);
+
+/* The names of a release's protocols, ending with NULL. */
+const char *const *ux_protocol_names(ux_arena_t *arena, const ux_release_t *release);
+
+#endif

@@ -1,0 +1,67 @@
+#include "policies/protocols/terms.h"
+
+const ux_condition_t ux_in_this_release = {
+    .name = "release", .cause = UX_CAUSE_RELEASE, .failure = "this release does not have it"};
+
+const ux_condition_t ux_allowed_by_protos = {.name = "protos",
+                                             .cause = UX_CAUSE_SETTING,
+                                             .failure = "the list of protocols leaves it out",
+                                             .setting = "PROTOS"};
+
+ux_threshold_t ux_never_preferred(const ux_probe_t *probe)
+{
+    (void)probe;
+    return (ux_threshold_t){UX_SIZE_INF, NULL};
+}
+
+ux_threshold_t ux_always_forced(const ux_probe_t *probe)
+{
+    (void)probe;
+    return (ux_threshold_t){0, NULL};
+}
+
+ux_threshold_t ux_from_bcopy_thresh(const ux_probe_t *probe)
+{
+    return (ux_threshold_t){probe->book->dials->copy_threshold, "BCOPY_THRESH"};
+}
+
+ux_threshold_t ux_from_zcopy_thresh(const ux_probe_t *probe)
+{
+    return (ux_threshold_t){probe->book->dials->zero_copy_threshold, "ZCOPY_THRESH"};
+}
+
+ux_threshold_t ux_from_rndv_thresh(const ux_probe_t *probe)
+{
+    const ux_dials_t *dials = probe->book->dials;
+    const uint64_t size = probe->endpoint->locality == UX_PEER_INTER ? dials->inter_threshold
+                                                                     : dials->intra_threshold;
+    if (size == UX_SIZE_AUTO && ux_asked_with(probe, UX_FLAG_FAST_COMPLETION) &&
+        probe->question.buffer.type == UX_MEM_HOST) {
+        return (ux_threshold_t){dials->fast_threshold, "RNDV_SEND_NBR_THRESH"};
+    }
+    return (ux_threshold_t){size, "RNDV_THRESH"};
+}
+
+static const ux_threshold_t behind_offload = {UX_SIZE_INF, "PREFER_OFFLOAD"};
+
+ux_threshold_t ux_emulated_rma_threshold(const ux_probe_t *probe)
+{
+    return probe->book->dials->prefer_offload ? behind_offload : ux_from_bcopy_thresh(probe);
+}
+
+ux_threshold_t ux_emulated_atomic_threshold(const ux_probe_t *probe)
+{
+    return probe->book->dials->prefer_offload ? behind_offload : ux_always_forced(probe);
+}
+
+ux_threshold_t ux_scheme_threshold(const ux_probe_t *probe, unsigned schemes)
+{
+    const ux_dials_t *dials = probe->book->dials;
+    ux_threshold_t threshold = {UX_SIZE_AUTO, "RNDV_SCHEME"};
+    if (schemes & UX_BIT(dials->scheme)) {
+        threshold.size = dials->scheme_forces ? 0 : UX_SIZE_AUTO;
+    } else if (dials->scheme != UX_SCHEME_AUTO) {
+        threshold.size = UX_SIZE_INF;
+    }
+    return threshold;
+}
