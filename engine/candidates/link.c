@@ -163,8 +163,7 @@ unsigned ux_find_first_lane(const ux_probe_t *probe)
     ux_need_t nearest = UX_NEED_LANE;
     unsigned nearest_lane = UX_NO_INDEX;
     unsigned tries = 0;
-    UX_FOR_EACH_BIT(index, first_lane_pool(probe))
-    {
+    UX_FOR_EACH_BIT (index, first_lane_pool(probe)) {
         const ux_lane_t *lane = &probe->endpoint->lanes[index];
         ux_need_t need = check_abilities(probe, lane);
         if (need == UX_NEED_NOTHING) {
@@ -189,8 +188,7 @@ unsigned ux_find_first_lane(const ux_probe_t *probe)
 uint64_t ux_find_more_lanes(const ux_probe_t *probe, unsigned first)
 {
     uint64_t found = 0;
-    UX_FOR_EACH_BIT(index, probe->endpoint->role_lanes[probe->rule->more_role] & ~UX_BIT(first))
-    {
+    UX_FOR_EACH_BIT (index, probe->endpoint->role_lanes[probe->rule->more_role] & ~UX_BIT(first)) {
         const ux_lane_t *lane = &probe->endpoint->lanes[index];
         if (check_abilities(probe, lane) == UX_NEED_NOTHING &&
             check_fit(probe, lane) == UX_NEED_NOTHING) {
@@ -238,7 +236,8 @@ bool ux_measure_lane(const ux_probe_t *probe, unsigned lane, ux_lane_link_t *mea
     measured->lane = lane;
     measured->path_share = ux_bandwidth_share(probe, estimate.path_bandwidth) / link.bandwidth;
     if (probe->exposed.type != UX_MEM_UNKNOWN) {
-        add_distance(&link, probe->nesting->distances(probe->nesting, probe->exposed.sys_dev)[lane]);
+        add_distance(&link,
+                     probe->nesting->distances(probe->nesting, probe->exposed.sys_dev)[lane]);
     }
     if (ux_rule_has(probe, UX_RULE_REMOTE_ACCESS)) {
         add_distance(&link, probe->key->lane_distances[lane]);
@@ -249,8 +248,7 @@ bool ux_measure_lane(const ux_probe_t *probe, unsigned lane, ux_lane_link_t *mea
 
 static const ux_lane_t *control_lane(const ux_probe_t *probe, ux_role_t role)
 {
-    UX_FOR_EACH_BIT(index, probe->endpoint->role_lanes[role])
-    {
+    UX_FOR_EACH_BIT (index, probe->endpoint->role_lanes[role]) {
         const ux_lane_t *lane = &probe->endpoint->lanes[index];
         if (role == UX_ROLE_TAG || ((lane->resource->iface->caps & UX_CAP_AM_BCOPY) &&
                                     ux_lane_reaches(probe, lane, probe->question.buffer.sys_dev))) {

@@ -15,8 +15,7 @@ ux_registration_t ux_registration_cost(const ux_probe_t *probe, uint64_t mds)
         registration.time.fixed = probe->book->cache_lookup;
         return registration;
     }
-    UX_FOR_EACH_BIT(md, mds)
-    {
+    UX_FOR_EACH_BIT (md, mds) {
         registration.time = ux_line_add(registration.time, domain_cost(probe, md));
     }
     return registration;

@@ -1,8 +1,12 @@
 #include "engine/candidates/needs.h"
 
 const char *const ux_cause_names[] = {
-    "not in this release",  "not on this machine",     "filtered by a setting",
-    "lacking a capability", "ruled out by the caller", "disabled by an overlay",
+    "not in this release",
+    "not on this machine",
+    "filtered by a setting",
+    "lacking a capability",
+    "ruled out by the caller",
+    "disabled by an overlay",
     NULL,
 };
 

@@ -15,8 +15,8 @@ ux_candidate_t *ux_admit(const ux_probe_t *probe, ux_curve_t curve)
     *candidate = (ux_candidate_t){
         .rule = rule,
         .table = selection,
-        .threshold = rule->threshold != NULL ? rule->threshold(probe)
-                                             : (ux_threshold_t){UX_SIZE_AUTO, NULL},
+        .threshold =
+            rule->threshold != NULL ? rule->threshold(probe) : (ux_threshold_t){UX_SIZE_AUTO, NULL},
         .priority = rule->priority,
         .curve = curve,
         .fragment = probe->fragment,
@@ -90,8 +90,7 @@ static uint64_t offload_min_length(const ux_probe_t *probe)
     };
     const uint64_t mds = probe->endpoint->rma_bw_mds;
     uint64_t size = REQUEST_HEADER + KEY_HEADER + (mds != 0 && probe->behaviour->key_names_device);
-    UX_FOR_EACH_BIT(md, mds)
-    {
+    UX_FOR_EACH_BIT (md, mds) {
         size += 1 + probe->worker->domains[md].attr->rkey_size;
     }
     return size;
@@ -110,9 +109,12 @@ static void probe_placeholder(const ux_probe_t *probe)
 static void probe_shape(const ux_probe_t *probe)
 {
     static void (*const shapes[])(const ux_probe_t *) = {
-        [UX_SHAPE_PLACEHOLDER] = probe_placeholder, [UX_SHAPE_TRANSFER] = ux_probe_transfer,
-        [UX_SHAPE_ACK] = ux_probe_ack,              [UX_SHAPE_HANDSHAKE] = ux_probe_handshake,
-        [UX_SHAPE_DELEGATE] = ux_probe_delegate,    [UX_SHAPE_PIPELINE] = ux_probe_pipeline,
+        [UX_SHAPE_PLACEHOLDER] = probe_placeholder,
+        [UX_SHAPE_TRANSFER] = ux_probe_transfer,
+        [UX_SHAPE_ACK] = ux_probe_ack,
+        [UX_SHAPE_HANDSHAKE] = ux_probe_handshake,
+        [UX_SHAPE_DELEGATE] = ux_probe_delegate,
+        [UX_SHAPE_PIPELINE] = ux_probe_pipeline,
     };
     shapes[probe->rule->shape](probe);
 }
@@ -137,8 +139,7 @@ static void probe_staged(ux_probe_t *probe)
     if (types == 0) {
         ux_refuse(probe, &ux_needs[UX_NEED_FRAGMENT_TYPE]);
     }
-    UX_FOR_EACH_BIT(type, types)
-    {
+    UX_FOR_EACH_BIT (type, types) {
         probe->max_length = probe->book->fragment_sizes[type];
         const ux_need_t need = ux_place_fragment(probe, (ux_mem_type_t)type);
         if (need == UX_NEED_NOTHING) {

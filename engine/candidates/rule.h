@@ -31,32 +31,32 @@ typedef struct ux_condition {
     const void *data;
 } ux_condition_t;
 
-typedef enum ux_shape {
+typedef enum ux_rule_shape {
     UX_SHAPE_PLACEHOLDER, /* stands where nothing else can, and has no row */
     UX_SHAPE_TRANSFER,    /* moves the data over lanes */
     UX_SHAPE_ACK,         /* only answers an empty message */
     UX_SHAPE_HANDSHAKE,   /* asks the peer to run `nested_op` */
     UX_SHAPE_DELEGATE,    /* runs `nested_op` itself */
     UX_SHAPE_PIPELINE     /* runs the same operation on fragments */
-} ux_shape_t;
+} ux_rule_shape_t;
 
 enum {
-    UX_RULE_ZERO_COPY = 1 << 0,        /* the transport reads or writes the local buffer */
-    UX_RULE_DIRECT_RECEIVE = 1 << 1,   /* the data lands in the peer's buffer */
-    UX_RULE_REMOTE_ACCESS = 1 << 2,    /* without the peer's CPU, by its key */
-    UX_RULE_MAPS_PEER = 1 << 3,        /* through a pointer to the peer's memory */
+    UX_RULE_ZERO_COPY = 1 << 0,      /* the transport reads or writes the local buffer */
+    UX_RULE_DIRECT_RECEIVE = 1 << 1, /* the data lands in the peer's buffer */
+    UX_RULE_REMOTE_ACCESS = 1 << 2,  /* without the peer's CPU, by its key */
+    UX_RULE_MAPS_PEER = 1 << 3,      /* through a pointer to the peer's memory */
     UX_RULE_ROUND_TRIP = 1 << 4,
     UX_RULE_ONE_FRAGMENT = 1 << 5,
-    UX_RULE_FITS_SEGMENT = 1 << 6,     /* a fragment must fit the peer's receive segment */
-    UX_RULE_TAKES_MIN_SIZE = 1 << 7,   /* it copes with a transport that has a minimum size */
-    UX_RULE_ANY_SIZE = 1 << 8,         /* it ignores the operation's capability and limits */
-    UX_RULE_SURVIVES_FAILURE = 1 << 9, /* usable in peer error mode */
-    UX_RULE_ACKNOWLEDGED = 1 << 10,    /* a final message ends it */
-    UX_RULE_AS_FRAGMENT = 1 << 11,     /* it can be a fragment of a pipeline */
-    UX_RULE_BIASED = 1 << 12,          /* UCX_RNDV_PERF_DIFF favours it */
-    UX_RULE_SCATTERS = 1 << 13,        /* the lane must take scatter-gather lists */
-    UX_RULE_OTHER_MAPPING = 1 << 14,   /* any lane but the one chosen for mapping the peer */
-    UX_RULE_LANE_MIN_SIZE = 1 << 15,   /* short messages take one lane, so shares are no limit */
+    UX_RULE_FITS_SEGMENT = 1 << 6,      /* a fragment must fit the peer's receive segment */
+    UX_RULE_TAKES_MIN_SIZE = 1 << 7,    /* it copes with a transport that has a minimum size */
+    UX_RULE_ANY_SIZE = 1 << 8,          /* it ignores the operation's capability and limits */
+    UX_RULE_SURVIVES_FAILURE = 1 << 9,  /* usable in peer error mode */
+    UX_RULE_ACKNOWLEDGED = 1 << 10,     /* a final message ends it */
+    UX_RULE_AS_FRAGMENT = 1 << 11,      /* it can be a fragment of a pipeline */
+    UX_RULE_BIASED = 1 << 12,           /* UCX_RNDV_PERF_DIFF favours it */
+    UX_RULE_SCATTERS = 1 << 13,         /* the lane must take scatter-gather lists */
+    UX_RULE_OTHER_MAPPING = 1 << 14,    /* any lane but the one chosen for mapping the peer */
+    UX_RULE_LANE_MIN_SIZE = 1 << 15,    /* short messages take one lane, so shares are no limit */
     UX_RULE_OFFLOAD_MIN_SIZE = 1 << 16, /* messages are at least as long as its own header */
     UX_RULE_COPIES_REPLY = 1 << 17
 };
@@ -102,7 +102,7 @@ typedef struct ux_rule {
     uint32_t flags;
     uint16_t ops;      /* mask of ux_op_t */
     uint8_t datatypes; /* mask of ux_datatype_t */
-    uint8_t shape;     /* ux_shape_t */
+    uint8_t shape;     /* ux_rule_shape_t */
     uint8_t priority;  /* once forced, it displaces all lower ones */
     uint8_t traits;
 
@@ -149,9 +149,9 @@ typedef struct ux_behaviour {
     bool fragments_add_up;  /* a striped fragment is the sum of the lanes', not the smallest */
     bool weighted_min_size; /* a lane's share of a message must reach its minimum size */
     bool checks_min_length;
-    bool checks_memory_types; /* a lane must have an estimate for the two memory types */
-    bool typed_estimates;     /* and its times come from that estimate */
-    bool checks_reach;        /* a lane's device must reach the buffer */
+    bool checks_memory_types;  /* a lane must have an estimate for the two memory types */
+    bool typed_estimates;      /* and its times come from that estimate */
+    bool checks_reach;         /* a lane's device must reach the buffer */
     bool zero_copy_awaits_ack; /* always, rather than only under fast completion */
     bool copies_register;
     bool models_fragments;        /* lanes and costs take the fragment's memory into account */

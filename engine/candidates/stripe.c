@@ -76,8 +76,7 @@ static unsigned this_process_nic(const ux_probe_t *probe, uint64_t lanes)
     unsigned nics[UX_MAX_LANES] = {0};
     bool seen[UX_NO_DEVICE + 1] = {false};
     unsigned count = 0;
-    UX_FOR_EACH_BIT(lane, lanes)
-    {
+    UX_FOR_EACH_BIT (lane, lanes) {
         const unsigned nic = probe->endpoint->lanes[lane].resource->iface->sys_dev;
         if (seen[nic]) {
             continue;

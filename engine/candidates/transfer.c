@@ -28,8 +28,7 @@ static bool find_route(const ux_probe_t *probe, route_t *route)
         return true;
     }
     unsigned count = 1;
-    UX_FOR_EACH_BIT(lane, ux_find_more_lanes(probe, first))
-    {
+    UX_FOR_EACH_BIT (lane, ux_find_more_lanes(probe, first)) {
         if (!ux_measure_lane(probe, lane, &lanes[count++])) {
             return false;
         }
@@ -59,14 +58,16 @@ static void add_buffer_work(const ux_probe_t *probe, const route_t *route, ux_tr
     if (transfer->zero_copy) {
         transfer->registration = ux_registration_cost(probe, domains_to_register(probe, route));
     } else if (!ux_rule_has(probe, UX_RULE_MAPS_PEER)) {
-        const unsigned own = probe->exposed.type != UX_MEM_UNKNOWN ? probe->exposed.type : UX_MEM_HOST;
+        const unsigned own =
+            probe->exposed.type != UX_MEM_UNKNOWN ? probe->exposed.type : UX_MEM_HOST;
         transfer->send_copy = ux_copy_cost(probe, own, buffer_type, probe->rule->copy,
                                            probe->rule->staging != UX_UNSTAGED);
     }
     if (transfer->receiver_works) {
         /* With no key to go by, UCX takes the peer's buffer to be like its own. */
         const unsigned peer_type = probe->key != NULL ? probe->key->mem_type : buffer_type;
-        transfer->receive_copy = ux_copy_cost(probe, UX_MEM_HOST, peer_type, UX_WRITES_BUFFER, false);
+        transfer->receive_copy =
+            ux_copy_cost(probe, UX_MEM_HOST, peer_type, UX_WRITES_BUFFER, false);
     }
 }
 

@@ -120,8 +120,8 @@ static uint64_t offered_domains(const ux_probe_t *probe)
     for (unsigned i = 0; i < probe->endpoint->lane_count; i++) {
         const ux_lane_t *lane = &probe->endpoint->lanes[i];
         const ux_md_t *md = lane->resource->md_attr;
-        const bool moves_data = md->component_rkey_ptr ||
-                                (lane->resource->iface->caps & (UX_CAP_GET_ZCOPY | UX_CAP_PUT_ZCOPY));
+        const bool moves_data = md->component_rkey_ptr || (lane->resource->iface->caps &
+                                                           (UX_CAP_GET_ZCOPY | UX_CAP_PUT_ZCOPY));
         if (moves_data && (md->flags & UX_MD_NEED_RKEY) &&
             ux_has_all(memory.flags, md->required_mem_flags) &&
             ux_lane_reaches(probe, lane, memory.sys_dev)) {

@@ -224,7 +224,7 @@ static ux_spans_t flatten(ux_arena_t *arena, const ux_curve_t *curve, bool strea
 static size_t name_terms(const ux_piece_t *piece, double size, ux_term_t *terms)
 {
     static const char *const names[FACTOR_COUNT] = {
-        "local CPU",    "remote CPU",    "transfer", "transfer by the peer",
+        "local CPU",    "remote CPU",          "transfer", "transfer by the peer",
         "staging copy", "remote staging copy", "latency",
     };
     for (unsigned factor = 0; factor < FACTOR_COUNT; factor++) {

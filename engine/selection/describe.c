@@ -176,7 +176,7 @@ static uint64_t end_of_text(const ux_candidate_t *candidate, uint64_t size)
 ux_range_t ux_describe_candidate(ux_arena_t *arena, const ux_candidate_t *candidate, uint64_t size,
                                  ux_mem_type_t remote_mem)
 {
-    const ux_shape_t shape = candidate->rule->shape;
+    const ux_rule_shape_t shape = candidate->rule->shape;
     ux_range_t range = {
         .min = size,
         .max = end_of_text(candidate, size),

@@ -47,8 +47,9 @@ static const ux_distance_t *distances(ux_nesting_t *nesting, unsigned sys_dev)
         selector->arena, sizeof(*device) + endpoint->lane_count * sizeof(ux_distance_t));
     device->sys_dev = sys_dev;
     for (unsigned i = 0; i < endpoint->lane_count; i++) {
-        device->to_lanes[i] = ux_lossy_distance(ux_distance(
-            &endpoint->worker->uct->topology, sys_dev, endpoint->lanes[i].resource->iface->sys_dev));
+        device->to_lanes[i] =
+            ux_lossy_distance(ux_distance(&endpoint->worker->uct->topology, sys_dev,
+                                          endpoint->lanes[i].resource->iface->sys_dev));
     }
     device->next = selector->devices;
     selector->devices = device;

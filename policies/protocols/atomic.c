@@ -8,8 +8,7 @@ enum {
 
 static bool device_does_atomics(const ux_endpoint_t *endpoint)
 {
-    UX_FOR_EACH_BIT(lane, endpoint->role_lanes[UX_ROLE_AMO])
-    {
+    UX_FOR_EACH_BIT (lane, endpoint->role_lanes[UX_ROLE_AMO]) {
         if (endpoint->lanes[lane].resource->iface->caps & UX_CAP_ATOMIC_DEVICE) {
             return true;
         }
@@ -30,30 +29,30 @@ UX_CONDITION(reply_copier, "copy-transport", MACHINE, NULL,
              ux_cpu_can_access(probe->question.reply.type) ||
                  probe->worker->copy_endpoints[probe->question.reply.type] != NULL);
 
-#define EMULATED(rule_name, operations, extra_flags)                                              \
-    {                                                                                             \
-        .name = (rule_name), .description = "software emulation", .ops = (operations),            \
-        .conditions = {&cpu_atomics}, UX_SHORT_ON(UX_ROLE_AM, UX_UCT_AM_BCOPY),                   \
-        .threshold = ux_emulated_atomic_threshold, .priority = 20,                                \
-        .flags = UX_RULE_ONE_FRAGMENT | UX_RULE_FITS_SEGMENT | UX_RULE_ANY_SIZE | (extra_flags),  \
-        .copy = UX_READS_BUFFER, .min_length = 4, .max_length = 8,                                \
-        .overhead = UX_OVERHEAD_SOFTWARE, .latency = 1.2e-6, .traits = UX_TRAIT_EMULATED,         \
+#define EMULATED(rule_name, operations, extra_flags)                                             \
+    {                                                                                            \
+        .name = (rule_name), .description = "software emulation", .ops = (operations),           \
+        .conditions = {&cpu_atomics}, UX_SHORT_ON(UX_ROLE_AM, UX_UCT_AM_BCOPY),                  \
+        .threshold = ux_emulated_atomic_threshold, .priority = 20,                               \
+        .flags = UX_RULE_ONE_FRAGMENT | UX_RULE_FITS_SEGMENT | UX_RULE_ANY_SIZE | (extra_flags), \
+        .copy = UX_READS_BUFFER, .min_length = 4, .max_length = 8,                               \
+        .overhead = UX_OVERHEAD_SOFTWARE, .latency = 1.2e-6, .traits = UX_TRAIT_EMULATED,        \
     }
 
-#define OFFLOADED(bits, suffix, op, uct, ...)                                                  \
-    {                                                                                          \
-        .name = "amo" #bits "/" suffix, .ops = UX_OP(op), UX_SHORT_ON(UX_ROLE_AMO, uct),       \
-        .threshold = ux_always_forced, .priority = 20, .min_length = (bits) / 8,               \
-        .max_length = (bits) / 8, __VA_ARGS__                                                  \
+#define OFFLOADED(bits, suffix, op, uct, ...)                                            \
+    {                                                                                    \
+        .name = "amo" #bits "/" suffix, .ops = UX_OP(op), UX_SHORT_ON(UX_ROLE_AMO, uct), \
+        .threshold = ux_always_forced, .priority = 20, .min_length = (bits) / 8,         \
+        .max_length = (bits) / 8, __VA_ARGS__                                            \
     }
 
 #define BOTH_WIDTHS(...) OFFLOADED(32, __VA_ARGS__), OFFLOADED(64, __VA_ARGS__)
 
-#define FETCHING_FORMS(verb, op)                                                           \
-    BOTH_WIDTHS(verb, op, UX_UCT_ATOMIC_FETCH, .description = "atomic " verb,              \
-                .conditions = {&host_reply}, .flags = FETCHING),                           \
-        BOTH_WIDTHS(verb "/mtype", op, UX_UCT_ATOMIC_FETCH,                                \
-                    .description = "{argument}atomic " verb "{reply}",                     \
+#define FETCHING_FORMS(verb, op)                                                             \
+    BOTH_WIDTHS(verb, op, UX_UCT_ATOMIC_FETCH, .description = "atomic " verb,                \
+                .conditions = {&host_reply}, .flags = FETCHING),                             \
+        BOTH_WIDTHS(verb "/mtype", op, UX_UCT_ATOMIC_FETCH,                                  \
+                    .description = "{argument}atomic " verb "{reply}",                       \
                     .conditions = {&reply_copier}, .flags = FETCHING | UX_RULE_COPIES_REPLY, \
                     .copy = UX_READS_BUFFER)
 

@@ -19,24 +19,34 @@ UX_CONDITION(peer_numbers_packets, "peer-release", RELEASE, NULL,
              probe->endpoint->remote_version >= FIRST_PEER_WITH_SEQUENCE_NUMBERS);
 
 /* The short, copied and zero-copy forms of a message that fits one fragment. */
-#define ONE_FRAGMENT(suffix, op, header_size)                                               \
-    {                                                                                       \
-        .name = "am/egr/short" suffix, .description = "short", .ops = UX_OP(op),            \
-        .conditions = {&eager_allowed}, UX_SHORT_ON(UX_ROLE_AM, UX_UCT_AM_SHORT),           \
-        .flags = UX_AS_ONE_MESSAGE, .min_iov = 3, .header = (header_size),                  \
-    },                                                                                      \
-    {                                                                                       \
-        .name = "am/egr/single/bcopy" suffix, .description = "copy-in", .ops = UX_OP(op),   \
-        .datatypes = UX_PACKABLE, .conditions = {&eager_allowed},                           \
-        UX_COPIED_ON(UX_ROLE_AM, UX_UCT_AM_BCOPY), .flags = UX_AS_ONE_MESSAGE,              \
-        .copy = UX_READS_BUFFER, .header = (header_size), .overhead = UX_OVERHEAD_SINGLE,   \
-    },                                                                                      \
-    {                                                                                       \
-        .name = "am/egr/single/zcopy" suffix, .description = "zero-copy", .ops = UX_OP(op), \
-        .datatypes = UX_CONTIG, .conditions = {&eager_allowed},                             \
-        UX_ZERO_COPY_ON(UX_ROLE_AM, UX_UCT_AM_ZCOPY),                                       \
-        .flags = UX_AS_ONE_MESSAGE | UX_RULE_ZERO_COPY, .min_iov = 2,                       \
-        .header = (header_size),                                                            \
+#define ONE_FRAGMENT(suffix, op, header_size)                                                  \
+    {                                                                                          \
+        .name = "am/egr/short" suffix,                                                         \
+        .description = "short",                                                                \
+        .ops = UX_OP(op),                                                                      \
+        .conditions = {&eager_allowed},                                                        \
+        UX_SHORT_ON(UX_ROLE_AM, UX_UCT_AM_SHORT),                                              \
+        .flags = UX_AS_ONE_MESSAGE,                                                            \
+        .min_iov = 3,                                                                          \
+        .header = (header_size),                                                               \
+    },                                                                                         \
+        {                                                                                      \
+            .name = "am/egr/single/bcopy" suffix,                                              \
+            .description = "copy-in",                                                          \
+            .ops = UX_OP(op),                                                                  \
+            .datatypes = UX_PACKABLE,                                                          \
+            .conditions = {&eager_allowed},                                                    \
+            UX_COPIED_ON(UX_ROLE_AM, UX_UCT_AM_BCOPY),                                         \
+            .flags = UX_AS_ONE_MESSAGE,                                                        \
+            .copy = UX_READS_BUFFER,                                                           \
+            .header = (header_size),                                                           \
+            .overhead = UX_OVERHEAD_SINGLE,                                                    \
+        },                                                                                     \
+    {                                                                                          \
+        .name = "am/egr/single/zcopy" suffix, .description = "zero-copy", .ops = UX_OP(op),    \
+        .datatypes = UX_CONTIG, .conditions = {&eager_allowed},                                \
+        UX_ZERO_COPY_ON(UX_ROLE_AM, UX_UCT_AM_ZCOPY),                                          \
+        .flags = UX_AS_ONE_MESSAGE | UX_RULE_ZERO_COPY, .min_iov = 2, .header = (header_size), \
     }
 
 #define COPIED_FRAGMENTS                                                                          \

@@ -8,10 +8,10 @@ enum {
     MAPPED = UX_ONE_SIDED | UX_RULE_MAPS_PEER | UX_RULE_ACKNOWLEDGED
 };
 
-#define SERVES(function, schemes)                            \
+#define SERVES(function, schemes)                           \
     static ux_threshold_t function(const ux_probe_t *probe) \
-    {                                                        \
-        return ux_scheme_threshold(probe, schemes);          \
+    {                                                       \
+        return ux_scheme_threshold(probe, schemes);         \
     }
 
 SERVES(under_am, UX_BIT(UX_SCHEME_AM))
@@ -26,26 +26,26 @@ UX_CONDITION(shared_memory_pipeline, "shared-memory-pipeline", SETTING, "RNDV_PI
              "staging through shared memory is switched off",
              probe->book->dials->shared_memory_pipeline);
 
-#define AS_MESSAGES(op)                                                                    \
-    .ops = UX_OP(RNDV_SEND), .shape = UX_SHAPE_TRANSFER, .role = UX_ROLE_AM,               \
-    .more_role = UX_ROLE_AM_BW, .striping = UX_STRIPE_RNDV_AM, .uct_op = (op),             \
-    .threshold = under_am, .priority = PRIORITY, .header = DATA_HEADER,                    \
+#define AS_MESSAGES(op)                                                        \
+    .ops = UX_OP(RNDV_SEND), .shape = UX_SHAPE_TRANSFER, .role = UX_ROLE_AM,   \
+    .more_role = UX_ROLE_AM_BW, .striping = UX_STRIPE_RNDV_AM, .uct_op = (op), \
+    .threshold = under_am, .priority = PRIORITY, .header = DATA_HEADER,        \
     .overhead = UX_OVERHEAD_MULTI
 
-#define IN_BULK(side, op)                                                                  \
-    .ops = UX_OP(side), .datatypes = UX_CONTIG, .shape = UX_SHAPE_TRANSFER,                \
-    .role = UX_ROLE_RMA_BW, .more_role = UX_ROLE_RMA_BW, .striping = UX_STRIPE_RNDV,       \
+#define IN_BULK(side, op)                                                            \
+    .ops = UX_OP(side), .datatypes = UX_CONTIG, .shape = UX_SHAPE_TRANSFER,          \
+    .role = UX_ROLE_RMA_BW, .more_role = UX_ROLE_RMA_BW, .striping = UX_STRIPE_RNDV, \
     .uct_op = (op), .min_iov = 1, .priority = PRIORITY, .ack_overhead = UX_OVERHEAD_BULK_ACK
 
-#define READY_TO_RECEIVE                                                                   \
-    .ops = UX_OP(RNDV_RECV), .shape = UX_SHAPE_HANDSHAKE, .role = UX_ROLE_AM,              \
-    .nested_op = UX_OP_RNDV_SEND, .priority = PRIORITY, .min_length = 1,                   \
+#define READY_TO_RECEIVE                                                      \
+    .ops = UX_OP(RNDV_RECV), .shape = UX_SHAPE_HANDSHAKE, .role = UX_ROLE_AM, \
+    .nested_op = UX_OP_RNDV_SEND, .priority = PRIORITY, .min_length = 1,      \
     .overhead = UX_OVERHEAD_RTR
 
-#define PIPELINE(rule_name, side)                                                          \
-    {                                                                                      \
-        .name = (rule_name), .description = "pipeline {inner}", .ops = UX_OP(side),        \
-        .datatypes = UX_CONTIG, .shape = UX_SHAPE_PIPELINE,                                \
+#define PIPELINE(rule_name, side)                                                   \
+    {                                                                               \
+        .name = (rule_name), .description = "pipeline {inner}", .ops = UX_OP(side), \
+        .datatypes = UX_CONTIG, .shape = UX_SHAPE_PIPELINE,                         \
     }
 
 static const ux_rule_t rules[] = {

@@ -29,11 +29,11 @@ UX_CONDITION(device_memory, "device-memory", CALLER, NULL, "both buffers are in 
              probe->key != NULL && (probe->question.buffer.type != UX_MEM_HOST ||
                                     probe->key->mem_type != UX_MEM_HOST));
 
-#define EMULATED                                                                                   \
-    .description = "software emulation", .datatypes = UX_CONTIG_OR_IOV, .conditions = {&emulation}, \
-    .shape = UX_SHAPE_TRANSFER, .role = UX_ROLE_AM, .uct_op = UX_UCT_AM_BCOPY,                     \
-    .threshold = ux_emulated_rma_threshold, .priority = 20, .overhead = UX_OVERHEAD_SOFTWARE,      \
-    .traits = UX_TRAIT_EMULATED
+#define EMULATED                                                                       \
+    .description = "software emulation", .datatypes = UX_CONTIG_OR_IOV,                \
+    .conditions = {&emulation}, .shape = UX_SHAPE_TRANSFER, .role = UX_ROLE_AM,        \
+    .uct_op = UX_UCT_AM_BCOPY, .threshold = ux_emulated_rma_threshold, .priority = 20, \
+    .overhead = UX_OVERHEAD_SOFTWARE, .traits = UX_TRAIT_EMULATED
 
 #define COPIED(op) \
     UX_COPIED_ON(UX_ROLE_RMA_BW, op), .more_role = UX_ROLE_RMA_BW, .striping = UX_STRIPE_RMA_COPY
@@ -42,10 +42,10 @@ UX_CONDITION(device_memory, "device-memory", CALLER, NULL, "both buffers are in 
     UX_ZERO_COPY_ON(UX_ROLE_RMA_BW, op), .more_role = UX_ROLE_RMA_BW, .striping = UX_STRIPE_RMA, \
                                          .min_iov = 1, .traits = UX_TRAIT_ZERO_COPY
 
-#define BY_RENDEZVOUS                                                                     \
-    .description = "rndv using {inner}", .datatypes = UX_CONTIG,                          \
-    .conditions = {&rma_rendezvous, &peer_has_rma_rendezvous, &device_memory},            \
-    .role = UX_ROLE_AM, .nested_op = UX_OP_RNDV_RECV, .threshold = ux_from_zcopy_thresh, \
+#define BY_RENDEZVOUS                                                                              \
+    .description = "rndv using {inner}", .datatypes = UX_CONTIG,                                   \
+    .conditions = {&rma_rendezvous, &peer_has_rma_rendezvous, &device_memory}, .role = UX_ROLE_AM, \
+    .nested_op = UX_OP_RNDV_RECV, .threshold = ux_from_zcopy_thresh,                               \
     .flags = UX_RULE_SURVIVES_FAILURE, .penalty = LAST_RESORT
 
 static const ux_rule_t rules[] = {

@@ -16,13 +16,13 @@ UX_CONDITION(software_matching, "software-matching", MACHINE, NULL,
 UX_CONDITION(tag_offload, "tag-offload", MACHINE, NULL, "no lane offloads tag matching",
              probe->endpoint->first_lane[UX_ROLE_TAG] != UX_NO_INDEX);
 
-#define FRAGMENTED_COPY(rule_name, op, header_size)                                     \
-    {                                                                                   \
-        .name = (rule_name), .description = "multi-frag eager copy-in copy-out",        \
-        .ops = UX_OP(op), .datatypes = UX_PACKABLE, .conditions = {&software_matching}, \
-        UX_COPIED_ON(UX_ROLE_AM, UX_UCT_AM_BCOPY), .more_role = UX_ROLE_AM_BW,          \
-        .striping = UX_STRIPE_EAGER, .flags = UX_AS_MESSAGES, .copy = UX_READS_BUFFER,  \
-        .header = (header_size), .overhead = UX_OVERHEAD_MULTI,                         \
+#define FRAGMENTED_COPY(rule_name, op, header_size)                                                \
+    {                                                                                              \
+        .name = (rule_name), .description = "multi-frag eager copy-in copy-out", .ops = UX_OP(op), \
+        .datatypes = UX_PACKABLE, .conditions = {&software_matching},                              \
+        UX_COPIED_ON(UX_ROLE_AM, UX_UCT_AM_BCOPY), .more_role = UX_ROLE_AM_BW,                     \
+        .striping = UX_STRIPE_EAGER, .flags = UX_AS_MESSAGES, .copy = UX_READS_BUFFER,             \
+        .header = (header_size), .overhead = UX_OVERHEAD_MULTI,                                    \
     }
 
 #define OFFLOADED_COPY(rule_name, op)                                                    \

@@ -107,10 +107,10 @@ extern const ux_family_t ux_rendezvous_family;
     .shape = UX_SHAPE_TRANSFER, .role = (lane_role), .uct_op = (op), \
     .threshold = ux_from_zcopy_thresh, .priority = 30
 
-#define UX_RENDEZVOUS_ON(lane_role)                                              \
-    .shape = UX_SHAPE_HANDSHAKE, .description = "rendezvous {inner}",            \
-    .datatypes = UX_PACKABLE, .role = (lane_role), .nested_op = UX_OP_RNDV_RECV, \
-    .threshold = ux_from_rndv_thresh, .priority = 60
+#define UX_RENDEZVOUS_ON(lane_role)                                                             \
+    .shape = UX_SHAPE_HANDSHAKE, .description = "rendezvous {inner}", .datatypes = UX_PACKABLE, \
+    .role = (lane_role), .nested_op = UX_OP_RNDV_RECV, .threshold = ux_from_rndv_thresh,        \
+    .priority = 60
 
 enum {
     UX_AS_MESSAGES = UX_RULE_FITS_SEGMENT | UX_RULE_SURVIVES_FAILURE,

@@ -64,7 +64,8 @@ static ux_threshold_t am_scheme_and_zcopy(const ux_probe_t *probe)
     return am_scheme_and(probe, ux_from_zcopy_thresh(probe));
 }
 
-static void force(ux_rule_t *rule, ux_threshold_t (*threshold)(const ux_probe_t *), uint8_t priority)
+static void force(ux_rule_t *rule, ux_threshold_t (*threshold)(const ux_probe_t *),
+                  uint8_t priority)
 {
     rule->threshold = threshold;
     rule->priority = priority;
@@ -108,28 +109,27 @@ static void dials_of_1_17(ux_rulebook_t *book, const ux_settings_t *settings,
 
 #define SINCE(id, series) ((id) >= UX_##series##_0)
 
-#define BEHAVIOUR(id)                                                                     \
-    {                                                                                     \
-        .cost = SINCE(id, 1_18) ? &ux_factor_model : &ux_stage_model,                     \
-        .inheritance = SINCE(id, 1_19)   ? UX_INHERIT_THRESHOLD                           \
-                       : SINCE(id, 1_18) ? UX_INHERIT_FORCING                             \
-                                         : UX_INHERIT_NOTHING,                            \
-        .nic_choice = SINCE(id, 1_22) ? UX_NIC_BY_DISTANCE : UX_NIC_BY_BANDWIDTH,         \
-        .datatypes = SINCE(id, 1_22) ? UX_PACKABLE | UX_SGL : UX_PACKABLE,                \
-        .first_lane_tries = SINCE(id, 1_20)   ? UINT_MAX                                  \
-                            : SINCE(id, 1_19) ? 4                                         \
-                                              : 1,                                        \
-        .max_sharers = SINCE(id, 1_20) ? 8 : UINT64_MAX,                                  \
-        .chunk_floor = SINCE(id, 1_20) ? 64 : 0,                                          \
-        .description_limit = SINCE(id, 1_19) ? 127 : 63, .greedy_lanes = SINCE(id, 1_19), \
-        .fragments_add_up = SINCE(id, 1_18),                                              \
-        .weighted_min_size = !SINCE(id, 1_21) || SINCE(id, 1_22),                         \
-        .checks_min_length = SINCE(id, 1_19), .checks_memory_types = SINCE(id, 1_19),     \
-        .typed_estimates = SINCE(id, 1_20), .checks_reach = SINCE(id, 1_20),              \
-        .zero_copy_awaits_ack = SINCE(id, 1_18) && !SINCE(id, 1_20),                      \
-        .copies_register = SINCE(id, 1_19), .models_fragments = SINCE(id, 1_18),          \
-        .fragments_follow_buffer = SINCE(id, 1_19), .key_names_device = SINCE(id, 1_20),  \
-        .knows_put_order = SINCE(id, 1_22), .names_stream = SINCE(id, 1_19),              \
+#define BEHAVIOUR(id)                                                                             \
+    {                                                                                             \
+        .cost = SINCE(id, 1_18) ? &ux_factor_model : &ux_stage_model,                             \
+        .inheritance = SINCE(id, 1_19)   ? UX_INHERIT_THRESHOLD                                   \
+                       : SINCE(id, 1_18) ? UX_INHERIT_FORCING                                     \
+                                         : UX_INHERIT_NOTHING,                                    \
+        .nic_choice = SINCE(id, 1_22) ? UX_NIC_BY_DISTANCE : UX_NIC_BY_BANDWIDTH,                 \
+        .datatypes = SINCE(id, 1_22) ? UX_PACKABLE | UX_SGL : UX_PACKABLE,                        \
+        .first_lane_tries = SINCE(id, 1_20)   ? UINT_MAX                                          \
+                            : SINCE(id, 1_19) ? 4                                                 \
+                                              : 1,                                                \
+        .max_sharers = SINCE(id, 1_20) ? 8 : UINT64_MAX, .chunk_floor = SINCE(id, 1_20) ? 64 : 0, \
+        .description_limit = SINCE(id, 1_19) ? 127 : 63, .greedy_lanes = SINCE(id, 1_19),         \
+        .fragments_add_up = SINCE(id, 1_18),                                                      \
+        .weighted_min_size = !SINCE(id, 1_21) || SINCE(id, 1_22),                                 \
+        .checks_min_length = SINCE(id, 1_19), .checks_memory_types = SINCE(id, 1_19),             \
+        .typed_estimates = SINCE(id, 1_20), .checks_reach = SINCE(id, 1_20),                      \
+        .zero_copy_awaits_ack = SINCE(id, 1_18) && !SINCE(id, 1_20),                              \
+        .copies_register = SINCE(id, 1_19), .models_fragments = SINCE(id, 1_18),                  \
+        .fragments_follow_buffer = SINCE(id, 1_19), .key_names_device = SINCE(id, 1_20),          \
+        .knows_put_order = SINCE(id, 1_22), .names_stream = SINCE(id, 1_19),                      \
     }
 
 #define PROFILE(id)                                       \

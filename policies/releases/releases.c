@@ -2,20 +2,22 @@
 
 #include "policies/releases/gpu.h"
 #include "policies/releases/host.h"
+#include "policies/releases/protocols.h"
 #include "policies/releases/settings.h"
 #include "policies/releases/wireup.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define RELEASE(id, name, is_validated)        \
-    [id] = {                                   \
-        .version = (name),                     \
-        .validated = (is_validated),           \
-        .settings = &ux_settings_profiles[id], \
-        .host = &ux_host_profiles[id],         \
-        .gpu = &ux_gpu_profiles[id],           \
-        .wireup = &ux_wireup_profiles[id],     \
+#define RELEASE(id, name, is_validated)         \
+    [id] = {                                    \
+        .version = (name),                      \
+        .validated = (is_validated),            \
+        .settings = &ux_settings_profiles[id],  \
+        .host = &ux_host_profiles[id],          \
+        .gpu = &ux_gpu_profiles[id],            \
+        .wireup = &ux_wireup_profiles[id],      \
+        .protocols = &ux_protocol_profiles[id], \
     }
 
 const ux_release_t ux_releases[UX_RELEASE_COUNT] = {

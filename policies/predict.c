@@ -1,0 +1,168 @@
+#include "policies/predict.h"
+
+#include "engine/selection/describe.h"
+#include "engine/selection/selector.h"
+#include "policies/protocols/protocols.h"
+#include "policies/transports/model.h"
+
+ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
+                          ux_error_t *error)
+{
+    const ux_cpu_identity_t cpu = ux_model_cpu(process);
+    *side = (ux_side_t){.basis = UX_BASIS_MODELLED};
+    UX_TRY(ux_settings_resolve(arena, process, &cpu, &side->settings, error));
+    if (!ux_setting_bool(side->settings, "PROTO_ENABLE")) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "UCX_PROTO_ENABLE=%s selects UCX's older algorithm, which has no protocol "
+                       "tables and is not modelled",
+                       ux_setting_text(side->settings, "PROTO_ENABLE"));
+    }
+    UX_TRY(ux_model_uct(arena, process, side->settings, &side->uct, &side->basis, error));
+    const ux_worker_t *worker;
+    UX_TRY(ux_worker_create(arena, process->release, side->settings, side->uct, &process->caller,
+                            &worker, error));
+    side->worker = worker;
+    return UX_OK;
+}
+
+/* What the questions about one endpoint share. */
+typedef struct inquiry {
+    ux_arena_t *arena;
+    ux_modelled_t local, remote;
+    const ux_endpoint_t *endpoint;
+    const ux_rulebook_t *book;
+    ux_selector_t *selector;
+} inquiry_t;
+
+static ux_status_t find_memory(const inquiry_t *inquiry, ux_mem_type_t type, ux_memory_t *memory,
+                               ux_error_t *error)
+{
+    ux_buffer_t buffer;
+    UX_TRY(ux_model_buffer(&inquiry->local, &inquiry->remote, inquiry->endpoint->peer, type,
+                           &buffer, error));
+    *memory = (ux_memory_t){buffer.type, buffer.sys_dev, buffer.flags};
+    return UX_OK;
+}
+
+static ux_status_t find_key(const inquiry_t *inquiry, const ux_query_t *query, ux_rkey_t *key,
+                            ux_error_t *error)
+{
+    ux_buffer_t buffer;
+    UX_TRY(ux_model_buffer(&inquiry->remote, &inquiry->local, inquiry->endpoint->peer,
+                           query->remote_mem, &buffer, error));
+    if (query->remote_allocated) {
+        return ux_rkey_of_allocated(inquiry->endpoint, query->remote_mem, key, error);
+    }
+    ux_rkey_of_registered(inquiry->endpoint, &buffer, key);
+    return UX_OK;
+}
+
+/* UCX keeps the number in one byte, and only for the datatypes that it can walk itself. */
+static uint8_t count_segments(const ux_query_t *query)
+{
+    if (query->datatype == UX_DATATYPE_IOV) {
+        return (uint8_t)UX_MIN(query->iov_count, UINT8_MAX);
+    }
+    return query->datatype == UX_DATATYPE_CONTIG;
+}
+
+static ux_status_t put_question(const inquiry_t *inquiry, const ux_query_t *query,
+                                ux_question_t *question, ux_error_t *error)
+{
+    if (!(inquiry->book->behaviour->datatypes & UX_BIT(query->datatype))) {
+        return ux_fail(error, UX_BAD_INPUT, "UCX %s has no %s datatype",
+                       inquiry->local.process->release->version,
+                       ux_datatype_names[query->datatype]);
+    }
+    const bool active_message = query->op == UX_OP_AM_SEND || query->op == UX_OP_AM_SEND_REPLY;
+    const unsigned ignored = active_message ? 0 : UX_FLAG_AM_EAGER | UX_FLAG_AM_RNDV;
+    *question = (ux_question_t){.op = query->op,
+                                .flags = query->flags & ~ignored,
+                                .datatype = query->datatype,
+                                .segments = count_segments(query)};
+    /* A generic datatype packs itself, so UCX never sees its memory. */
+    const ux_mem_type_t type = query->datatype == UX_DATATYPE_GENERIC ? UX_MEM_HOST : query->mem;
+    UX_TRY(find_memory(inquiry, type, &question->buffer, error));
+    if (query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP) {
+        UX_TRY(find_memory(inquiry, query->reply_mem, &question->reply, error));
+    }
+    return UX_OK;
+}
+
+static ux_status_t answer(const inquiry_t *inquiry, const ux_query_t *query, ux_table_t *table,
+                          ux_error_t *error)
+{
+    ux_question_t question;
+    ux_rkey_t key;
+    const bool keyed = ux_op_has_remote_key(query->op);
+    UX_TRY(put_question(inquiry, query, &question, error));
+    if (keyed) {
+        UX_TRY(find_key(inquiry, query, &key, error));
+    }
+    table->query = *query;
+    ux_describe_table(inquiry->arena, ux_select(inquiry->selector, keyed ? &key : NULL, &question),
+                      table);
+    return UX_OK;
+}
+
+ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               ux_prediction_t *prediction, ux_error_t *error)
+{
+    const ux_side_t *local = &prediction->local;
+    const ux_side_t *remote = &prediction->remote;
+    const ux_process_t *peer =
+        scenario->peer == UX_PEER_SELF ? &scenario->local : &scenario->remote;
+    inquiry_t inquiry = {.arena = arena,
+                         .local = {&scenario->local, local->settings, local->uct},
+                         .remote = {peer, remote->settings, remote->uct}};
+    const ux_cpu_identity_t cpu = ux_model_cpu(&scenario->local);
+    ux_rulebook_t *book;
+    prediction->endpoint = NULL;
+    prediction->tables = (ux_tables_t){.ucx = scenario->local.release->version,
+                                       .basis = UX_MAX(local->basis, remote->basis)};
+    UX_TRY(ux_rulebook_open(arena, scenario->local.release, local->settings, &cpu, &book, error));
+    UX_TRY(ux_endpoint_create(arena, local->worker, remote->worker, scenario->peer,
+                              scenario->err_mode, &inquiry.endpoint, error));
+    prediction->endpoint = inquiry.endpoint;
+    inquiry.book = book;
+    inquiry.selector = ux_selector_create(arena, inquiry.endpoint, book);
+
+    ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        UX_TRY(answer(&inquiry, &scenario->queries[i], &tables[i], error));
+    }
+    prediction->tables.tables = tables;
+    prediction->tables.table_count = scenario->query_count;
+    return UX_OK;
+}
+
+static bool start_alike(const ux_process_t *a, const ux_process_t *b)
+{
+    return a->machine == b->machine && a->release == b->release &&
+           a->assignments == b->assignments && a->assignment_count == b->assignment_count &&
+           a->caller.features == b->caller.features && a->caller.num_eps == b->caller.num_eps &&
+           a->caller.ppn == b->caller.ppn && a->caller.node_local_id == b->caller.node_local_id &&
+           a->caller.prefix == b->caller.prefix && a->gpu == b->gpu &&
+           a->own_gpu_only == b->own_gpu_only;
+}
+
+ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
+                       ux_prediction_t *prediction, ux_error_t *error)
+{
+    *prediction = (ux_prediction_t){
+        .tables = {.ucx = scenario->local.release->version, .basis = UX_BASIS_MODELLED}};
+    UX_TRY(ux_side_start(arena, &scenario->local, &prediction->local, error));
+    if (scenario->peer == UX_PEER_SELF || start_alike(&scenario->local, &scenario->remote)) {
+        prediction->remote = prediction->local;
+    } else if (ux_side_start(arena, &scenario->remote, &prediction->remote, error) != UX_OK) {
+        return ux_fail(error, error->status, "the peer: %s", ux_strdup(arena, error->message));
+    }
+    return ux_predict_started(arena, scenario, prediction, error);
+}
+
+double ux_estimated_time(const ux_table_t *table, uint64_t size)
+{
+    const ux_choice_t *choice =
+        table->selection != NULL ? ux_choice_at(table->selection, size) : NULL;
+    return choice != NULL ? ux_candidate_time(choice->winner, size) : -1;
+}
