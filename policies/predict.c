@@ -162,7 +162,7 @@ ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
 
 double ux_estimated_time(const ux_table_t *table, uint64_t size)
 {
-    const ux_choice_t *choice =
+    const ux_stretch_t *choice =
         table->selection != NULL ? ux_choice_at(table->selection, size) : NULL;
     return choice != NULL ? ux_candidate_time(choice->winner, size) : -1;
 }

@@ -75,10 +75,10 @@ typedef struct ux_refusal {
 } ux_refusal_t;
 
 /* A stretch of sizes and its winner. */
-typedef struct ux_choice {
+typedef struct ux_stretch {
     uint64_t min, max;
     const ux_candidate_t *winner;
-} ux_choice_t;
+} ux_stretch_t;
 
 typedef struct ux_selection {
     const ux_endpoint_t *endpoint;
@@ -92,13 +92,13 @@ typedef struct ux_selection {
     size_t refusal_count;
 
     /* They cover all sizes, or there are none: UCX gives up on a table with an open size. */
-    ux_choice_t *choices;
+    ux_stretch_t *choices;
     size_t choice_count;
     ux_curve_t winners; /* the last unbroken run of real winners, if the model wraps those */
 } ux_selection_t;
 
 /* The winner's stretch that holds a size; NULL if UCX gave up on the table. */
-static inline const ux_choice_t *ux_choice_at(const ux_selection_t *selection, uint64_t size)
+static inline const ux_stretch_t *ux_choice_at(const ux_selection_t *selection, uint64_t size)
 {
     for (size_t i = 0; i < selection->choice_count; i++) {
         if (size <= selection->choices[i].max) {

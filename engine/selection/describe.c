@@ -200,7 +200,7 @@ void ux_describe_table(ux_arena_t *arena, const ux_selection_t *selection, ux_ta
     ux_range_t *ranges = NULL;
     size_t count = 0;
     for (size_t i = 0; i < selection->choice_count; i++) {
-        const ux_choice_t *choice = &selection->choices[i];
+        const ux_stretch_t *choice = &selection->choices[i];
         uint64_t size = choice->min;
         for (bool done = ux_is_placeholder(choice->winner); !done;) {
             ux_range_t *range = UX_APPEND(arena, ranges, count);

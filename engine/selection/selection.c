@@ -90,7 +90,7 @@ const ux_candidate_t *ux_standings(const ux_selection_t *selection, uint64_t siz
 }
 
 /* A placeholder before the last stretch ends the run, and only what follows it can be wrapped. */
-static void extend_winners(ux_arena_t *arena, ux_selection_t *selection, ux_choice_t choice,
+static void extend_winners(ux_arena_t *arena, ux_selection_t *selection, ux_stretch_t choice,
                            const ux_piece_t *piece, bool after_placeholder)
 {
     if (ux_is_placeholder(choice.winner)) {
@@ -105,10 +105,10 @@ static void extend_winners(ux_arena_t *arena, ux_selection_t *selection, ux_choi
     copy->max = choice.max;
 }
 
-static void record(ux_arena_t *arena, ux_selection_t *selection, ux_choice_t choice,
+static void record(ux_arena_t *arena, ux_selection_t *selection, ux_stretch_t choice,
                    const ux_span_t *span)
 {
-    ux_choice_t *previous =
+    ux_stretch_t *previous =
         selection->choice_count > 0 ? &selection->choices[selection->choice_count - 1] : NULL;
     if (selection->book->behaviour->cost->wraps_winners) {
         extend_winners(arena, selection, choice, span->piece,
@@ -151,7 +151,7 @@ void ux_choose_winners(ux_arena_t *arena, ux_selection_t *selection)
                                               selection->book->behaviour->cost->sampling, leads);
         for (size_t i = 0; i < lead_count; i++) {
             const size_t owner = owners[leads[i].line];
-            const ux_choice_t choice = {size, leads[i].max, selection->candidates[owner]};
+            const ux_stretch_t choice = {size, leads[i].max, selection->candidates[owner]};
             record(arena, selection, choice, field.spans[owner]);
             size = leads[i].max + 1;
         }
