@@ -4,9 +4,9 @@
 #include "policies/releases/host.h"
 #include "policies/releases/protocols.h"
 #include "policies/releases/settings.h"
+#include "policies/releases/version.h"
 #include "policies/releases/wireup.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define RELEASE(id, name, is_validated)         \
@@ -46,24 +46,11 @@ const ux_release_t *ux_release_newest(void)
     return &ux_releases[UX_RELEASE_COUNT - 1];
 }
 
-/* Orders "major.minor.patch"; missing or unreadable parts count as zero. */
-static unsigned long version_rank(const char *version)
-{
-    unsigned long rank = 0;
-    for (int part = 0; part < 3; part++) {
-        char *end;
-        const unsigned long number = strtoul(version, &end, 10);
-        rank = rank * 1000 + (number < 999 ? number : 999);
-        version = *end == '.' ? end + 1 : "";
-    }
-    return rank;
-}
-
 const ux_release_t *ux_release_nearest(const char *version)
 {
-    const unsigned long rank = version_rank(version);
     size_t i = UX_RELEASE_COUNT - 1;
-    while (rank != 0 && i > 0 && version_rank(ux_releases[i].version) > rank) {
+    while (ux_version_is_valid(version) && i > 0 &&
+           ux_version_compare(ux_releases[i].version, version) > 0) {
         i--;
     }
     return &ux_releases[i];

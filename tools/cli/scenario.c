@@ -1,12 +1,13 @@
 #include "tools/cli/scenario.h"
 
 #include "mock/machines/catalogue.h"
-#include "policies/presets/preset.h"
 #include "policies/releases/releases.h"
+#include "policies/releases/version.h"
 #include "policies/transports/model.h"
 #include "tools/cli/queries.h"
 #include "tools/machine/machines.h"
 #include "tools/output/text.h"
+#include "tools/presets/load.h"
 #include "tools/settings/gather.h"
 
 #include <limits.h>
@@ -32,7 +33,7 @@ typedef struct builder {
     const ux_arguments_t *arguments;
     ux_error_t *error;
     ux_gathered_t settings; /* those that both processes have */
-    ux_preset_options_t preset;
+    ux_preset_t preset;
 } builder_t;
 
 const char *ux_feature_letters(ux_arena_t *arena, unsigned features)
@@ -135,6 +136,12 @@ static ux_status_t choose_release(const builder_t *builder, const char *option,
     }
     version = version ? version : process->machine->ucx;
     process->release = ux_release_find(version);
+    if (!process->release && builder->context->remarks && ux_version_is_valid(version)) {
+        process->release = ux_release_nearest(version);
+        if (strcmp(option, "ucx") == 0) {
+            builder->context->remarks->version = version;
+        }
+    }
     return process->release ? UX_OK : refuse_release(builder, version);
 }
 
@@ -178,6 +185,10 @@ static ux_status_t gather_common_settings(builder_t *builder, const ux_process_t
     for (size_t i = 0; i < gathered->note_count && !builder->context->quiet; i++) {
         ux_warn("%s", gathered->notes[i].message);
     }
+    if (builder->context->remarks) {
+        builder->context->remarks->notes = gathered->notes;
+        builder->context->remarks->note_count = gathered->note_count;
+    }
     return UX_OK;
 }
 
@@ -193,10 +204,9 @@ static ux_status_t assign_settings(builder_t *builder, const char *option, ux_pr
     process->assignment_count = own.count;
     process->caller.prefix = ux_argument(builder->arguments, "env-prefix");
 
-    const char *preset = ux_argument(builder->arguments, "preset");
-    return preset ? ux_preset_apply(builder->arena, preset, NULL, process, &builder->preset,
-                                    builder->error)
-                  : UX_OK;
+    const ux_scenario_remarks_t *remarks = builder->context->remarks;
+    return ux_preset_apply(builder->arena, &builder->preset, remarks ? remarks->version : NULL,
+                           process, builder->error);
 }
 
 static ux_status_t read_estimates(const builder_t *builder, ux_caller_t *caller)
@@ -267,14 +277,16 @@ static ux_status_t check_features(const builder_t *builder, const ux_scenario_t 
 
 static ux_status_t choose_operations(const builder_t *builder, ux_scenario_t *scenario)
 {
-    unsigned features = builder->preset.features;
+    unsigned features = ux_preset_features(&builder->preset, 0);
     UX_TRY(read_features(builder, "features", &features));
     UX_TRY(ux_queries_build(builder->arena, builder->arguments, features, builder->preset.flags,
                             scenario, builder->error));
     if (!ux_argument(builder->arguments, "features")) {
+        unsigned needed = 0;
         for (size_t i = 0; i < scenario->query_count; i++) {
-            features |= ux_op_features(scenario->queries[i].op);
+            needed |= ux_op_features(scenario->queries[i].op);
         }
+        features = ux_preset_features(&builder->preset, needed);
     }
     UX_TRY(check_features(builder, scenario, "features", features));
     scenario->local.caller.features = features;
@@ -312,13 +324,16 @@ ux_status_t ux_scenario_build_in(ux_arena_t *arena, const ux_scenario_context_t 
     UX_TRY(choose_releases(&builder, &built));
     UX_TRY(place_on_gpus(&builder, &built));
     UX_TRY(gather_common_settings(&builder, &built.local));
+    if (ux_argument(arguments, "preset")) {
+        UX_TRY(ux_preset_load(arena, ux_argument(arguments, "preset"), &builder.preset, error));
+    }
     UX_TRY(assign_settings(&builder, "remote-setting", &built.remote));
     UX_TRY(assign_settings(&builder, "local-setting", &built.local));
     UX_TRY(read_estimates(&builder, &built.local.caller));
     UX_TRY(read_estimates(&builder, &built.remote.caller));
     UX_TRY(choose_operations(&builder, &built));
 
-    int err_mode = builder.preset.has_err_mode ? builder.preset.err_mode : UX_ERR_MODE_NONE;
+    int err_mode = builder.preset.err_mode;
     UX_TRY(ux_argument_choice(arguments, "err-mode", ux_err_mode_names, &err_mode, error));
     built.err_mode = err_mode;
     if (built.peer == UX_PEER_SELF) {

@@ -22,6 +22,13 @@ extern const char *const ux_allocation_names[];
 ux_status_t ux_scenario_build(ux_arena_t *arena, const ux_arguments_t *arguments,
                               ux_scenario_t *scenario, ux_error_t *error);
 
+/* What building came across, for a command that reports on settings. */
+typedef struct ux_scenario_remarks {
+    const char *version; /* the local UCX, if the nearest modelled release stands in for it */
+    const struct ux_settings_note *notes;
+    size_t note_count;
+} ux_scenario_remarks_t;
+
 /* What a command knows better than the defaults. Zero-initialise. */
 typedef struct ux_scenario_context {
     const struct ux_machine *machine;        /* without --machine, in place of this one */
@@ -30,6 +37,7 @@ typedef struct ux_scenario_context {
     const ux_release_t *remote_release;      /* without --remote-ucx */
     const char *ucx_prefix;                  /* an install whose ucx.conf applies */
     bool quiet;                              /* give no warnings */
+    ux_scenario_remarks_t *remarks;          /* filled in if given; any version is then accepted */
 } ux_scenario_context_t;
 
 ux_status_t ux_scenario_build_in(ux_arena_t *arena, const ux_scenario_context_t *context,

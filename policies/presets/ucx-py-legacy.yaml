@@ -1,0 +1,24 @@
+format: 1
+description: Older UCX-Py, which forces the get scheme for rendezvous
+requires: ucx >= 1.11.1
+features: [tag, wakeup, stream, am, rma]
+err-mode: peer
+defaults:
+  - set:
+      UCX_MEMTYPE_CACHE: n
+      UCX_RNDV_THRESH: 8192
+      UCX_RNDV_SCHEME: get_zcopy
+  - when: ucx >= 1.12
+    set:
+      UCX_MAX_RNDV_RAILS: 1
+  # Only if NVML works and BAR1 spans all memory. A GPU that can do MIG answers NVML's question
+  # about it even with MIG off, and that counts against it.
+  - when:
+      - ucx >= 1.12
+      - every gpus.vendor == nvidia
+      - every gpus.nvml == true
+      - every gpus.memory > 0
+      - every gpus.memory <= gpus.bar1
+      - every gpus.mig == unsupported
+    set:
+      UCX_CUDA_COPY_MAX_REG_RATIO: "1.0"
