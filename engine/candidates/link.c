@@ -27,9 +27,16 @@ static const struct operation {
     [UX_UCT_RNDV_ZCOPY] = {UX_CAP_TAG_RNDV_ZCOPY, offsetof(ux_iface_t, tag_rndv), ZERO_COPY},
 };
 
-static const struct operation *operation_of(const ux_probe_t *probe)
+static const struct operation *operation_of(const ux_rule_t *rule)
 {
-    return &operations[ux_rule_has(probe, UX_RULE_ANY_SIZE) ? UX_UCT_NO_OP : probe->rule->uct_op];
+    return &operations[rule->flags & UX_RULE_ANY_SIZE ? UX_UCT_NO_OP : rule->uct_op];
+}
+
+bool ux_iface_serves(const ux_iface_t *iface, const ux_md_t *md, const ux_rule_t *rule)
+{
+    return ux_has_all(iface->caps, operation_of(rule)->capability) &&
+           (!(rule->flags & UX_RULE_SCATTERS) || iface->max_sgl_count != 0) &&
+           (!(rule->flags & UX_RULE_MAPS_PEER) || md->component_rkey_ptr);
 }
 
 static const ux_limits_t *limits_of(const ux_iface_t *iface, const struct operation *operation)
@@ -43,7 +50,7 @@ typedef struct fragment_sizes {
 
 static fragment_sizes_t fragment_sizes(const ux_probe_t *probe, const ux_lane_t *lane)
 {
-    const struct operation *operation = operation_of(probe);
+    const struct operation *operation = operation_of(probe->rule);
     const ux_limits_t *limits = limits_of(lane->resource->iface, operation);
     fragment_sizes_t sizes = {0, UX_SIZE_INF};
     if (operation->size_class == SHORT) {
@@ -106,13 +113,9 @@ static ux_need_t check_remote_memory(const ux_probe_t *probe, const ux_lane_t *l
 static ux_need_t check_abilities(const ux_probe_t *probe, const ux_lane_t *lane)
 {
     const ux_iface_t *iface = lane->resource->iface;
-    const struct operation *operation = operation_of(probe);
-    if (!ux_has_all(iface->caps, operation->capability) ||
-        (ux_rule_has(probe, UX_RULE_SCATTERS) && iface->max_sgl_count == 0)) {
-        return UX_NEED_OPERATION;
-    }
-    if (ux_rule_has(probe, UX_RULE_MAPS_PEER) && !lane->resource->md_attr->component_rkey_ptr) {
-        return UX_NEED_MAPPING;
+    const struct operation *operation = operation_of(probe->rule);
+    if (!ux_iface_serves(iface, lane->resource->md_attr, probe->rule)) {
+        return ux_rule_has(probe, UX_RULE_MAPS_PEER) ? UX_NEED_MAPPING : UX_NEED_OPERATION;
     }
     ux_need_t need = check_local_memory(probe, lane->resource);
     if (need == UX_NEED_NOTHING && ux_rule_has(probe, UX_RULE_REMOTE_ACCESS)) {
@@ -144,6 +147,12 @@ static ux_need_t check_fit(const ux_probe_t *probe, const ux_lane_t *lane)
         return UX_NEED_MEMORY_TYPES;
     }
     return UX_NEED_NOTHING;
+}
+
+ux_need_t ux_check_lane(const ux_probe_t *probe, unsigned lane)
+{
+    const ux_need_t need = check_abilities(probe, &probe->endpoint->lanes[lane]);
+    return need != UX_NEED_NOTHING ? need : check_fit(probe, &probe->endpoint->lanes[lane]);
 }
 
 static uint64_t first_lane_pool(const ux_probe_t *probe)
@@ -189,9 +198,7 @@ uint64_t ux_find_more_lanes(const ux_probe_t *probe, unsigned first)
 {
     uint64_t found = 0;
     UX_FOR_EACH_BIT (index, probe->endpoint->role_lanes[probe->rule->more_role] & ~UX_BIT(first)) {
-        const ux_lane_t *lane = &probe->endpoint->lanes[index];
-        if (check_abilities(probe, lane) == UX_NEED_NOTHING &&
-            check_fit(probe, lane) == UX_NEED_NOTHING) {
+        if (ux_check_lane(probe, index) == UX_NEED_NOTHING) {
             found |= UX_BIT(index);
         }
     }
@@ -229,9 +236,8 @@ bool ux_measure_lane(const ux_probe_t *probe, unsigned lane, ux_lane_link_t *mea
         .min_length = UX_MAX(probe->min_length, sizes.min),
         .max_fragment = sizes.max,
     };
-    const double overhead = probe->book->overheads[rule->overhead] + rule->penalty;
-    link.hop.before_send += overhead;
-    link.hop.receive += overhead;
+    link.hop.before_send += probe->overhead;
+    link.hop.receive += probe->overhead;
     link.hop.latency += rule->latency;
     measured->lane = lane;
     measured->path_share = ux_bandwidth_share(probe, estimate.path_bandwidth) / link.bandwidth;

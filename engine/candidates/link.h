@@ -11,6 +11,12 @@ typedef struct ux_lane_link {
     double path_share; /* of the device's bandwidth, on one path */
 } ux_lane_link_t;
 
+/* Whether a transport has the operation that a rule moves data with. */
+bool ux_iface_serves(const ux_iface_t *iface, const ux_md_t *md, const ux_rule_t *rule);
+
+/* What keeps the rule from using a lane, if anything. */
+ux_need_t ux_check_lane(const ux_probe_t *probe, unsigned lane);
+
 /* The rule's first lane, or UX_NO_INDEX after recording the refusal. */
 unsigned ux_find_first_lane(const ux_probe_t *probe);
 

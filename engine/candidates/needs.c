@@ -1,15 +1,5 @@
 #include "engine/candidates/needs.h"
 
-const char *const ux_cause_names[] = {
-    "not in this release",
-    "not on this machine",
-    "filtered by a setting",
-    "lacking a capability",
-    "ruled out by the caller",
-    "disabled by an overlay",
-    NULL,
-};
-
 #define NEED(id, label, kind, text, variable) \
     [UX_NEED_##id] = {                        \
         .name = (label), .cause = UX_CAUSE_##kind, .failure = (text), .setting = (variable)}

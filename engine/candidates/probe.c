@@ -139,8 +139,9 @@ static void probe_staged(ux_probe_t *probe)
     if (types == 0) {
         ux_refuse(probe, &ux_needs[UX_NEED_FRAGMENT_TYPE]);
     }
+    const uint64_t max_length = probe->max_length;
     UX_FOR_EACH_BIT (type, types) {
-        probe->max_length = probe->book->fragment_sizes[type];
+        probe->max_length = UX_MIN(max_length, probe->book->fragment_sizes[type]);
         const ux_need_t need = ux_place_fragment(probe, (ux_mem_type_t)type);
         if (need == UX_NEED_NOTHING) {
             probe_shape(probe);
@@ -150,44 +151,98 @@ static void probe_staged(ux_probe_t *probe)
     }
 }
 
-static void probe_rule(ux_probe_t *probe, const ux_rule_t *rule)
+/* Returns the amendment that disables the rule, or NULL. */
+static const ux_condition_t *amend(ux_probe_t *probe)
 {
-    probe->rule = rule;
-    probe->fragment = no_memory;
-    const ux_condition_t *failure = first_failure(probe);
-    if (failure != NULL) {
-        ux_refuse(probe, failure);
-        return;
+    for (const ux_amendment_t *change = probe->rule->amendments; change != NULL;
+         change = change->next) {
+        if (!fails(&change->spared, probe)) {
+            continue;
+        }
+        switch (change->effect) {
+        case UX_EFFECT_DISABLE:
+            return &change->spared;
+        case UX_EFFECT_SET_OVERHEAD:
+            probe->overhead = change->seconds + probe->rule->penalty;
+            break;
+        case UX_EFFECT_ADD_OVERHEAD:
+            probe->overhead += change->seconds;
+            break;
+        case UX_EFFECT_MIN_SIZE:
+            probe->min_length = UX_MAX(probe->min_length, change->size);
+            break;
+        case UX_EFFECT_MAX_SIZE:
+            probe->max_length = UX_MIN(probe->max_length, change->size);
+            break;
+        }
     }
+    return NULL;
+}
+
+static void take_up(ux_probe_t *probe)
+{
+    const ux_rule_t *rule = probe->rule;
     const bool exposes = ux_rule_has(probe, UX_RULE_ZERO_COPY) || rule->shape == UX_SHAPE_HANDSHAKE;
     probe->exposed = exposes ? probe->question.buffer : no_memory;
     probe->min_length =
         ux_rule_has(probe, UX_RULE_OFFLOAD_MIN_SIZE) ? offload_min_length(probe) : rule->min_length;
     probe->max_length = rule->max_length != 0 ? rule->max_length : UX_SIZE_INF;
-    if (rule->staging == UX_UNSTAGED) {
+    probe->overhead = probe->book->overheads[rule->overhead] + rule->penalty;
+}
+
+static void probe_rule(ux_probe_t *probe, const ux_rule_t *rule)
+{
+    probe->rule = rule;
+    probe->fragment = no_memory;
+    const ux_condition_t *failure = first_failure(probe);
+    if (failure == NULL) {
+        take_up(probe);
+        failure = amend(probe);
+    }
+    if (failure != NULL) {
+        ux_refuse(probe, failure);
+    } else if (rule->staging == UX_UNSTAGED) {
         probe_shape(probe);
     } else {
         probe_staged(probe);
     }
 }
 
+static ux_probe_t probe_of(const ux_selection_t *selection)
+{
+    return (ux_probe_t){
+        .endpoint = selection->endpoint,
+        .worker = selection->endpoint->worker,
+        .book = selection->book,
+        .behaviour = selection->book->behaviour,
+        .key = selection->key,
+        .question = selection->question,
+        .fragment = no_memory,
+    };
+}
+
 void ux_probe_rules(ux_arena_t *arena, ux_nesting_t *nesting, ux_selection_t *selection)
 {
     const ux_rulebook_t *book = selection->book;
-    ux_probe_t probe = {
-        .arena = arena,
-        .nesting = nesting,
-        .selection = selection,
-        .endpoint = selection->endpoint,
-        .worker = selection->endpoint->worker,
-        .book = book,
-        .behaviour = book->behaviour,
-        .key = selection->key,
-        .question = selection->question,
-    };
+    ux_probe_t probe = probe_of(selection);
+    probe.arena = arena;
+    probe.nesting = nesting;
+    probe.selection = selection;
     for (const ux_rule_t *rule = book->rules; rule < book->rules + book->rule_count; rule++) {
         if (rule->ops & UX_BIT(probe.question.op)) {
             probe_rule(&probe, rule);
         }
     }
+}
+
+ux_probe_t ux_probe_recall(const ux_selection_t *selection, const ux_rule_t *rule,
+                           ux_mem_type_t fragment_type)
+{
+    ux_probe_t probe = probe_of(selection);
+    probe.rule = rule;
+    take_up(&probe);
+    if (fragment_type != UX_MEM_UNKNOWN) {
+        ux_place_fragment(&probe, fragment_type);
+    }
+    return probe;
 }

@@ -30,10 +30,15 @@ typedef struct ux_probe {
     ux_memory_t fragment; /* of type UX_MEM_UNKNOWN unless the rule stages */
     ux_memory_t exposed;  /* the local memory that a lane touches; unknown if UCX copies it */
     uint64_t min_length, max_length;
+    double overhead; /* the rule's own, in seconds */
 } ux_probe_t;
 
 /* Fills in the candidates and refusals of a selection whose first four fields are set. */
 void ux_probe_rules(ux_arena_t *arena, ux_nesting_t *nesting, ux_selection_t *selection);
+
+/* The probe that a finished selection made of a rule, so that a check can be asked about a lane. */
+ux_probe_t ux_probe_recall(const ux_selection_t *selection, const ux_rule_t *rule,
+                           ux_mem_type_t fragment_type);
 
 /* The rest is for the shapes. */
 

@@ -2,23 +2,11 @@
 #ifndef UX_CANDIDATES_RULE_H
 #define UX_CANDIDATES_RULE_H
 
+#include "engine/base/reason.h"
 #include "engine/cost/model.h"
 #include "engine/lanes/endpoint.h"
 
 struct ux_probe;
-
-/* What kind of thing stands in a protocol's way. */
-typedef enum ux_cause {
-    UX_CAUSE_RELEASE,    /* this release does not have it */
-    UX_CAUSE_MACHINE,    /* the hardware, or the way to this peer, does not offer it */
-    UX_CAUSE_SETTING,    /* a UCX_* variable rules it out */
-    UX_CAUSE_CAPABILITY, /* a transport or the protocol lacks something */
-    UX_CAUSE_CALLER,     /* the application's error mode, datatype or flags */
-    UX_CAUSE_OVERLAY,    /* a user's rule overlay */
-    UX_CAUSE_COUNT
-} ux_cause_t;
-
-extern const char *const ux_cause_names[];
 
 /* Something that a protocol needs. When it does not hold, it is the reason for the refusal. */
 typedef struct ux_condition {
@@ -30,6 +18,23 @@ typedef struct ux_condition {
     bool (*holds)(const struct ux_condition *condition, const struct ux_probe *probe);
     const void *data;
 } ux_condition_t;
+
+typedef enum ux_effect {
+    UX_EFFECT_DISABLE,
+    UX_EFFECT_SET_OVERHEAD,
+    UX_EFFECT_ADD_OVERHEAD,
+    UX_EFFECT_MIN_SIZE,
+    UX_EFFECT_MAX_SIZE
+} ux_effect_t;
+
+/* A user's change to a rule. It takes effect on the questions for which `spared` does not hold. */
+typedef struct ux_amendment {
+    ux_condition_t spared;
+    ux_effect_t effect;
+    double seconds;
+    uint64_t size;
+    const struct ux_amendment *next;
+} ux_amendment_t;
 
 typedef enum ux_rule_shape {
     UX_SHAPE_PLACEHOLDER, /* stands where nothing else can, and has no row */
@@ -96,7 +101,8 @@ typedef struct ux_rule {
     const char *name;
     /* Its text in a table, with the {fields} that engine/selection/describe.c fills in. */
     const char *description;
-    const ux_condition_t *veto; /* tested first; set by a release, a setting or an overlay */
+    const ux_condition_t *veto; /* tested first; set by a release or a setting */
+    const ux_amendment_t *amendments;
     const ux_condition_t *conditions[UX_MAX_CONDITIONS];
     ux_threshold_t (*threshold)(const struct ux_probe *probe); /* NULL for none */
     uint32_t flags;

@@ -15,7 +15,7 @@ typedef struct wrapping {
 static ux_curve_t delegate_curve(const ux_probe_t *probe, const ux_curve_t *inner)
 {
     const ux_rule_t *rule = probe->rule;
-    double overhead = probe->book->overheads[rule->overhead] + rule->penalty;
+    double overhead = probe->overhead;
     if (inner->pieces[inner->count - 1].max == 0) {
         overhead += rule->penalty;
     }
@@ -176,7 +176,7 @@ void ux_probe_handshake(const ux_probe_t *probe)
     const ux_rule_t *rule = probe->rule;
     const uint64_t mds = offered_domains(probe);
     ux_handshake_t handshake = {
-        .overhead = probe->book->overheads[rule->overhead] + rule->penalty,
+        .overhead = probe->overhead,
         .registration = ux_registration_cost(probe, mds),
         .bias = ux_rule_has(probe, UX_RULE_BIASED) ? probe->book->bias : 0,
         .min_length = probe->min_length,

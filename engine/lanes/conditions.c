@@ -105,15 +105,19 @@ uint32_t ux_conditions_met(const ux_worker_t *worker, unsigned resource, bool me
     return met;
 }
 
-const char *ux_condition_explain(ux_arena_t *arena, const ux_worker_t *worker,
-                                 ux_condition_t condition)
+ux_reason_t ux_condition_explain(ux_arena_t *arena, const ux_worker_t *worker,
+                                 ux_lane_condition_t condition)
 {
     const condition_t *row = &conditions[condition];
+    const uint32_t asked_by_caller = 1U << UX_IF_INVALIDATES | 1U << UX_IF_PEER_FAILURE |
+                                     1U << UX_IF_SEND_EVENT | 1U << UX_IF_RECV_EVENT;
     if (row->setting == NULL) {
-        return row->failure;
+        return (ux_reason_t){
+            asked_by_caller >> condition & 1 ? UX_CAUSE_CALLER : UX_CAUSE_CAPABILITY, row->failure};
     }
-    return ux_format(arena, "%s (%s)", row->failure,
-                     ux_worker_quote_setting(arena, worker, row->setting));
+    return (ux_reason_t){UX_CAUSE_SETTING,
+                         ux_format(arena, "%s (%s)", row->failure,
+                                   ux_worker_quote_setting(arena, worker, row->setting))};
 }
 
 const char *ux_offer_explain(ux_offer_t offer)

@@ -3,9 +3,10 @@
 #define UX_LANES_CONDITIONS_H
 
 #include "engine/address/address.h"
+#include "engine/base/reason.h"
 
 /* In the order in which UCX checks them: the first to fail is the reason. */
-typedef enum ux_condition {
+typedef enum ux_lane_condition {
     UX_IF_NOT_AUXILIARY,
     UX_IF_COPY_ALLOWED,
     UX_IF_ATOMICS_ALLOWED,
@@ -31,14 +32,14 @@ typedef enum ux_condition {
     UX_IF_RECV_EVENT,
     UX_IF_FITS_HEADERS,
     UX_CONDITION_COUNT
-} ux_condition_t;
+} ux_lane_condition_t;
 
 /* The mask of conditions that the resource meets. */
 uint32_t ux_conditions_met(const ux_worker_t *worker, unsigned resource, bool memtype_copy);
 
 /* What a resource that fails the condition lacks, and the setting or choice that asks for it. */
-const char *ux_condition_explain(ux_arena_t *arena, const ux_worker_t *worker,
-                                 ux_condition_t condition);
+ux_reason_t ux_condition_explain(ux_arena_t *arena, const ux_worker_t *worker,
+                                 ux_lane_condition_t condition);
 
 /* What an entry without the offer lacks. */
 const char *ux_offer_explain(ux_offer_t offer);

@@ -18,7 +18,7 @@ typedef enum ux_merit {
     UX_MERIT_KEEPALIVE /* delivery, weighted by the number of endpoints that it can serve at once */
 } ux_merit_t;
 
-/* Each `needs` is a mask of ux_condition_t. */
+/* Each `needs` is a mask of ux_lane_condition_t. */
 typedef struct ux_criteria {
     const char *title; /* as in UCX's "no ... transport to" */
     ux_role_t role;

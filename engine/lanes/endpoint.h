@@ -2,6 +2,7 @@
 #ifndef UX_LANES_ENDPOINT_H
 #define UX_LANES_ENDPOINT_H
 
+#include "engine/base/reason.h"
 #include "engine/resources/worker.h"
 
 enum {
@@ -76,9 +77,9 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
 
 /*
  * Why interface `index` of the worker's ux_uct_t has no lane in this role, naming the setting or
- * fact behind it. NULL if it has one.
+ * fact behind it. The text is NULL if it has one.
  */
-const char *ux_endpoint_explain_role(ux_arena_t *arena, const ux_endpoint_t *endpoint, size_t index,
+ux_reason_t ux_endpoint_explain_role(ux_arena_t *arena, const ux_endpoint_t *endpoint, size_t index,
                                      ux_role_t role);
 
 #endif

@@ -12,28 +12,31 @@ static const char *name_lane(ux_arena_t *arena, const ux_lane_t *lane)
 }
 
 /* Why a resource has no link at all. */
-static const char *explain_isolation(ux_arena_t *arena, const ux_lane_record_t *record,
+static ux_reason_t explain_isolation(ux_arena_t *arena, const ux_lane_record_t *record,
                                      const ux_iface_t *iface)
 {
     const ux_links_t *links = record->request.links;
     for (unsigned i = 0; i < links->address->entry_count; i++) {
         const ux_iface_t *other = links->address->entries[i].iface;
         if (strcmp(other->transport, iface->transport) == 0) {
-            return ux_iface_unreachable(iface, other, links->peer);
+            return (ux_reason_t){UX_CAUSE_CAPABILITY,
+                                 ux_iface_unreachable(iface, other, links->peer)};
         }
     }
     if (record->request.copying) {
-        return "it does not access that memory type";
+        return (ux_reason_t){UX_CAUSE_CAPABILITY, "it does not access that memory type"};
     }
     if (record->request.previous != NULL) {
-        return "the peer chose no lane on it";
+        return (ux_reason_t){UX_CAUSE_MACHINE, "the peer chose no lane on it"};
     }
-    return ux_format(arena, "the peer does not offer it: %s",
-                     ux_worker_explain_transport(arena, links->address->owner, iface->transport));
+    return (ux_reason_t){
+        UX_CAUSE_MACHINE,
+        ux_format(arena, "the peer does not offer it: %s",
+                  ux_worker_explain_transport(arena, links->address->owner, iface->transport))};
 }
 
 /* Why a resource did not get as far as being scored. */
-static const char *explain_exclusion(ux_arena_t *arena, const ux_lane_record_t *record,
+static ux_reason_t explain_exclusion(ux_arena_t *arena, const ux_lane_record_t *record,
                                      const ux_role_record_t *role, unsigned index)
 {
     const ux_links_t *links = record->request.links;
@@ -47,25 +50,29 @@ static const char *explain_exclusion(ux_arena_t *arena, const ux_lane_record_t *
         return ux_condition_explain(arena, worker, __builtin_ctz(unmet));
     }
     if (!ux_set_has(role->offered, index)) {
-        return "its memory domain cannot register the memory";
+        return (ux_reason_t){UX_CAUSE_CAPABILITY, "its memory domain cannot register the memory"};
     }
     if (!ux_set_has(record->request.resources, index)) {
-        return "a connected endpoint keeps to the transports that it started with";
+        return (ux_reason_t){UX_CAUSE_COST,
+                             "a connected endpoint keeps to the transports that it started with"};
     }
     if (!ux_set_has(record->allowed, index)) {
-        return ux_format(arena,
-                         "it scales to %ju endpoints, and %ju are expected (UCX_NUM_EPS or "
-                         "the caller's estimate)",
-                         (uintmax_t)iface->max_num_eps, (uintmax_t)worker->num_eps);
+        return (ux_reason_t){
+            UX_CAUSE_CALLER,
+            ux_format(arena,
+                      "it scales to %ju endpoints, and %ju are expected (UCX_NUM_EPS or "
+                      "the caller's estimate)",
+                      (uintmax_t)iface->max_num_eps, (uintmax_t)worker->num_eps)};
     }
     if (ux_set_has(role->crowded_out, index)) {
-        return "the endpoint has no lane left for this role";
+        return (ux_reason_t){UX_CAUSE_COST, "the endpoint has no lane left for this role"};
     }
     const unsigned lacking =
         role->demand.peer_needs & ~links->items[links->starts[index]].entry->offers;
-    return lacking != 0
-               ? ux_format(arena, "the peer's has %s", ux_offer_explain(__builtin_ctz(lacking)))
-               : "it was not considered";
+    return (ux_reason_t){UX_CAUSE_CAPABILITY,
+                         lacking != 0 ? ux_format(arena, "the peer's has %s",
+                                                  ux_offer_explain(__builtin_ctz(lacking)))
+                                      : "it was not considered"};
 }
 
 /* The lane that explains a loss best: one in this role on the same device, else the first. */
@@ -80,49 +87,56 @@ static const ux_lane_t *find_rival(const ux_endpoint_t *endpoint, ux_role_t role
     return lanes != 0 ? &endpoint->lanes[__builtin_ctzll(lanes)] : NULL;
 }
 
-static const char *explain_loss(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_role_t role,
+static ux_reason_t explain_loss(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_role_t role,
                                 unsigned index)
 {
     const ux_worker_t *worker = endpoint->worker;
     const ux_role_record_t *record = &endpoint->record->roles[role];
     const ux_lane_t *rival = find_rival(endpoint, role, worker->resources[index].device);
     if (ux_set_has(record->too_slow, index)) {
-        return ux_format(arena, "its bandwidth is too far below the fastest lane's (%s)",
-                         ux_worker_quote_setting(arena, worker, "MULTI_LANE_MAX_RATIO"));
+        return (ux_reason_t){
+            UX_CAUSE_COST,
+            ux_format(arena, "its bandwidth is too far below the fastest lane's (%s)",
+                      ux_worker_quote_setting(arena, worker, "MULTI_LANE_MAX_RATIO"))};
     }
     if (ux_set_has(record->crowded_out, index)) {
-        return "the endpoint has no lane left for this role";
+        return (ux_reason_t){UX_CAUSE_COST, "the endpoint has no lane left for this role"};
     }
     if (rival != NULL) {
-        return ux_format(arena, "%s ranks higher", name_lane(arena, rival));
+        return (ux_reason_t){UX_CAUSE_COST,
+                             ux_format(arena, "%s ranks higher", name_lane(arena, rival))};
     }
     if (role == UX_ROLE_TAG) {
-        return ux_format(arena, "the AM lane, %s, has lower latency",
-                         name_lane(arena, &endpoint->lanes[endpoint->first_lane[UX_ROLE_AM]]));
+        return (ux_reason_t){
+            UX_CAUSE_COST,
+            ux_format(arena, "the AM lane, %s, has lower latency",
+                      name_lane(arena, &endpoint->lanes[endpoint->first_lane[UX_ROLE_AM]]))};
     }
-    return "its device has no path left beside the AM lane";
+    return (ux_reason_t){UX_CAUSE_COST, "its device has no path left beside the AM lane"};
 }
 
-const char *ux_endpoint_explain_role(ux_arena_t *arena, const ux_endpoint_t *endpoint, size_t index,
+ux_reason_t ux_endpoint_explain_role(ux_arena_t *arena, const ux_endpoint_t *endpoint, size_t index,
                                      ux_role_t role)
 {
     const ux_worker_t *worker = endpoint->worker;
     const unsigned resource = worker->outcomes[index].resource;
     if (resource == UX_NO_INDEX || !ux_set_has(worker->open, resource)) {
-        return ux_worker_explain_iface(arena, worker, index);
+        return (ux_reason_t){UX_CAUSE_SETTING, ux_worker_explain_iface(arena, worker, index)};
     }
     UX_FOR_EACH_BIT (lane, endpoint->role_lanes[role]) {
         if (endpoint->lanes[lane].resource_index == resource) {
-            return NULL;
+            return (ux_reason_t){0};
         }
     }
 
     const ux_role_record_t *record = &endpoint->record->roles[role];
     if (record->skipped != NULL) {
         return record->setting == NULL
-                   ? record->skipped
-                   : ux_format(arena, "%s (%s)", record->skipped,
-                               ux_worker_quote_setting(arena, worker, record->setting));
+                   ? (ux_reason_t){UX_CAUSE_CALLER, record->skipped}
+                   : (ux_reason_t){
+                         UX_CAUSE_SETTING,
+                         ux_format(arena, "%s (%s)", record->skipped,
+                                   ux_worker_quote_setting(arena, worker, record->setting))};
     }
     return ux_set_has(record->competed, resource)
                ? explain_loss(arena, endpoint, role, resource)
@@ -137,7 +151,7 @@ static const char *explain_unhelpful(ux_arena_t *arena, const void *context, siz
     if (resource == UX_NO_INDEX || !ux_set_has(worker->open, resource)) {
         return ux_worker_explain_iface(arena, worker, index);
     }
-    return explain_exclusion(arena, record, &record->roles[record->failed], resource);
+    return explain_exclusion(arena, record, &record->roles[record->failed], resource).text;
 }
 
 const char *ux_explain_failure(ux_arena_t *arena, const ux_lane_record_t *record)

@@ -5,7 +5,7 @@
 #include "engine/resources/worker.h"
 
 typedef struct ux_lane_facts {
-    const uint32_t *met;        /* for each resource, a mask of ux_condition_t */
+    const uint32_t *met;        /* for each resource, a mask of ux_lane_condition_t */
     const ux_set_t *transports; /* the resources of each transport */
     unsigned transport_count;
 

@@ -71,6 +71,7 @@ typedef struct ux_scenario {
     ux_err_mode_t err_mode;
     const ux_query_t *queries;
     size_t query_count;
+    const struct ux_overlay *overlay; /* changes to the protocols' rules; may be NULL */
 } ux_scenario_t;
 
 static inline bool ux_op_has_remote_key(ux_op_t op)
