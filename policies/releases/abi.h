@@ -1,0 +1,27 @@
+/* How the binary interfaces of UCX's releases differ, for the code that calls a real one. */
+#ifndef UX_RELEASES_ABI_H
+#define UX_RELEASES_ABI_H
+
+#include <stdbool.h>
+
+typedef struct ux_abi {
+    unsigned major, minor;
+    unsigned mem_type_count;
+    unsigned config_index_size;   /* bytes in an endpoint's or a remote key's configuration index */
+    unsigned config_index_offset; /* where an endpoint holds it */
+    bool gva_types;               /* a memory domain's attributes have that mask */
+    bool path_bandwidth;          /* estimates have it, which moves later fields and mask bits */
+    bool memory_flags;            /* of buffers, in selection keys and in memory domains */
+    bool sgl;                     /* the scatter-gather datatype and its interface attribute */
+} ux_abi_t;
+
+/* The interface of a version such as "1.22.0", or else of the known release nearest to it. */
+const ux_abi_t *ux_abi_nearest(const char *version);
+
+/* Whether that version's own release series is known. */
+bool ux_abi_is_known(const char *version);
+
+/* All known interfaces, oldest first; NULL past the last. */
+const ux_abi_t *ux_abi_at(unsigned index);
+
+#endif

@@ -1,0 +1,123 @@
+/* Runs a scenario on real UCX: one probe for self, else a pair. */
+#include "tools/live/child.h"
+
+const char *const ux_outcome_names[] = {"ok",   "refused",    "unreachable", "crashed",
+                                        "hung", "data-wrong", "failed",      NULL};
+const char *const ux_phase_names[] = {"start",     "connect", "keys", "tables",
+                                      "transfers", "done",    NULL};
+
+static json_object *run_request(const ux_scenario_t *scenario, const ux_live_options_t *options,
+                                bool remote)
+{
+    const ux_process_t *process = remote ? &scenario->remote : &scenario->local;
+    const ux_process_t *other = remote ? &scenario->local : &scenario->remote;
+    const bool alone = scenario->peer == UX_PEER_SELF;
+    json_object *request = ux_message_new("run");
+    ux_json_add_bool(request, "alone", alone);
+    ux_json_add_bool(request, "first", !remote);
+    ux_json_add_bool(request, "tables_only", options->tables_only);
+    ux_json_add_number(request, "max_size", options->max_size);
+    ux_json_add_number(request, "err_mode", scenario->err_mode);
+    ux_json_add_number(request, "features", process->caller.features);
+    ux_json_add_number(request, "peer_features", (alone ? process : other)->caller.features);
+    ux_json_add_number(request, "num_eps", process->caller.num_eps);
+    ux_json_add_number(request, "ppn", process->caller.ppn);
+    ux_json_add_number(request, "node_local_id", process->caller.node_local_id);
+    ux_json_add_number(request, "allocation", process->allocation);
+    ux_message_add_bytes(request, "prefix", process->caller.prefix);
+    json_object *queries = ux_json_add_array(request, "queries");
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        json_object *query = ux_json_append_object(queries);
+        ux_json_add_query(query, &scenario->queries[i]);
+        /* Without a remote key, this is where the peer receives. */
+        ux_json_add_string(query, "remote_mem", ux_mem_type_names[scenario->queries[i].remote_mem]);
+    }
+    return request;
+}
+
+static ux_transfer_t read_transfer(json_object *message)
+{
+    return (ux_transfer_t){
+        .query = ux_message_number(message, "query"),
+        .size = ux_message_number(message, "size"),
+        .counted = ux_message_flag(message, "counted"),
+        .initiator_progress_copy = ux_message_flag(message, "initiator_copied"),
+        .target_progress_copy = ux_message_flag(message, "target_copied"),
+    };
+}
+
+static ux_status_t read_report(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_child_t *child, ux_live_report_t *report, ux_error_t *error)
+{
+    ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
+    ux_transfer_t *transfers = NULL;
+    size_t table_count = 0, transfer_count = 0;
+    for (size_t i = 0; i < json_object_array_length(child->reports); i++) {
+        json_object *message = json_object_array_get_idx(child->reports, i);
+        if (ux_message_is(message, "table") && table_count < scenario->query_count) {
+            if (ux_table_from_json(arena, message, &tables[table_count], error) != UX_OK) {
+                return ux_fail(error, UX_UNAVAILABLE, "cannot read a table of UCX %s: %s",
+                               child->side->install->version, ux_strdup(arena, error->message));
+            }
+            tables[table_count].query = scenario->queries[table_count];
+            table_count++;
+        } else if (ux_message_is(message, "transfer") &&
+                   ux_message_number(message, "query") < scenario->query_count) {
+            *UX_APPEND(arena, transfers, transfer_count) = read_transfer(message);
+        }
+    }
+    *report = (ux_live_report_t){
+        .tables = {child->side->install->version, UX_BASIS_LIVE, tables, table_count},
+        .transfers = transfers,
+        .transfer_count = transfer_count,
+        .log = child->log,
+    };
+    return UX_OK;
+}
+
+static ux_status_t read_result(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_child_t *children, const ux_child_t *culprit,
+                               ux_live_result_t *result, ux_error_t *error)
+{
+    *result = (ux_live_result_t){.phase = UX_PHASE_DONE, .message = "", .remote.log = ""};
+    if (culprit) {
+        result->on_remote = culprit != children;
+        if (culprit->status != UX_OK) {
+            return ux_fail(error, culprit->status, "%s%s",
+                           result->on_remote ? "the remote side: " : "", culprit->message);
+        }
+        result->outcome = culprit->outcome;
+        result->phase = culprit->phase;
+        result->signal = culprit->signal;
+        result->message = culprit->message;
+    }
+    UX_TRY(read_report(arena, scenario, &children[0], &result->local, error));
+    return scenario->peer == UX_PEER_SELF
+               ? UX_OK
+               : read_report(arena, scenario, &children[1], &result->remote, error);
+}
+
+ux_status_t ux_live_run(ux_arena_t *arena, const ux_scenario_t *scenario,
+                        const ux_live_options_t *options, ux_live_result_t *result,
+                        ux_error_t *error)
+{
+    ux_live_side_t remote = options->remote;
+    remote.install = remote.install ? remote.install : options->local.install;
+    const size_t count = scenario->peer == UX_PEER_SELF ? 1 : 2;
+    ux_child_t children[2];
+
+    UX_TRY(ux_child_start(arena, &options->local, &scenario->local,
+                          run_request(scenario, options, false), &children[0], error));
+    if (count == 2 && ux_child_start(arena, &remote, &scenario->remote,
+                                     run_request(scenario, options, true), &children[1], error)) {
+        ux_child_reap(arena, &children[0]);
+        ux_child_release(&children[0]);
+        return error->status;
+    }
+    const ux_child_t *culprit = ux_children_finish(arena, children, count, options->patience);
+    const ux_status_t status = read_result(arena, scenario, children, culprit, result, error);
+    for (size_t i = 0; i < count; i++) {
+        ux_child_release(&children[i]);
+    }
+    return status;
+}

@@ -1,0 +1,18 @@
+# The probe has objects of its own, with no sanitizer: UCX patches the same functions as they do.
+PROBE_OWN := $(wildcard tools/probe/*.c)
+PROBE_SHARED := $(addprefix engine/base/,arena.c error.c vocabulary.c) engine/table/table.c \
+	policies/releases/abi.c $(addprefix tools/live/,environment.c uct_fields.c uct_json.c wire.c) \
+	$(addprefix tools/output/,json.c tables_json.c text.c)
+OWN_SOURCES += $(PROBE_OWN)
+PROGRAMS += $(BUILD)/ucxplain-probe
+
+$(BUILD)/probe/%.o: SANITIZE_FLAGS :=
+$(BUILD)/probe/%.o: %.c
+	@mkdir -p $(@D)
+	$(call SHOW,CC) $(COMPILE)
+
+# See patching.c for the exports. Binding at start keeps the loader out of half-patched functions.
+$(BUILD)/ucxplain-probe: $(patsubst %.c,$(BUILD)/probe/%.o,$(PROBE_OWN) $(PROBE_SHARED))
+	$(call SHOW,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed,-z,now \
+		-Wl,--export-dynamic-symbol=sched_yield,--export-dynamic-symbol=gettimeofday \
+		$^ $(LIBS) -pthread -ldl -o $@
