@@ -225,6 +225,8 @@ typedef struct ux_ucp_text {
     each(const char *, ucs_status_string, (ucs_status_t))                                          \
     each(void, ucp_get_version, (unsigned *, unsigned *, unsigned *))                              \
     each(ucs_status_t, ucp_config_read, (const char *, const char *, void **))                     \
+    each(ucs_status_t, ucp_config_modify, (void *, const char *, const char *))                    \
+    each(void, ucp_context_print_info, (void *, FILE *))                                           \
     each(void, ucp_config_print, (const void *, FILE *, const char *, unsigned))                   \
     each(ucs_status_t, ucp_init_version,                                                           \
          (unsigned, unsigned, const ux_ucp_params_t *, const void *, void **))                     \

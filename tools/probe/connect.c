@@ -41,13 +41,29 @@ static void require_protocol_selection(const void *config)
     }
 }
 
-void probe_start_worker(probe_session_t *session)
+void *probe_read_config(json_object *request)
 {
-    json_object *request = session->request;
     void *config;
     probe_begin("reading its settings");
     probe_check(ucp.ucp_config_read(ux_json_text(request, "prefix"), NULL, &config),
                 UX_OUTCOME_REFUSED);
+    return config;
+}
+
+void *probe_create_context(const ux_ucp_params_t *params, const void *config)
+{
+    void *context;
+    unsigned major, minor, patch;
+    ucp.ucp_get_version(&major, &minor, &patch);
+    probe_begin("creating a context");
+    probe_check(ucp.ucp_init_version(major, minor, params, config, &context), UX_OUTCOME_REFUSED);
+    return context;
+}
+
+void probe_start_worker(probe_session_t *session)
+{
+    json_object *request = session->request;
+    const void *config = probe_read_config(request);
     require_protocol_selection(config);
 
     const ux_ucp_params_t params = {
@@ -58,11 +74,7 @@ void probe_start_worker(probe_session_t *session)
         .estimated_num_ppn = UX_MAX(ux_message_number(request, "ppn"), 1),
         .node_local_id = ux_message_number(request, "node_local_id"),
     };
-    unsigned major, minor, patch;
-    ucp.ucp_get_version(&major, &minor, &patch);
-    probe_begin("creating a context");
-    probe_check(ucp.ucp_init_version(major, minor, &params, config, &session->context),
-                UX_OUTCOME_REFUSED);
+    session->context = probe_create_context(&params, config);
     probe_begin("creating a worker");
     probe_check(
         ucp.ucp_worker_create(session->context, &(ux_ucp_worker_params_t){0}, &session->worker),

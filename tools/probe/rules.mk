@@ -2,7 +2,7 @@
 PROBE_OWN := $(wildcard tools/probe/*.c)
 PROBE_SHARED := $(addprefix engine/base/,arena.c error.c vocabulary.c) engine/table/table.c \
 	policies/releases/abi.c $(addprefix tools/live/,environment.c uct_fields.c uct_json.c wire.c) \
-	$(addprefix tools/output/,json.c tables_json.c text.c)
+	$(addprefix tools/output/,json.c reader.c tables_json.c text.c)
 OWN_SOURCES += $(PROBE_OWN)
 PROGRAMS += $(BUILD)/ucxplain-probe
 

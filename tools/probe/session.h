@@ -45,6 +45,10 @@ typedef struct probe_session {
     uint64_t progress_copies; /* memory-type copies made under ucp_worker_progress */
 } probe_session_t;
 
+/* If UCX refuses, these end the probe. */
+void *probe_read_config(json_object *request);
+void *probe_create_context(const ux_ucp_params_t *params, const void *config);
+
 /* The stages, in order. Each returns only if it succeeded. */
 void probe_start_worker(probe_session_t *session);
 void probe_connect(probe_session_t *session);
