@@ -80,9 +80,8 @@ static void open_libucs(json_object *request)
 
 void probe_load_ucx(json_object *request)
 {
-    /* Each by its path, lest LD_LIBRARY_PATH mix in another UCX. */
+    /* Each by its path, lest LD_LIBRARY_PATH mix in another UCX; libucm cannot load alone. */
     probe_begin("loading");
-    open_library(request, "libucm.so.0");
     open_libucs(request);
     open_library(request, "libuct.so.0");
     open_library(request, "libucp.so.0");
