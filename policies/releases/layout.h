@@ -6,6 +6,7 @@
 
 typedef struct ux_layout_profile {
     bool column_headings; /* under a title of two lines; else the title is the only heading */
+    bool sgl_datatype;    /* its interface has that datatype, so there are tables for it */
 } ux_layout_profile_t;
 
 const ux_layout_profile_t *ux_layout_profile(const ux_release_t *release);

@@ -111,6 +111,16 @@ void ux_run_describe(ux_arena_t *arena, const ux_scenario_t *scenario, ux_run_t 
     run->details = ux_scenario_details(arena, scenario, &run->detail_count);
 }
 
+void ux_run_add_detail(ux_arena_t *arena, ux_run_t *run, const char *name, const char *value)
+{
+    ux_run_detail_t *details = UX_NEW_ARRAY(arena, ux_run_detail_t, run->detail_count + 1);
+    for (size_t i = 0; i < run->detail_count; i++) {
+        details[i] = run->details[i];
+    }
+    details[run->detail_count++] = (ux_run_detail_t){name, value};
+    run->details = details;
+}
+
 ux_status_t ux_save_run(const ux_arguments_t *arguments, const ux_run_t *run, ux_error_t *error)
 {
     ux_run_t named = *run;

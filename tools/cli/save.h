@@ -17,6 +17,8 @@ const ux_run_detail_t *ux_scenario_details(ux_arena_t *arena, const ux_scenario_
 /* Sets the run's machines, settings and details. */
 void ux_run_describe(ux_arena_t *arena, const ux_scenario_t *scenario, ux_run_t *run);
 
+void ux_run_add_detail(ux_arena_t *arena, ux_run_t *run, const char *name, const char *value);
+
 /* Saves the run under the name of --save, if that was given. */
 ux_status_t ux_save_run(const ux_arguments_t *arguments, const ux_run_t *run, ux_error_t *error);
 

@@ -1,0 +1,21 @@
+#include "tools/cli/caveats.h"
+
+#include "engine/lanes/endpoint.h"
+
+ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
+                        const ux_prediction_t *prediction)
+{
+    ux_strings_t caveats = {0};
+    const ux_endpoint_t *endpoint = prediction->endpoint;
+    if (endpoint->reversed || endpoint->may_fail) {
+        ux_strings_addf(arena, &caveats,
+                        "UCX is not repeatable here: these tables hold when this worker draws the "
+                        "lower random id, and otherwise %s",
+                        endpoint->may_fail ? "the connection fails" : "it gets other lanes");
+    }
+    if (endpoint->locality != scenario->peer) {
+        ux_strings_addf(arena, &caveats, "the peer is %s, but UCX takes it for %s",
+                        ux_peer_names[scenario->peer], ux_peer_names[endpoint->locality]);
+    }
+    return caveats;
+}

@@ -1,0 +1,45 @@
+/* Holds the prediction for a scenario against what real UCX did. There is no tolerance. */
+#ifndef UX_VALIDATE_COMPARE_H
+#define UX_VALIDATE_COMPARE_H
+
+#include "tools/live/live.h"
+
+typedef enum ux_mismatch_kind {
+    UX_MISMATCH_VERDICT, /* whether UCX starts and connects at all */
+    UX_MISMATCH_TITLE,
+    UX_MISMATCH_ROWS,
+    UX_MISMATCH_COPY /* GPU memory was copied under progress, in a range without that trait */
+} ux_mismatch_kind_t;
+
+/* Ends with NULL. */
+extern const char *const ux_mismatch_kind_names[];
+
+typedef struct ux_mismatch {
+    ux_mismatch_kind_t kind;
+    bool on_remote;
+    size_t query;                           /* its position in the scenario */
+    const ux_table_t *predicted, *live;     /* NULL for a verdict */
+    const char *predicted_text, *live_text; /* what differs, unless it is the rows */
+} ux_mismatch_t;
+
+typedef struct ux_comparison {
+    ux_mismatch_t *mismatches; /* at most one for each table */
+    size_t mismatch_count;
+    const ux_table_t **equal; /* the predicted tables, of both sides, that UCX confirmed */
+    size_t equal_count;
+    size_t tables_compared;
+    size_t transfers;        /* whose data arrived intact */
+    size_t copies_confirmed; /* transfers that copied under progress, as predicted */
+    const char *refusal;     /* the predicted verdict, if UCX refused too; else NULL */
+    const char *failure;     /* how UCX crashed, hung or failed a transfer; else NULL */
+} ux_comparison_t;
+
+/* Fails only if the scenario is outside the model. */
+ux_status_t ux_compare(ux_arena_t *arena, const ux_scenario_t *scenario,
+                       const ux_live_result_t *live, ux_comparison_t *comparison,
+                       ux_error_t *error);
+
+/* Whether the table has a row with the same bounds, mark, description, lanes and protocol. */
+bool ux_table_has_row(const ux_table_t *table, const ux_range_t *row);
+
+#endif
