@@ -10,22 +10,6 @@
 
 #include <sys/socket.h>
 
-/* Where the layouts below differ between releases. */
-typedef struct uct_abi {
-    bool has_gva_types;
-    bool has_path_bandwidth;
-    bool has_allocation_device;
-    bool has_mem_flags; /* also the control device, and scatter-gather lists */
-} uct_abi_t;
-
-static inline uct_abi_t uct_abi_of(unsigned minor_version)
-{
-    return (uct_abi_t){.has_gva_types = minor_version >= 18,
-                       .has_path_bandwidth = minor_version >= 19,
-                       .has_allocation_device = minor_version >= 19,
-                       .has_mem_flags = minor_version >= 22};
-}
-
 typedef struct uct_md_resource_desc {
     char name[16];
 } uct_md_resource_desc_t;
@@ -81,7 +65,7 @@ typedef union uct_md_attr_v2 {
         uct_md_attr_head_t head;
         uint64_t gva_types;
         uct_md_attr_tail_t tail;
-        uint8_t required_mem_flags; /* only with has_mem_flags */
+        uint8_t required_mem_flags; /* from 1.22 */
     } with_gva;
 } uct_md_attr_v2_t;
 
@@ -151,7 +135,7 @@ typedef struct uct_iface_attr_v2 {
     uint64_t caps;
 } uct_iface_attr_v2_t;
 
-/* Without has_path_bandwidth, the bits after that one are each one place lower. */
+/* Before 1.19 there is no path bandwidth, and the bits after it are each one place lower. */
 enum {
     UCT_PERF_OPERATION = 1 << 0,
     UCT_PERF_LOCAL_TYPE = 1 << 1,
@@ -273,7 +257,7 @@ typedef struct uct_allocated_memory {
     unsigned method;
     unsigned type;
     void *md, *memh;
-    ucs_sys_device_t sys_dev; /* only with has_allocation_device */
+    ucs_sys_device_t sys_dev; /* from 1.19 */
 } uct_allocated_memory_t;
 
 #endif

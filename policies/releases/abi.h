@@ -11,6 +11,7 @@ typedef struct ux_abi {
     unsigned config_index_offset; /* where an endpoint holds it */
     bool gva_types;               /* a memory domain's attributes have that mask */
     bool path_bandwidth;          /* estimates have it, which moves later fields and mask bits */
+    bool allocation_device;       /* an allocation says which device it is on */
     bool memory_flags;            /* of buffers, in selection keys and in memory domains */
     bool sgl;                     /* the scatter-gather datatype and its interface attribute */
 } ux_abi_t;

@@ -14,6 +14,7 @@ typedef struct ux_install {
     const char *prefix;  /* absolute */
     const char *libdir;  /* holds libucp.so.0 */
     const char *version; /* as that UCX reports it: "1.22.0" */
+    const char *layouts; /* the release whose structures it has, if that was checked; else NULL */
     const char *probe;   /* the path of ucxplain-probe */
 } ux_install_t;
 

@@ -6,8 +6,8 @@
 
 /*
  * As ux_live_run, but each process sees its own machine, GPU and allocation kind, and the two are
- * on different nodes if the peer is inter-node. Each process's release must be that of its side's
- * install. UX_FINDING if UCX would refuse a memory domain's settings, which the mock cannot check.
+ * on different nodes if the peer is inter-node. Each process's release must be the one that
+ * ux_mock_match_layouts found for its side's install.
  */
 ux_status_t ux_mock_run(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_live_options_t *options, ux_live_result_t *result,
@@ -21,8 +21,8 @@ typedef struct ux_mock_launch {
 } ux_mock_launch_t;
 
 /* `other` is the process that will open this one's keys. Equal `node` names make one node. */
-ux_status_t ux_mock_prepare(ux_arena_t *arena, const ux_process_t *process,
-                            const ux_process_t *other, const char *node, ux_mock_launch_t *launch,
-                            ux_error_t *error);
+ux_status_t ux_mock_prepare(ux_arena_t *arena, const ux_install_t *install,
+                            const ux_process_t *process, const ux_process_t *other,
+                            const char *node, ux_mock_launch_t *launch, ux_error_t *error);
 
 #endif

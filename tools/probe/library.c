@@ -87,5 +87,6 @@ void probe_load_ucx(json_object *request)
     open_library(request, "libucp.so.0");
     const char *(*version)(void) = probe_need("ucp_get_version_string");
     probe_ucx_version = version();
-    probe_abi = ux_abi_nearest(probe_ucx_version);
+    const char *layouts = ux_json_text(request, "layouts");
+    probe_abi = ux_abi_nearest(layouts ? layouts : probe_ucx_version);
 }

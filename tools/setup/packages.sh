@@ -4,7 +4,7 @@
 # prints what to install, and fails. For `build`, it then prints the libraries' flags, for make.
 set -eu
 
-libraries='json-c yaml-0.1 inih hwloc sqlite3'
+libraries='json-c yaml-0.1 inih hwloc sqlite3 libdw'
 missing=
 
 # Each takes what to look for, and the Debian package that has it.
@@ -27,6 +27,7 @@ find_missing() {
         need_library inih libinih-dev
         need_library hwloc libhwloc-dev
         need_library sqlite3 libsqlite3-dev
+        need_library libdw libdw-dev
         ;;
     test)
         need_library cmocka libcmocka-dev
