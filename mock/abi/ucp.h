@@ -194,8 +194,6 @@ typedef struct ux_ucp_protocol {
 
 typedef struct ux_ucp_threshold {
     const ux_ucp_protocol_t *protocol;
-    const void *private_data;
-    uint8_t indexes_then_key[]; /* two configuration indexes, whose width varies */
 } ux_ucp_threshold_t;
 
 typedef struct ux_ucp_table {

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 
 static const ux_abi_t interfaces[] = {
-    {1, 17, 9, 1, 9, .gva_types = false},
-    {1, 18, 9, 1, 9, .gva_types = true},
-    {1, 19, 9, 1, 9, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
-    {1, 20, 9, 1, 9, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
-    {1, 21, 10, 2, 8, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
-    {1, 22, 10, 2, 8, .gva_types = true, .path_bandwidth = true, .allocation_device = true,
+    {1, 17, 9, 1, 9, 26, .gva_types = false},
+    {1, 18, 9, 1, 9, 18, .gva_types = true},
+    {1, 19, 9, 1, 9, 18, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
+    {1, 20, 9, 1, 9, 18, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
+    {1, 21, 10, 2, 8, 20, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
+    {1, 22, 10, 2, 8, 20, .gva_types = true, .path_bandwidth = true, .allocation_device = true,
      .memory_flags = true, .sgl = true},
 };
 

@@ -9,6 +9,7 @@ typedef struct ux_abi {
     unsigned mem_type_count;
     unsigned config_index_size;   /* bytes in an endpoint's or a remote key's configuration index */
     unsigned config_index_offset; /* where an endpoint holds it */
+    unsigned table_key_offset;    /* where a size range holds its table's key */
     bool gva_types;               /* a memory domain's attributes have that mask */
     bool path_bandwidth;          /* estimates have it, which moves later fields and mask bits */
     bool allocation_device;       /* an allocation says which device it is on */

@@ -89,8 +89,7 @@ static const char *print_table(place_t place, const ux_ucp_table_t *table)
 {
     /* The table's own key, which has the flags of UCX_EXTRA_OP_ATTR_FLAGS as logs do. */
     uint64_t key;
-    memcpy(&key, table->thresholds->indexes_then_key + 2 * probe_abi->config_index_size,
-           sizeof(key));
+    memcpy(&key, (const char *)table->thresholds + probe_abi->table_key_offset, sizeof(key));
     const ux_ucp_table_hash_t hash = {
         .n_buckets = 1, .size = 1, .flags = &(uint32_t){0}, .keys = &key, .vals = table};
     ux_ucp_text_t text;
