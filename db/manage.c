@@ -1,4 +1,5 @@
 /* Deleting runs, and copying them between stores. */
+#include "db/outcomes.h"
 #include "db/sql.h"
 
 /* Fails unless the reference names runs that may be deleted. */
@@ -56,6 +57,24 @@ static ux_status_t add_table(const ux_table_t *table, void *user, ux_error_t *er
     return ux_store_add_table(user, table, error);
 }
 
+static ux_status_t add_outcome(const ux_stored_outcome_t *outcome, void *user, ux_error_t *error)
+{
+    return ux_store_add_outcome(user, outcome, error);
+}
+
+static ux_status_t add_scenario(const ux_stored_scenario_t *scenario, void *user, ux_error_t *error)
+{
+    return ux_store_add_scenario(user, scenario, error);
+}
+
+static ux_status_t copy_contents(ux_store_t *target, ux_store_t *source, const ux_entry_t *entry,
+                                 ux_error_t *error)
+{
+    UX_TRY(ux_store_each_table(source, entry, NULL, add_table, target, error));
+    UX_TRY(ux_store_each_outcome(source, entry, add_outcome, target, error));
+    return ux_store_each_scenario(source, entry, add_scenario, target, error);
+}
+
 ux_status_t ux_store_copy(ux_store_t *target, ux_store_t *source, const ux_entry_t *entry,
                           bool *copied_p, ux_error_t *error)
 {
@@ -63,6 +82,5 @@ ux_status_t ux_store_copy(ux_store_t *target, ux_store_t *source, const ux_entry
     if (!*copied_p) {
         return UX_OK;
     }
-    return ux_sql_end(target, ux_store_each_table(source, entry, NULL, add_table, target, error),
-                      error);
+    return ux_sql_end(target, copy_contents(target, source, entry, error), error);
 }

@@ -18,9 +18,16 @@ typedef struct reader {
     ux_entry_t entry;
     ux_assignment_t *settings[2]; /* local, remote */
     ux_run_detail_t *details;
+    ux_run_measurement_t *measurements;
     ux_entry_visitor_t visit;
     void *user;
 } reader_t;
+
+static int column_index(sqlite3_stmt *row, int column, const char *const *names)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text != NULL ? ux_name_index(names, text) : -1;
+}
 
 static ux_status_t read_setting(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
@@ -35,8 +42,7 @@ static ux_status_t read_setting(sqlite3_stmt *row, void *user, ux_error_t *error
     item->value = ux_column_text(arena, row, 2);
     item->place = ux_column_text(arena, row, 4);
 
-    const char *origin = ux_column_text(arena, row, 3);
-    const int index = origin != NULL ? ux_name_index(ux_stored_origins, origin) : -1;
+    const int index = column_index(row, 3, ux_stored_origins);
     if (index < 0 || item->name == NULL || item->value == NULL) {
         return ux_sql_corrupt(reader->store, "a setting is unreadable", error);
     }
@@ -57,14 +63,38 @@ static ux_status_t read_detail(sqlite3_stmt *row, void *user, ux_error_t *error)
                : ux_sql_corrupt(reader->store, "a detail is unreadable", error);
 }
 
+static ux_status_t read_measurement(sqlite3_stmt *row, void *user, ux_error_t *error)
+{
+    reader_t *reader = user;
+    ux_arena_t *arena = reader->arena;
+    ux_run_t *run = &reader->entry.run;
+    const int op = column_index(row, 1, ux_op_names), mem = column_index(row, 2, ux_mem_type_names);
+    ux_run_measurement_t *item = UX_APPEND(arena, reader->measurements, run->measurement_count);
+    run->measurements = reader->measurements;
+    *item = (ux_run_measurement_t){.stage = ux_column_text(arena, row, 0),
+                                   .op = (ux_op_t)op,
+                                   .mem = (ux_mem_type_t)mem,
+                                   .protocol = ux_column_text(arena, row, 4),
+                                   .settings = ux_column_text(arena, row, 5),
+                                   .samples = (uint64_t)sqlite3_column_int64(row, 6),
+                                   .seconds = sqlite3_column_double(row, 7),
+                                   .low = sqlite3_column_double(row, 8),
+                                   .high = sqlite3_column_double(row, 9)};
+    if (op < 0 || mem < 0 || !ux_column_size(row, 3, &item->size) || item->stage == NULL ||
+        item->settings == NULL) {
+        return ux_sql_corrupt(reader->store, "a measurement is unreadable", error);
+    }
+    return UX_OK;
+}
+
 static ux_status_t read_entry(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
     reader_t *reader = user;
     ux_arena_t *arena = reader->arena;
-    const char *basis_name = ux_column_text(arena, row, 7);
-    const int basis = basis_name != NULL ? ux_name_index(ux_basis_names, basis_name) : -1;
+    const int basis = column_index(row, 7, ux_basis_names);
     reader->settings[0] = reader->settings[1] = NULL;
     reader->details = NULL;
+    reader->measurements = NULL;
     reader->entry = (ux_entry_t){
         .id = sqlite3_column_int64(row, 0),
         .uid = ux_column_text(arena, row, 1),
@@ -88,6 +118,10 @@ static ux_status_t read_entry(sqlite3_stmt *row, void *user, ux_error_t *error)
                        "SELECT side = 'remote', name, value, origin, place FROM settings "
                        "WHERE run_id = ? ORDER BY side, position",
                        id, read_setting, reader, error));
+    UX_TRY(ux_sql_each(reader->store,
+                       "SELECT stage, op, mem, size, protocol, settings, samples, seconds, low, "
+                       "high FROM measurements WHERE run_id = ? ORDER BY position",
+                       id, read_measurement, reader, error));
     return ux_sql_each(reader->store,
                        "SELECT name, value FROM details WHERE run_id = ? ORDER BY position", id,
                        read_detail, reader, error);

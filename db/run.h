@@ -28,6 +28,19 @@ typedef struct ux_run_validation {
     const char *report; /* the mismatches, as text; may be NULL */
 } ux_run_validation_t;
 
+/* The time of one operation on real UCX. Unlike a table's estimates, it was measured. */
+typedef struct ux_run_measurement {
+    const char *stage; /* which part of the job took it: "search", "confirmation" */
+    ux_op_t op;
+    ux_mem_type_t mem;
+    uint64_t size;
+    const char *protocol; /* may be NULL */
+    const char *settings; /* the NAME=VALUE words that forced it; "" for UCX's own choice */
+    uint64_t samples;
+    double seconds;
+    double low, high; /* the confidence interval of `seconds` */
+} ux_run_measurement_t;
+
 /*
  * Where the source of a table does not give its operation, datatype, memory type or peer, that
  * field holds its enumeration's _COUNT value. The release, tables.ucx, may be NULL too.
@@ -43,6 +56,8 @@ typedef struct ux_run {
     size_t detail_count;
     ux_tables_t tables;
     ux_run_validation_t validation;
+    const ux_run_measurement_t *measurements; /* their order is kept */
+    size_t measurement_count;
 } ux_run_t;
 
 #endif

@@ -119,6 +119,53 @@ static const char version_1[] =
     "  v.oracle, v.tables_compared, v.mismatches, v.report\n"
     "FROM v_runs r JOIN validations v USING (run_id);\n";
 
-static const char *const steps[] = {version_1};
+static const char version_2[] =
+    "CREATE TABLE measurements (\n"
+    "  run_id   INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,\n"
+    "  position INTEGER NOT NULL,\n"
+    "  stage    TEXT NOT NULL,\n"
+    "  op       TEXT NOT NULL,\n"
+    "  mem      TEXT NOT NULL,\n"
+    "  size     NOT NULL,      -- as ranges.min\n"
+    "  protocol TEXT,\n"
+    "  settings TEXT NOT NULL, -- those that forced the protocol\n"
+    "  samples  INTEGER NOT NULL,\n"
+    "  seconds  REAL NOT NULL,\n"
+    "  low      REAL NOT NULL, -- the confidence interval\n"
+    "  high     REAL NOT NULL,\n"
+    "  PRIMARY KEY (run_id, position)\n"
+    ") WITHOUT ROWID;\n"
+
+    "CREATE TABLE outcomes (\n"
+    "  run_id      INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,\n"
+    "  digest      TEXT NOT NULL,    -- equal for equal outcomes, in any run\n"
+    "  verdict     TEXT,             -- why UCX gives no tables\n"
+    "  score       REAL,\n"
+    "  first_table INTEGER NOT NULL, -- a tables.position\n"
+    "  table_count INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (run_id, digest)\n"
+    ") WITHOUT ROWID;\n"
+
+    "CREATE TABLE scenarios (\n"
+    "  run_id  INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,\n"
+    "  number  INTEGER NOT NULL,\n"
+    "  digest  TEXT NOT NULL,\n"
+    "  choices TEXT NOT NULL,\n"
+    "  PRIMARY KEY (run_id, number),\n"
+    "  FOREIGN KEY (run_id, digest) REFERENCES outcomes\n"
+    ") WITHOUT ROWID;\n"
+    "CREATE INDEX scenarios_by_outcome ON scenarios (run_id, digest);\n"
+
+    "CREATE VIEW v_measurements AS\n"
+    "SELECT r.run, r.revision, r.latest, r.created, r.ucx, r.basis, r.machine,\n"
+    "  m.stage, m.op, m.mem, m.size, m.protocol, m.settings, m.samples, m.seconds, m.low, m.high\n"
+    "FROM v_runs r JOIN measurements m USING (run_id);\n"
+
+    "CREATE VIEW v_scenarios AS\n"
+    "SELECT r.run, r.revision, r.latest, r.created, r.ucx, r.basis, r.machine,\n"
+    "  s.number, s.choices, s.digest, o.verdict, o.score\n"
+    "FROM v_runs r JOIN scenarios s USING (run_id) JOIN outcomes o USING (run_id, digest);\n";
+
+static const char *const steps[] = {version_1, version_2};
 
 const ux_schema_steps_t ux_store_schema = {steps, UX_COUNT(steps)};

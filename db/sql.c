@@ -98,6 +98,8 @@ static int bind_value(sqlite3_stmt *statement, int index, const ux_value_t *valu
     switch (value->type) {
     case UX_VALUE_INT:
         return sqlite3_bind_int64(statement, index, value->number);
+    case UX_VALUE_REAL:
+        return sqlite3_bind_double(statement, index, value->real);
     case UX_VALUE_TEXT:
         return sqlite3_bind_text(statement, index, value->text, -1, SQLITE_STATIC);
     case UX_VALUE_SIZE:

@@ -24,16 +24,19 @@ typedef struct ux_value {
         UX_VALUE_END,
         UX_VALUE_NULL,
         UX_VALUE_INT,
+        UX_VALUE_REAL,
         UX_VALUE_TEXT,
         UX_VALUE_SIZE
     } type;
     int64_t number;
+    double real; /* NaN is SQL's NULL */
     uint64_t size;
     const char *text; /* must outlive the statement's use; NULL is SQL's NULL */
 } ux_value_t;
 
 #define UX_SQL_NULL ((ux_value_t){.type = UX_VALUE_NULL})
 #define UX_SQL_INT(value) ((ux_value_t){.type = UX_VALUE_INT, .number = (int64_t)(value)})
+#define UX_SQL_REAL(value) ((ux_value_t){.type = UX_VALUE_REAL, .real = (value)})
 #define UX_SQL_TEXT(value) ((ux_value_t){.type = UX_VALUE_TEXT, .text = (value)})
 #define UX_SQL_SIZE(value) ((ux_value_t){.type = UX_VALUE_SIZE, .size = (value)})
 #define UX_VALUES(...) ((const ux_value_t[]){__VA_ARGS__, {.type = UX_VALUE_END}})
@@ -83,6 +86,10 @@ ux_reference_t ux_reference_parse(ux_arena_t *arena, const char *text);
 /* Fails, saying whether it is the name or the revision that the store lacks. */
 ux_status_t ux_reference_missing(ux_store_t *store, const ux_reference_t *reference,
                                  ux_error_t *error);
+
+/* Runs a statement as part of the run being saved, which a failure drops. */
+ux_status_t ux_sql_add_to_run(ux_store_t *store, const char *sql, const ux_value_t *values,
+                              ux_error_t *error);
 
 /* ux_store_begin for a run that has an identity and a date already. */
 ux_status_t ux_store_begin_copy(ux_store_t *store, const ux_entry_t *entry, bool *begun_p,

@@ -92,11 +92,30 @@ static ux_status_t insert_settings(ux_store_t *store, const char *side,
     return UX_OK;
 }
 
+static ux_status_t insert_measurements(ux_store_t *store, const ux_run_t *run, ux_error_t *error)
+{
+    for (size_t i = 0; i < run->measurement_count; i++) {
+        const ux_run_measurement_t *item = &run->measurements[i];
+        UX_TRY(ux_sql_run(
+            store,
+            "INSERT INTO measurements (run_id, position, stage, op, mem, size, protocol, settings, "
+            "samples, seconds, low, high) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            UX_VALUES(UX_SQL_INT(store->run_id), UX_SQL_INT(i), UX_SQL_TEXT(item->stage),
+                      name_value(ux_op_names, item->op), name_value(ux_mem_type_names, item->mem),
+                      UX_SQL_SIZE(item->size), UX_SQL_TEXT(item->protocol),
+                      UX_SQL_TEXT(item->settings), UX_SQL_INT(item->samples),
+                      UX_SQL_REAL(item->seconds), UX_SQL_REAL(item->low), UX_SQL_REAL(item->high)),
+            error));
+    }
+    return UX_OK;
+}
+
 static ux_status_t insert_description(ux_store_t *store, const ux_run_t *run, ux_error_t *error)
 {
     const ux_value_t id = UX_SQL_INT(store->run_id);
     UX_TRY(insert_settings(store, "local", &run->settings, error));
     UX_TRY(insert_settings(store, "remote", &run->remote_settings, error));
+    UX_TRY(insert_measurements(store, run, error));
     for (size_t i = 0; i < run->detail_count; i++) {
         UX_TRY(ux_sql_run(store,
                           "INSERT INTO details (run_id, position, name, value) VALUES (?, ?, ?, ?)",
@@ -228,6 +247,13 @@ ux_status_t ux_store_add_table(ux_store_t *store, const ux_table_t *table, ux_er
 {
     UX_TRY(require_run(store, error));
     return roll_back_on_failure(store, insert_table(store, table, error), error);
+}
+
+ux_status_t ux_sql_add_to_run(ux_store_t *store, const char *sql, const ux_value_t *values,
+                              ux_error_t *error)
+{
+    UX_TRY(require_run(store, error));
+    return roll_back_on_failure(store, ux_sql_run(store, sql, values, error), error);
 }
 
 ux_status_t ux_store_commit(ux_store_t *store, unsigned *revision_p, ux_error_t *error)

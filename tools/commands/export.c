@@ -1,4 +1,5 @@
 /* ucxplain export: stored runs as CSV or JSON, in constant memory. */
+#include "db/outcomes.h"
 #include "tools/output/csv.h"
 #include "tools/output/json.h"
 #include "tools/output/json_stream.h"
@@ -6,6 +7,7 @@
 #include "tools/store/runs.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define EXPORT_VERSION 1
 
@@ -86,6 +88,32 @@ static ux_status_t export_table(const ux_table_t *table, void *user, ux_error_t 
     return UX_OK;
 }
 
+static ux_status_t export_outcome(const ux_stored_outcome_t *outcome, void *user, ux_error_t *error)
+{
+    (void)error;
+    json_object *object = json_object_new_object();
+    ux_json_add_string(object, "digest", outcome->digest);
+    ux_json_add_string(object, "verdict", outcome->verdict);
+    json_object_object_add(object, "score",
+                           isfinite(outcome->score) ? json_object_new_double(outcome->score) : NULL);
+    ux_json_add_number(object, "first_table", outcome->first_table);
+    ux_json_add_number(object, "table_count", outcome->table_count);
+    ux_json_stream_item(user, object);
+    return UX_OK;
+}
+
+static ux_status_t export_scenario(const ux_stored_scenario_t *scenario, void *user,
+                                   ux_error_t *error)
+{
+    (void)error;
+    json_object *object = json_object_new_object();
+    ux_json_add_number(object, "number", scenario->number);
+    ux_json_add_string(object, "digest", scenario->digest);
+    ux_json_add_string(object, "choices", scenario->choices);
+    ux_json_stream_item(user, object);
+    return UX_OK;
+}
+
 static ux_status_t export_run(const ux_entry_t *entry, void *user, ux_error_t *error)
 {
     exporter_t *exporter = user;
@@ -96,6 +124,10 @@ static ux_status_t export_run(const ux_entry_t *entry, void *user, ux_error_t *e
     }
     UX_TRY(ux_store_each_table(exporter->store, entry, NULL, export_table, exporter, error));
     if (exporter->format == FORMAT_JSON) {
+        ux_json_stream_next(&exporter->json, "outcomes");
+        UX_TRY(ux_store_each_outcome(exporter->store, entry, export_outcome, &exporter->json, error));
+        ux_json_stream_next(&exporter->json, "scenarios");
+        UX_TRY(ux_store_each_scenario(exporter->store, entry, export_scenario, &exporter->json, error));
         ux_json_stream_close(&exporter->json);
     }
     return UX_OK;

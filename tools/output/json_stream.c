@@ -55,6 +55,15 @@ void ux_json_stream_item(ux_json_stream_t *stream, json_object *item)
     stream->has_items = true;
 }
 
+void ux_json_stream_next(ux_json_stream_t *stream, const char *key)
+{
+    new_line(stream, -INDENT / 2);
+    fputs("],", stream->file);
+    new_line(stream, -INDENT / 2);
+    fprintf(stream->file, "\"%s\": [", key);
+    stream->has_items = false;
+}
+
 void ux_json_stream_close(ux_json_stream_t *stream)
 {
     stream->depth--;

@@ -17,6 +17,9 @@ typedef struct ux_json_stream {
 /* Writes the members of `head`, which must have some, and opens an array under `key`. */
 void ux_json_stream_open(ux_json_stream_t *stream, json_object *head, const char *key);
 void ux_json_stream_item(ux_json_stream_t *stream, json_object *item);
+
+/* Ends the open array, and opens another in the same object. */
+void ux_json_stream_next(ux_json_stream_t *stream, const char *key);
 void ux_json_stream_close(ux_json_stream_t *stream);
 
 #endif

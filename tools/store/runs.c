@@ -45,6 +45,24 @@ static void add_settings(json_object *array, const ux_run_settings_t *settings)
     }
 }
 
+static void add_measurements(json_object *array, const ux_run_t *run)
+{
+    for (size_t i = 0; i < run->measurement_count; i++) {
+        const ux_run_measurement_t *item = &run->measurements[i];
+        json_object *object = ux_json_append_object(array);
+        ux_json_add_string(object, "stage", item->stage);
+        ux_json_add_string(object, "op", ux_op_names[item->op]);
+        ux_json_add_string(object, "mem", ux_mem_type_names[item->mem]);
+        ux_json_add_size(object, "size", item->size);
+        ux_json_add_string(object, "protocol", item->protocol);
+        ux_json_add_string(object, "settings", item->settings);
+        ux_json_add_number(object, "samples", item->samples);
+        json_object_object_add(object, "seconds", json_object_new_double(item->seconds));
+        json_object_object_add(object, "low", json_object_new_double(item->low));
+        json_object_object_add(object, "high", json_object_new_double(item->high));
+    }
+}
+
 json_object *ux_run_to_json(const ux_run_t *run, bool documents)
 {
     json_object *object = json_object_new_object();
@@ -78,6 +96,9 @@ json_object *ux_run_to_json(const ux_run_t *run, bool documents)
         ux_json_add_number(validation, "mismatches", run->validation.mismatches);
         ux_json_add_string(validation, "report", run->validation.report);
     }
+    if (run->measurement_count > 0) {
+        add_measurements(ux_json_add_array(object, "measurements"), run);
+    }
     return object;
 }
 
@@ -97,6 +118,28 @@ static void add_setting_lines(ux_grid_t *grid, const char *name, const ux_run_se
                  ux_format(grid->arena, "%s=%s (%s)", item->name, item->value,
                            ux_stored_origins[item->origin]));
     }
+}
+
+static void print_measurements(ux_arena_t *arena, FILE *stream, const ux_run_t *run)
+{
+    static const char *const headings[] = {"stage",    "op",          "mem",      "bytes",
+                                           "protocol", "measured us", "interval", "settings"};
+    ux_grid_t grid = {.arena = arena, .columns = "lllrlrrl"};
+    ux_grid_add_row(&grid, UX_STYLE_DIM, headings);
+    for (size_t i = 0; i < run->measurement_count; i++) {
+        const ux_run_measurement_t *item = &run->measurements[i];
+        const char *const cells[] = {item->stage,
+                                     ux_op_names[item->op],
+                                     ux_mem_type_names[item->mem],
+                                     ux_size_text(arena, item->size),
+                                     item->protocol,
+                                     ux_format(arena, "%.3f", item->seconds * 1e6),
+                                     ux_format(arena, "%.3f..%.3f", item->low * 1e6, item->high * 1e6),
+                                     item->settings};
+        ux_grid_add_row(&grid, UX_STYLE_PLAIN, cells);
+    }
+    fputc('\n', stream);
+    ux_grid_print(&grid, stream);
 }
 
 void ux_print_run_heading(ux_arena_t *arena, FILE *stream, const ux_run_t *run)
@@ -120,6 +163,9 @@ void ux_print_run_heading(ux_arena_t *arena, FILE *stream, const ux_run_t *run)
                            validation->oracle));
     }
     ux_grid_print(&grid, stream);
+    if (run->measurement_count > 0) {
+        print_measurements(arena, stream, run);
+    }
     if (validation->report != NULL && validation->report[0] != '\0') {
         fprintf(stream, "\n%s\n", ux_printable_lines(arena, validation->report));
     }
