@@ -94,7 +94,8 @@ static ux_status_t read_table(sqlite3_stmt *row, void *user, ux_error_t *error)
     }
     bool valid = true;
     ux_table_t table = {.config_index = sqlite3_column_int(row, 10),
-                        .title = column_string(reader->arena, row, 11)};
+                        .title = column_string(reader->arena, row, 11),
+                        .partial = sqlite3_column_int(row, 12) != 0};
     table.query.op = column_name(row, 1, ux_op_names, &valid);
     table.query.flags = column_bits(row, 2, ux_flag_names, &valid);
     table.query.datatype = column_name(row, 3, ux_datatype_names, &valid);
@@ -119,8 +120,8 @@ static ux_status_t read_tables(reader_t *reader, const ux_entry_t *entry, ux_err
     /* This statement holds the read lock until the last table, so they are all there or none is. */
     UX_TRY(ux_sql_each(reader->store,
                        "SELECT id, op, flags, datatype, iov_count, mem, remote_mem, reply_mem, "
-                       "remote_allocated, peer, coalesce(config_index, -1), title FROM tables "
-                       "WHERE run_id = ? ORDER BY position",
+                       "remote_allocated, peer, coalesce(config_index, -1), title, partial "
+                       "FROM tables WHERE run_id = ? ORDER BY position",
                        UX_VALUES(UX_SQL_INT(entry->id)), read_table, reader, error));
     if (reader->tables_read != entry->table_count) {
         return ux_fail(error, UX_BAD_INPUT, "%s: '%s' was deleted while it was being read",

@@ -120,6 +120,8 @@ static const char version_1[] =
     "FROM v_runs r JOIN validations v USING (run_id);\n";
 
 static const char version_2[] =
+    "ALTER TABLE tables ADD COLUMN partial INTEGER NOT NULL DEFAULT 0;\n"
+
     "CREATE TABLE measurements (\n"
     "  run_id   INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,\n"
     "  position INTEGER NOT NULL,\n"

@@ -221,8 +221,8 @@ static ux_status_t insert_table(ux_store_t *store, const ux_table_t *table, ux_e
     UX_TRY(ux_sql_run(
         store,
         "INSERT INTO tables (run_id, position, op, flags, datatype, iov_count, mem, remote_mem, "
-        "reply_mem, remote_allocated, peer, config_index, title) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1), ?)",
+        "reply_mem, remote_allocated, peer, config_index, title, partial) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, -1), ?, ?)",
         UX_VALUES(UX_SQL_INT(store->run_id), UX_SQL_INT(store->table_count),
                   name_value(ux_op_names, query->op), UX_SQL_TEXT(flags.text),
                   name_value(ux_datatype_names, query->datatype), UX_SQL_INT(query->iov_count),
@@ -230,7 +230,8 @@ static ux_status_t insert_table(ux_store_t *store, const ux_table_t *table, ux_e
                   name_value(ux_mem_type_names, query->remote_mem),
                   name_value(ux_mem_type_names, query->reply_mem),
                   UX_SQL_INT(query->remote_allocated), name_value(ux_peer_names, table->peer),
-                  UX_SQL_INT(table->config_index), UX_SQL_TEXT(table->title)),
+                  UX_SQL_INT(table->config_index), UX_SQL_TEXT(table->title),
+                  UX_SQL_INT(table->partial)),
         error));
     store->table_count++;
     return insert_ranges(store, sqlite3_last_insert_rowid(store->db), table, error);

@@ -7,6 +7,9 @@ size_t ux_table_gaps(const ux_table_t *table, ux_gap_t *gaps)
 {
     size_t count = 0;
     uint64_t next = 0;
+    if (table->partial) {
+        return 0;
+    }
     for (size_t i = 0; i < table->range_count; i++) {
         const ux_range_t *range = &table->ranges[i];
         if (range->min > next) {

@@ -4,7 +4,7 @@
 
 #include "engine/scenario/scenario.h"
 
-/* Properties of a range; bit N is named by ux_trait_names[N]. Only predictions have them. */
+/* Properties of a range; bit N is named by ux_trait_names[N]. Logs imply the first three. */
 enum {
     UX_TRAIT_ZERO_COPY = 1 << 0,
     UX_TRAIT_EMULATED = 1 << 1,
@@ -33,6 +33,7 @@ typedef struct ux_table {
     const char *title;        /* "tagged message by ucp_tag_send* from host memory" */
     const ux_range_t *ranges; /* ascending; sizes in no range have no protocol */
     size_t range_count;
+    bool partial; /* a log lost some of its rows, so a size in no range is unknown, not a gap */
     const struct ux_selection *selection; /* the candidates behind a prediction; else NULL */
 } ux_table_t;
 

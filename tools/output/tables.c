@@ -109,6 +109,9 @@ void ux_print_table(ux_arena_t *arena, FILE *stream, const ux_table_t *table)
         add_gap(&grid, gap);
     }
     ux_grid_print(&grid, stream);
+    if (table->partial) {
+        fputs("  (incomplete: the log lacks the other sizes)\n", stream);
+    }
 }
 
 const char *ux_tables_heading(ux_arena_t *arena, const ux_tables_t *tables)

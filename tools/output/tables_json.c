@@ -57,6 +57,9 @@ json_object *ux_table_to_json(const ux_table_t *table)
         ux_json_add_number(object, "config_index", (uint64_t)table->config_index);
     }
     ux_json_add_string(object, "title", table->title);
+    if (table->partial) {
+        ux_json_add_bool(object, "partial", true);
+    }
     json_object *ranges = ux_json_add_array(object, "ranges");
     for (size_t i = 0; i < table->range_count; i++) {
         json_object_array_add(ranges, ux_range_to_json(&table->ranges[i]));
@@ -126,6 +129,7 @@ ux_status_t ux_table_from_json(ux_arena_t *arena, json_object *object, ux_table_
     table->peer = ux_read_name(&reader, "peer", ux_peer_names, UX_PEER_COUNT);
     table->config_index = (int)ux_read_number(&reader, "config_index", INT32_MAX, (uint64_t)-1);
     table->title = ux_json_copy_text(arena, ux_read_optional(&reader, "title", json_type_string));
+    table->partial = ux_read_bool(&reader, "partial");
     json_object *array = ux_read_required(&reader, "ranges", json_type_array);
     UX_TRY(reader.status);
 
