@@ -72,6 +72,7 @@ typedef struct ux_assumption {
 typedef struct ux_observation {
     const ux_assignment_t *assignments; /* the settings that it ran under */
     size_t assignment_count;
+    const char *version;
     const ux_release_t *release; /* NULL if that release is not modelled */
     ux_uct_t uct;
 } ux_observation_t;

@@ -2,14 +2,12 @@
 #ifndef UX_MACHINES_CATALOGUE_H
 #define UX_MACHINES_CATALOGUE_H
 
+#include "engine/base/embedded.h"
 #include "engine/machine/machine.h"
 
-typedef struct ux_catalogue_entry {
-    const char *name;
-    const char *text; /* a machine file; ux_machine_open takes the name */
-} ux_catalogue_entry_t;
+typedef ux_embedded_t ux_catalogue_entry_t;
 
-/* In order of name, and ended by a NULL name. */
+/* Machine files, in order of name and ended by a NULL name. ux_machine_open takes the name. */
 extern const ux_catalogue_entry_t ux_catalogue[];
 
 /*

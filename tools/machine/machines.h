@@ -21,9 +21,10 @@ ux_status_t ux_machine_parse(ux_arena_t *arena, const char *name, const char *te
 ux_status_t ux_machine_here(ux_arena_t *arena, ux_machine_t **machine_p, ux_error_t *error);
 
 /*
- * Changes one fact, as `--set` does: "gpudirect=false", "nics.0.speed=100", "nics.mlx5_0.up=false",
- * "nics.*.width=1"; "nics=2" keeps the first two. It drops what a capture observed, unless the
- * value is unchanged, and the fact is no longer listed as assumed.
+ * Changes one fact, as `--set` does: "gpudirect=false", "nics.0.speed=hdr", "nics.*.width=1",
+ * "nics.mlx5_0.active=false"; "nics=2" keeps the first two, and "nics.mlx5_1=absent" removes one.
+ * It drops what a capture observed, unless the value is unchanged, and the fact is no longer listed
+ * as assumed. The machine's lists are copied, not changed; on failure nothing changes.
  */
 ux_status_t ux_machine_set(ux_arena_t *arena, ux_machine_t *machine, const char *assignment,
                            ux_error_t *error);
