@@ -9,15 +9,8 @@
 
 const char *const ux_mismatch_kind_names[] = {"verdict", "title", "rows", "copy", NULL};
 
-/* What is expected of the two processes together. */
-typedef struct expectation {
-    ux_outcome_t outcome; /* OK, REFUSED or UNREACHABLE */
-    const char *verdict;
-    ux_tables_t local, remote;
-} expectation_t;
-
 static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
-                               expectation_t *expected, ux_tables_t *tables, ux_error_t *error)
+                               ux_expectation_t *expected, ux_tables_t *tables, ux_error_t *error)
 {
     ux_prediction_t prediction = {0};
     ux_error_t verdict;
@@ -35,10 +28,10 @@ static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
     return UX_OK;
 }
 
-static ux_status_t expect(ux_arena_t *arena, const ux_scenario_t *scenario, expectation_t *expected,
-                          ux_error_t *error)
+ux_status_t ux_expect(ux_arena_t *arena, const ux_scenario_t *scenario, ux_expectation_t *expected,
+                      ux_error_t *error)
 {
-    *expected = (expectation_t){.outcome = UX_OUTCOME_OK, .verdict = "UCX starts and connects"};
+    *expected = (ux_expectation_t){.outcome = UX_OUTCOME_OK, .verdict = "UCX starts and connects"};
     UX_TRY(expect_side(arena, scenario, expected, &expected->local, error));
     if (scenario->peer == UX_PEER_SELF || expected->outcome != UX_OUTCOME_OK) {
         return UX_OK;
@@ -152,31 +145,28 @@ static ux_outcome_t live_verdict(const ux_live_result_t *live)
     return live->phase > UX_PHASE_CONNECT && !refusal ? UX_OUTCOME_OK : live->outcome;
 }
 
-ux_status_t ux_compare(ux_arena_t *arena, const ux_scenario_t *scenario,
-                       const ux_live_result_t *live, ux_comparison_t *comparison, ux_error_t *error)
+ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
+                           const ux_live_result_t *live)
 {
-    expectation_t expected;
-    UX_TRY(expect(arena, scenario, &expected, error));
-    *comparison = (ux_comparison_t){0};
-
+    ux_comparison_t comparison = {0};
     const ux_outcome_t verdict = live_verdict(live);
     if (verdict == UX_OUTCOME_CRASHED || verdict == UX_OUTCOME_HUNG) {
-        comparison->failure = live->message;
-    } else if (verdict != expected.outcome) {
-        *UX_APPEND(arena, comparison->mismatches, comparison->mismatch_count) = (ux_mismatch_t){
+        comparison.failure = live->message;
+    } else if (verdict != expected->outcome) {
+        *UX_APPEND(arena, comparison.mismatches, comparison.mismatch_count) = (ux_mismatch_t){
             .kind = UX_MISMATCH_VERDICT,
             .on_remote = live->on_remote,
             .predicted_text =
-                ux_format(arena, "%s: %s", ux_outcome_names[expected.outcome], expected.verdict),
+                ux_format(arena, "%s: %s", ux_outcome_names[expected->outcome], expected->verdict),
             .live_text =
                 ux_format(arena, "%s: %s", ux_outcome_names[verdict],
                           verdict == UX_OUTCOME_OK ? "UCX started and connected" : live->message)};
     } else if (verdict != UX_OUTCOME_OK) {
-        comparison->refusal = expected.verdict;
+        comparison.refusal = expected->verdict;
     } else {
-        compare_side(arena, &expected.local, &live->local, false, comparison);
-        compare_side(arena, &expected.remote, &live->remote, true, comparison);
-        comparison->failure = live->outcome == UX_OUTCOME_OK ? NULL : live->message;
+        compare_side(arena, &expected->local, &live->local, false, &comparison);
+        compare_side(arena, &expected->remote, &live->remote, true, &comparison);
+        comparison.failure = live->outcome == UX_OUTCOME_OK ? NULL : live->message;
     }
-    return UX_OK;
+    return comparison;
 }

@@ -34,10 +34,19 @@ typedef struct ux_comparison {
     const char *failure;     /* how UCX crashed, hung or failed a transfer; else NULL */
 } ux_comparison_t;
 
+/* What is expected of the two processes together. */
+typedef struct ux_expectation {
+    ux_outcome_t outcome; /* OK, REFUSED or UNREACHABLE */
+    const char *verdict;
+    ux_tables_t local, remote;
+} ux_expectation_t;
+
 /* Fails only if the scenario is outside the model. */
-ux_status_t ux_compare(ux_arena_t *arena, const ux_scenario_t *scenario,
-                       const ux_live_result_t *live, ux_comparison_t *comparison,
-                       ux_error_t *error);
+ux_status_t ux_expect(ux_arena_t *arena, const ux_scenario_t *scenario, ux_expectation_t *expected,
+                      ux_error_t *error);
+
+ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
+                           const ux_live_result_t *live);
 
 /* Whether the table has a row with the same bounds, mark, description, lanes and protocol. */
 bool ux_table_has_row(const ux_table_t *table, const ux_range_t *row);

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 /* The command must not depend on this shell: neither on its PATH nor on its UCX_* variables. */
-static const char *reproducing_command(ux_arena_t *arena, const ux_oracle_t *oracle,
-                                       const ux_arguments_t *arguments)
+const char *ux_trial_command(ux_arena_t *arena, const ux_oracle_t *oracle,
+                             const ux_arguments_t *arguments)
 {
     ux_arguments_t whole = ux_arguments_copy(arena, arguments);
     if (!ux_argument(arguments, "ucx-prefix")) {
@@ -24,17 +24,15 @@ static const char *reproducing_command(ux_arena_t *arena, const ux_oracle_t *ora
     return ux_strings_join(arena, &words, " ");
 }
 
-ux_status_t ux_trial_prepare(ux_arena_t *arena, const ux_oracle_t *oracle,
-                             const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error)
-{
-    *trial = (ux_trial_t){.command = reproducing_command(arena, oracle, arguments)};
-    return ux_oracle_scenario(arena, oracle, arguments, &trial->scenario, error);
-}
-
 ux_status_t ux_trial_run(ux_arena_t *arena, const ux_oracle_t *oracle,
                          const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error)
 {
-    UX_TRY(ux_trial_prepare(arena, oracle, arguments, trial, error));
+    *trial = (ux_trial_t){.command = ux_trial_command(arena, oracle, arguments),
+                          .arguments = *arguments};
+    UX_TRY(ux_oracle_scenario(arena, oracle, arguments, &trial->scenario, error));
+    /* First, so that what is outside the model is refused before real UCX starts. */
+    UX_TRY(ux_expect(arena, &trial->scenario, &trial->expected, error));
     UX_TRY(ux_oracle_run(arena, oracle, &trial->scenario, &trial->live, error));
-    return ux_compare(arena, &trial->scenario, &trial->live, &trial->comparison, error);
+    trial->comparison = ux_compare(arena, &trial->expected, &trial->live);
+    return UX_OK;
 }

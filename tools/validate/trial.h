@@ -7,16 +7,17 @@
 
 typedef struct ux_trial {
     const char *command; /* repeats this trial alone */
+    ux_arguments_t arguments;
     ux_scenario_t scenario;
+    ux_expectation_t expected;
     ux_live_result_t live;
     ux_comparison_t comparison;
 } ux_trial_t;
 
-/* Sets the command and the scenario. */
-ux_status_t ux_trial_prepare(ux_arena_t *arena, const ux_oracle_t *oracle,
-                             const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error);
+const char *ux_trial_command(ux_arena_t *arena, const ux_oracle_t *oracle,
+                             const ux_arguments_t *arguments);
 
-/* Prepares it, runs it and compares. A mismatch is a result, and returns UX_OK. */
+/* Predicts it, runs it and compares. A mismatch is a result, and returns UX_OK. */
 ux_status_t ux_trial_run(ux_arena_t *arena, const ux_oracle_t *oracle,
                          const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error);
 

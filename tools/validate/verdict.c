@@ -1,0 +1,115 @@
+#include "tools/validate/verdict.h"
+
+#include "tools/cli/queries.h"
+#include "tools/output/json.h"
+#include "tools/output/reader.h"
+#include "tools/output/tables.h"
+#include "tools/output/text.h"
+#include "tools/validate/coverage.h"
+
+static void add_difference(ux_arena_t *arena, json_object *array, const ux_mismatch_t *mismatch)
+{
+    json_object *object = ux_json_append_object(array);
+    ux_json_add_string(object, "kind", ux_mismatch_kind_names[mismatch->kind]);
+    ux_json_add_string(object, "side", mismatch->on_remote ? "remote" : "local");
+    if (mismatch->predicted) {
+        ux_json_add_string(object, "table", ux_query_text(arena, &mismatch->predicted->query));
+    }
+    if (mismatch->kind == UX_MISMATCH_ROWS) {
+        json_object_object_add(object, "predicted", ux_table_to_json(mismatch->predicted));
+        json_object_object_add(object, "live", ux_table_to_json(mismatch->live));
+    } else {
+        ux_json_add_string(object, "predicted", mismatch->predicted_text);
+        ux_json_add_string(object, "live", mismatch->live_text);
+    }
+}
+
+json_object *ux_verdict_new(ux_arena_t *arena, const ux_trial_t *trial)
+{
+    const ux_comparison_t *comparison = &trial->comparison;
+    json_object *verdict = json_object_new_object();
+    ux_json_add_string(verdict, "command", trial->command);
+    ux_json_add_string(verdict, "outcome", ux_outcome_names[trial->live.outcome]);
+    ux_json_add_number(verdict, "tables_compared", comparison->tables_compared);
+    ux_json_add_number(verdict, "tables_equal", comparison->equal_count);
+    ux_json_add_number(verdict, "mismatches", comparison->mismatch_count);
+    ux_json_add_number(verdict, "transfers", comparison->transfers);
+    ux_json_add_number(verdict, "copies_confirmed", comparison->copies_confirmed);
+    ux_json_add_string(verdict, "refusal", comparison->refusal);
+    ux_json_add_string(verdict, "failure", comparison->failure);
+
+    json_object *differences = ux_json_add_array(verdict, "differences");
+    for (size_t i = 0; i < comparison->mismatch_count; i++) {
+        add_difference(arena, differences, &comparison->mismatches[i]);
+    }
+    json_object *winners = ux_json_add_array(verdict, "winners");
+    json_object *nested = ux_json_add_array(verdict, "nested");
+    for (size_t i = 0; i < comparison->equal_count; i++) {
+        ux_coverage_list(comparison->equal[i], winners, nested);
+    }
+    return verdict;
+}
+
+json_object *ux_verdict_of_error(const char *command, const ux_error_t *error)
+{
+    json_object *verdict = json_object_new_object();
+    ux_json_add_string(verdict, "command", command);
+    ux_json_add_string(verdict, "error", error->message);
+    ux_json_add_number(verdict, "status", error->status);
+    return verdict;
+}
+
+uint64_t ux_verdict_count(json_object *verdict, const char *key)
+{
+    return json_object_get_uint64(json_object_object_get(verdict, key));
+}
+
+static void add_rows(ux_arena_t *arena, ux_strings_t *lines, const char *label,
+                     const ux_table_t *table, const ux_table_t *other)
+{
+    ux_strings_addf(arena, lines, "    %s:%s", label, table->range_count ? "" : " no protocol");
+    for (size_t i = 0; i < table->range_count; i++) {
+        const ux_range_t *row = &table->ranges[i];
+        ux_strings_addf(arena, lines, "    %c %s", ux_table_has_row(other, row) ? ' ' : '*',
+                        ux_range_text(arena, row));
+    }
+}
+
+static void describe_difference(ux_arena_t *arena, json_object *difference, ux_strings_t *lines)
+{
+    const char *table = ux_json_text(difference, "table");
+    ux_strings_addf(arena, lines, "  %s of %s, on the %s side", ux_json_text(difference, "kind"),
+                    table ? table : "start-up and connection", ux_json_text(difference, "side"));
+    ux_table_t predicted, live;
+    ux_error_t error;
+    if (ux_json_text(difference, "live")) {
+        ux_strings_addf(arena, lines, "    predicted: %s", ux_json_text(difference, "predicted"));
+        ux_strings_addf(arena, lines, "    real UCX:  %s", ux_json_text(difference, "live"));
+    } else if (ux_table_from_json(arena, json_object_object_get(difference, "predicted"),
+                                  &predicted, &error) == UX_OK &&
+               ux_table_from_json(arena, json_object_object_get(difference, "live"), &live,
+                                  &error) == UX_OK) {
+        add_rows(arena, lines, "predicted", &predicted, &live);
+        add_rows(arena, lines, "real UCX", &live, &predicted);
+    } else {
+        ux_strings_addf(arena, lines, "    a table is malformed: %s", error.message);
+    }
+}
+
+const char *ux_verdict_differences_text(ux_arena_t *arena, json_object *verdict)
+{
+    enum {
+        MOST_SHOWN = 4
+    };
+    json_object *differences = json_object_object_get(verdict, "differences");
+    const size_t count = ux_json_length(differences);
+    ux_strings_t lines = {0};
+    for (size_t i = 0; i < UX_MIN(count, MOST_SHOWN); i++) {
+        describe_difference(arena, json_object_array_get_idx(differences, i), &lines);
+    }
+    if (count > MOST_SHOWN) {
+        ux_strings_addf(arena, &lines, "  and %zu more, which --json lists", count - MOST_SHOWN);
+    }
+    ux_strings_addf(arena, &lines, "  reproduce: %s", ux_json_text(verdict, "command"));
+    return ux_printable_lines(arena, ux_strings_join(arena, &lines, "\n"));
+}
