@@ -3,6 +3,7 @@
 #include "policies/releases/releases.h"
 #include "tools/mock/double.h"
 #include "tools/mock/launch.h"
+#include "tools/mock/layouts.h"
 #include "tools/validate/remote_capture.h"
 
 #include <stdlib.h>
@@ -40,13 +41,23 @@ const char *ux_oracle_description(ux_oracle_kind_t kind)
     return descriptions[kind];
 }
 
-static ux_status_t find_install(ux_arena_t *arena, const char *prefix, ux_live_side_t *side,
-                                const ux_release_t **release_p, ux_error_t *error)
+/* A branch may carry any version number; its structures say more about what it is. */
+static const ux_release_t *nearest_release(const ux_install_t *install)
+{
+    return ux_release_nearest(install->layouts ? install->layouts : install->version);
+}
+
+static ux_status_t find_install(ux_arena_t *arena, ux_oracle_kind_t kind, const char *prefix,
+                                ux_live_side_t *side, const ux_release_t **release_p,
+                                ux_error_t *error)
 {
     ux_install_t *install = UX_NEW(arena, ux_install_t);
     UX_TRY(ux_live_find(arena, prefix, install, error));
+    if (kind == UX_ORACLE_MOCK_UCT) {
+        UX_TRY(ux_mock_match_layouts(arena, install, error));
+    }
     side->install = install;
-    *release_p = ux_release_nearest(install->version);
+    *release_p = nearest_release(install);
     return UX_OK;
 }
 
@@ -69,12 +80,12 @@ ux_status_t ux_oracle_open(ux_arena_t *arena, const ux_arguments_t *arguments,
     }
 
     ux_live_options_t *options = &oracle->options;
-    UX_TRY(find_install(arena, ux_argument(arguments, "ucx-prefix"), &options->local,
+    UX_TRY(find_install(arena, kind, ux_argument(arguments, "ucx-prefix"), &options->local,
                         &oracle->context.release, error));
     oracle->context.ucx_prefix = options->local.install->prefix;
     options->remote.install = options->local.install;
     const char *remote_prefix = ux_argument(arguments, "remote-ucx-prefix");
-    return remote_prefix ? find_install(arena, remote_prefix, &options->remote,
+    return remote_prefix ? find_install(arena, kind, remote_prefix, &options->remote,
                                         &oracle->context.remote_release, error)
                          : UX_OK;
 }
@@ -169,8 +180,8 @@ ux_status_t ux_oracle_run(ux_arena_t *arena, const ux_oracle_t *oracle,
 {
     /* With --ucx, the profile under test need not be that of the install. */
     ux_scenario_t live = *scenario;
-    live.local.release = ux_release_nearest(oracle->options.local.install->version);
-    live.remote.release = ux_release_nearest(oracle->options.remote.install->version);
+    live.local.release = nearest_release(oracle->options.local.install);
+    live.remote.release = nearest_release(oracle->options.remote.install);
     switch (oracle->kind) {
     case UX_ORACLE_MOCK_UCT:
         return ux_mock_run(arena, &live, &oracle->options, result, error);
