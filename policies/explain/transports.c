@@ -1,0 +1,197 @@
+/* Why each transport does, or does not, carry the message. */
+#include "policies/explain/case.h"
+
+#include "engine/candidates/memory.h"
+
+#include <string.h>
+
+static bool lanes_use(const ux_candidate_t *candidate, const ux_iface_t *iface)
+{
+    for (unsigned i = 0; i < candidate->share_count; i++) {
+        if (candidate->table->endpoint->lanes[candidate->shares[i].lane].resource->iface == iface) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool copies_with(const ux_contender_t *contender, const ux_iface_t *iface)
+{
+    const ux_selection_t *table = contender->candidate->table;
+    const ux_endpoint_t *copier =
+        table->endpoint->worker->copy_endpoints[table->question.buffer.type];
+    if (contender->rule->copy == UX_NO_COPY || copier == NULL) {
+        return false;
+    }
+    const unsigned lane =
+        copier->first_lane[contender->rule->staging != UX_UNSTAGED ? UX_ROLE_RMA_BW : UX_ROLE_RMA];
+    return lane != UX_NO_INDEX && copier->lanes[lane].resource->iface == iface;
+}
+
+/* Whether it carries the winner's data, copies them, or carries the control messages. */
+static bool serves_winner(const ux_contender_t *winner, const ux_iface_t *iface)
+{
+    for (; winner != NULL; winner = winner->nested.count > 0 ? winner->nested.items : NULL) {
+        const ux_endpoint_t *endpoint = winner->candidate->table->endpoint;
+        const unsigned control = endpoint->first_lane[winner->rule->role];
+        if (lanes_use(winner->candidate, iface) || copies_with(winner, iface) ||
+            (winner->rule->shape == UX_SHAPE_HANDSHAKE && control != UX_NO_INDEX &&
+             endpoint->lanes[control].resource->iface == iface)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* How one protocol stands with an interface. The higher the merit, the further it got. */
+typedef struct standing {
+    ux_reason_t reason;
+    unsigned merit;
+} standing_t;
+
+enum {
+    UNRELATED,
+    OF_ANOTHER_KIND,
+    OUTRANKED,
+    IN_THE_WAY,
+    COMPETED
+};
+
+static ux_reason_t passed_over(const ux_case_t *subject, const ux_contender_t *contender)
+{
+    static const char *const rails[] = {
+        [UX_ROLE_AM] = "MAX_EAGER_RAILS", [UX_ROLE_RMA_BW] = "MAX_RMA_RAILS"};
+    const ux_rule_t *rule = contender->rule;
+    const ux_candidate_t *candidate = contender->candidate;
+    const ux_iface_t *chosen =
+        candidate->table->endpoint->lanes[candidate->shares[0].lane].resource->iface;
+    const char *text =
+        ux_format(subject->arena, "it has a lane, but %s goes first", chosen->transport);
+    if (rule->striping != 0) {
+        const bool rendezvous = candidate->table->question.op >= UX_OP_RNDV_SEND;
+        text = ux_format(subject->arena, "%s (%s, %s)", text,
+                         ux_quote(subject, rendezvous ? "MAX_RNDV_RAILS" : rails[rule->role]),
+                         ux_quote(subject, "MULTI_LANE_MAX_RATIO"));
+    }
+    return (ux_reason_t){UX_CAUSE_COST, text};
+}
+
+static standing_t stand(const ux_case_t *subject, const ux_trail_t *trail, size_t index)
+{
+    const ux_contender_t *contender = ux_trail_end(trail);
+    const ux_selection_t *selection = trail->length > 1
+                                          ? trail->steps[trail->length - 2]->nested.selection
+                                          : subject->table->selection;
+    const ux_uct_t *uct = subject->prediction->local.uct;
+    const ux_iface_t *iface = &uct->ifaces[index];
+    const ux_candidate_t *candidate = contender->candidate;
+    if (contender->rule->shape != UX_SHAPE_TRANSFER ||
+        !ux_iface_serves(iface, &uct->mds[iface->md], contender->rule) ||
+        (candidate == NULL && strncmp(contender->condition, "lane", 4) != 0 &&
+         contender->roots.count == 0)) {
+        return (standing_t){0};
+    }
+    if (candidate != NULL && lanes_use(candidate, iface)) {
+        return (standing_t){contender->reason, contender->time >= 0 ? COMPETED : OF_ANOTHER_KIND};
+    }
+    const ux_probe_t probe =
+        ux_probe_recall(candidate != NULL ? candidate->table : selection, contender->rule,
+                        candidate != NULL ? candidate->fragment.type : UX_MEM_UNKNOWN);
+    ux_reason_t reason = ux_iface_obstacle(subject, &probe, index);
+    if (reason.text == NULL) {
+        reason = candidate != NULL ? passed_over(subject, contender) : contender->reason;
+    }
+    const unsigned merit = reason.cause == UX_CAUSE_CAPABILITY ? OF_ANOTHER_KIND
+                           : reason.cause == UX_CAUSE_COST     ? OUTRANKED
+                                                               : IN_THE_WAY;
+    return (standing_t){reason, merit};
+}
+
+/* The reason of the protocol with which the interface got furthest; of equals, the better one's. */
+static void note_iface(const ux_case_t *subject, const ux_trail_t *trails, size_t trail_count,
+                       size_t index, ux_transport_notes_t *notes)
+{
+    const ux_iface_t *iface = &subject->prediction->local.uct->ifaces[index];
+    standing_t best = {0};
+    const ux_contender_t *source = NULL;
+    for (size_t i = 0; i < trail_count; i++) {
+        const standing_t standing = stand(subject, &trails[i], index);
+        if (standing.merit > best.merit) {
+            best = standing;
+            source = ux_trail_end(&trails[i]);
+        }
+    }
+    if (source == NULL) {
+        const char *filtered =
+            ux_worker_explain_iface(subject->arena, subject->prediction->local.worker, index);
+        best.reason = filtered != NULL
+                          ? (ux_reason_t){UX_CAUSE_SETTING, filtered}
+                          : (ux_reason_t){UX_CAUSE_CAPABILITY,
+                                          "it has no operation that this transfer can use"};
+    }
+    const bool competed =
+        source != NULL && source->candidate != NULL && lanes_use(source->candidate, iface);
+    ux_notes_add(subject->arena, notes, iface->transport, iface->device,
+                 competed ? source->protocol : NULL, best.reason);
+}
+
+static void note_absences(const ux_case_t *subject, const char *transport,
+                          ux_transport_notes_t *notes)
+{
+    const ux_uct_t *uct = subject->prediction->local.uct;
+    for (const ux_absence_t *absence = uct->absences; absence < uct->absences + uct->absence_count;
+         absence++) {
+        if (transport == NULL || strcmp(absence->transport, transport) == 0) {
+            ux_notes_add(subject->arena, notes, absence->transport, NULL, NULL,
+                         ux_absence_reason(absence));
+        }
+    }
+}
+
+ux_transport_notes_t ux_note_transports(const ux_case_t *subject,
+                                        const ux_explanation_t *explanation)
+{
+    const ux_uct_t *uct = subject->prediction->local.uct;
+    size_t count;
+    const ux_trail_t *trails = ux_explain_trails(subject->arena, explanation, "*", &count);
+    ux_transport_notes_t notes = {0};
+    for (size_t i = 0; i < uct->iface_count; i++) {
+        const ux_iface_t *iface = &uct->ifaces[i];
+        if (serves_winner(explanation->winner, iface)) {
+            ux_notes_add(subject->arena, &notes, iface->transport, iface->device, NULL,
+                         (ux_reason_t){0});
+        } else {
+            note_iface(subject, trails, count, i, &notes);
+        }
+    }
+    note_absences(subject, NULL, &notes);
+    return notes;
+}
+
+ux_transport_notes_t ux_explain_transport(ux_arena_t *arena, const ux_scenario_t *scenario,
+                                          const ux_prediction_t *prediction,
+                                          const ux_explanation_t *explanation,
+                                          const char *transport)
+{
+    const ux_case_t subject = {arena, scenario, prediction, explanation->table, explanation->size};
+    const ux_uct_t *uct = prediction->local.uct;
+    size_t count;
+    const ux_trail_t *trails = ux_explain_trails(arena, explanation, "*", &count);
+    ux_transport_notes_t notes = {0};
+    for (size_t i = 0; i < count; i++) {
+        const ux_contender_t *contender = ux_trail_end(&trails[i]);
+        for (size_t index = 0; index < uct->iface_count; index++) {
+            const ux_iface_t *iface = &uct->ifaces[index];
+            const standing_t standing = strcmp(iface->transport, transport) == 0
+                                            ? stand(&subject, &trails[i], index)
+                                            : (standing_t){0};
+            if (standing.merit != UNRELATED) {
+                const bool used = standing.merit == COMPETED && contender->verdict == UX_SELECTED;
+                ux_notes_add(arena, &notes, transport, iface->device, contender->protocol,
+                             used ? (ux_reason_t){0} : standing.reason);
+            }
+        }
+    }
+    note_absences(&subject, transport, &notes);
+    return notes;
+}
