@@ -27,9 +27,12 @@ static ux_status_t check_positive(const ux_settings_t *settings, ux_error_t *err
         const char *name;
         bool (*is_zero)(const ux_settings_t *, const char *);
     } rules[] = {
-        {"MIN_RNDV_CHUNK_SIZE", is_zero_size},       {"MIN_RMA_CHUNK_SIZE", is_zero_size},
-        {"KEEPALIVE_NUM_EPS", is_zero_int},          {"KEEPALIVE_INTERVAL", is_zero_time},
-        {"RECOVERY_RETRIES", is_zero_int},           {"DYNAMIC_TL_SWITCH_INTERVAL", is_zero_time},
+        {"MIN_RNDV_CHUNK_SIZE", is_zero_size},
+        {"MIN_RMA_CHUNK_SIZE", is_zero_size},
+        {"KEEPALIVE_NUM_EPS", is_zero_int},
+        {"KEEPALIVE_INTERVAL", is_zero_time},
+        {"RECOVERY_RETRIES", is_zero_int},
+        {"DYNAMIC_TL_SWITCH_INTERVAL", is_zero_time},
         {"DYNAMIC_TL_PROGRESS_FACTOR", is_zero_time},
     };
     for (size_t i = 0; i < UX_COUNT(rules); i++) {

@@ -23,4 +23,16 @@ void ux_close_outdone(ux_worker_t *worker, ux_iface_outcome_t *outcomes);
 /* The resources that this worker offers for atomics. */
 ux_set_t ux_choose_atomics(const ux_worker_t *worker);
 
+/* What UCP tells UCT that it needs: GPU memory is copied with puts and gets, whatever the features.
+ */
+static inline bool ux_uses_rma(const ux_worker_t *worker)
+{
+    return (worker->features & UX_FEATURE_RMA) != 0 || worker->detect_md_count > 0;
+}
+
+static inline bool ux_may_put(const ux_worker_t *worker)
+{
+    return ux_uses_rma(worker) || ux_setting_is(worker->settings, "RNDV_SCHEME", "put_zcopy");
+}
+
 #endif

@@ -6,17 +6,16 @@
 static uint64_t relevant_caps(const ux_worker_t *worker)
 {
     const ux_settings_t *settings = worker->settings;
-    const bool rma = (worker->features & UX_FEATURE_RMA) != 0 || worker->detect_md_count > 0;
     uint64_t idle =
         UX_CAP_CONNECT_TO_IFACE | UX_CAP_CONNECT_TO_EP | UX_CAP_EP_CHECK | UX_CAP_EP_KEEPALIVE;
     if (!(worker->features & UX_FEATURE_TAG)) {
         idle |= UX_CAP_TAG_EAGER_SHORT | UX_CAP_TAG_EAGER_BCOPY | UX_CAP_TAG_EAGER_ZCOPY |
                 UX_CAP_TAG_RNDV_ZCOPY;
     }
-    if (!rma && !ux_setting_is(settings, "RNDV_SCHEME", "put_zcopy")) {
-        idle |= UX_CAP_PUT_SHORT | UX_CAP_PUT_BCOPY | UX_CAP_PUT_ZCOPY;
+    if (!ux_may_put(worker)) {
+        idle |= UX_CAPS_PUT;
     }
-    if (!rma && !ux_setting_is(settings, "RNDV_SCHEME", "auto") &&
+    if (!ux_uses_rma(worker) && !ux_setting_is(settings, "RNDV_SCHEME", "auto") &&
         !ux_setting_is(settings, "RNDV_SCHEME", "get_zcopy")) {
         idle |= UX_CAP_GET_SHORT | UX_CAP_GET_BCOPY | UX_CAP_GET_ZCOPY;
     }

@@ -3,6 +3,31 @@
 #include "engine/lanes/wireup.h"
 #include "engine/resources/startup.h"
 
+/* The worker gets its own view of UCT if an interface withholds puts that nobody asked for. */
+static void withhold_puts(ux_arena_t *arena, ux_worker_t *worker)
+{
+    bool any = false;
+    for (unsigned i = 0; i < worker->resource_count; i++) {
+        any |= worker->resources[i].iface->puts_on_request;
+    }
+    if (!any || ux_may_put(worker)) {
+        return;
+    }
+    const ux_uct_t *whole = worker->uct;
+    ux_uct_t *uct = ux_copy(arena, whole, sizeof(*whole));
+    ux_iface_t *ifaces = ux_copy(arena, whole->ifaces, whole->iface_count * sizeof(*ifaces));
+    ux_resource_t *resources =
+        ux_copy(arena, worker->resources, worker->resource_count * sizeof(*resources));
+    for (unsigned i = 0; i < worker->resource_count; i++) {
+        ux_iface_t *iface = &ifaces[resources[i].iface - whole->ifaces];
+        iface->caps &= iface->puts_on_request ? ~UX_CAPS_PUT : UINT64_MAX;
+        resources[i].iface = iface;
+    }
+    uct->ifaces = ifaces;
+    worker->uct = uct;
+    worker->resources = resources;
+}
+
 static ux_status_t open_interfaces(ux_worker_t *worker, ux_iface_outcome_t *outcomes,
                                    ux_error_t *error)
 {
@@ -36,6 +61,7 @@ ux_status_t ux_worker_create(ux_arena_t *arena, const ux_release_t *release,
     UX_TRY(ux_apply_parameters(arena, started, caller, error));
     UX_TRY(ux_select_resources(arena, started, outcomes, error));
     UX_TRY(ux_map_memory(arena, started, error));
+    withhold_puts(arena, started);
     UX_TRY(open_interfaces(started, outcomes, error));
     started->atomic = ux_choose_atomics(started);
     started->lane_facts = ux_lane_facts_gather(arena, started);

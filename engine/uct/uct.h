@@ -59,6 +59,8 @@ enum {
 #define UX_CAP_INTER_NODE UX_BIT(54)
 #define UX_CAP_DEVICE_EP UX_BIT(55)
 
+#define UX_CAPS_PUT (UX_CAP_PUT_SHORT | UX_CAP_PUT_BCOPY | UX_CAP_PUT_ZCOPY)
+
 enum {
     UX_EVENT_SEND_COMP = 1 << 0,
     UX_EVENT_RECV = 1 << 1,
@@ -170,6 +172,7 @@ typedef struct ux_iface {
     unsigned md;
     unsigned sys_dev; /* index into ux_topology_t, or UX_NO_DEVICE */
     uint64_t caps;
+    bool puts_on_request; /* it loses its put capabilities unless it is opened for puts */
     uint64_t events;
     ux_limits_t put, get, am, tag_eager, tag_rndv;
     uint64_t max_sgl_count; /* 0 unless it can put a scatter-gather list */

@@ -3,6 +3,7 @@
 #include "policies/releases/gpu.h"
 #include "policies/releases/host.h"
 #include "policies/releases/protocols.h"
+#include "policies/releases/rdma.h"
 #include "policies/releases/settings.h"
 #include "policies/releases/version.h"
 #include "policies/releases/wireup.h"
@@ -15,6 +16,7 @@
         .validated = (is_validated),            \
         .settings = &ux_settings_profiles[id],  \
         .host = &ux_host_profiles[id],          \
+        .rdma = &ux_rdma_profiles[id],          \
         .gpu = &ux_gpu_profiles[id],            \
         .wireup = &ux_wireup_profiles[id],      \
         .protocols = &ux_protocol_profiles[id], \

@@ -3,10 +3,9 @@
 #include "policies/transports/gpu.h"
 #include "policies/transports/gpu_view.h"
 #include "policies/transports/host.h"
+#include "policies/transports/rdma.h"
 
 #include <string.h>
-
-ux_status_t ux_model_rdma(ux_builder_t *builder, ux_error_t *error);
 
 typedef ux_status_t model_t(ux_builder_t *builder, ux_error_t *error);
 

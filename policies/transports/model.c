@@ -41,6 +41,18 @@ static bool has_refusal(const ux_uct_t *uct)
     return false;
 }
 
+/* Tag offload reshapes an interface, and only for a caller that uses tags, which a capture is not.
+ */
+static bool offloads_tags(const ux_uct_t *uct)
+{
+    for (size_t i = 0; i < uct->iface_count; i++) {
+        if (uct->ifaces[i].caps & UX_CAP_TAG_EAGER_BCOPY) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static unsigned same_device(const ux_topology_t *from, unsigned index, const ux_topology_t *to)
 {
     for (unsigned i = 0; index < from->device_count && i < to->device_count; i++) {
@@ -73,6 +85,7 @@ static ux_uct_t with_observation(ux_arena_t *arena, const ux_uct_t *model, const
         const ux_iface_t *modelled = ux_find_iface(model, ifaces[i].transport, ifaces[i].device);
         if (modelled != NULL) {
             ifaces[i].reach = modelled->reach;
+            ifaces[i].puts_on_request = modelled->puts_on_request;
         }
     }
     uct.ifaces = ifaces;
@@ -131,7 +144,7 @@ ux_status_t ux_model_uct(ux_arena_t *arena, const ux_process_t *process,
 {
     ux_uct_t *uct = UX_NEW(arena, ux_uct_t);
     UX_TRY(ux_model_from_facts(arena, process, settings, uct, error));
-    if (was_observed(arena, process, settings) && !has_refusal(uct)) {
+    if (was_observed(arena, process, settings) && !has_refusal(uct) && !offloads_tags(uct)) {
         *uct = with_observation(arena, uct, &process->machine->observed->uct);
         *basis_p = UX_BASIS_CAPTURED;
     } else {

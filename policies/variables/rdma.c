@@ -81,7 +81,7 @@ static const ux_param_t ib_params[] = {
           KEYS("bcopy", "cqe", "db", "wqe_fetch", "wqe_post"), UX_BEFORE(UX_1_18_0)),
     PARAM("SEND_OVERHEAD", TIME, SEND_OVERHEAD("0"), TRANSPORTS,
           KEYS("bcopy", "cqe", "db", "wqe_fetch", "wqe_post"), UX_SINCE(UX_1_18_0)),
-    PARAM("TX_QUEUE_LEN", UINT, "256"),
+    PARAM("TX_QUEUE_LEN", UINT, "256", TRANSPORTS),
     PARAM("TX_MAX_BATCH", UINT, "16"),
     PARAM("TX_MAX_POLL", UINT, "16"),
     PARAM("RX_QUEUE_LEN", UINT, "4096"),
@@ -89,7 +89,7 @@ static const ux_param_t ib_params[] = {
     PARAM("RX_MAX_POLL", UINT, "16"),
     PARAM("RX_INLINE", SIZE, "0"),
     PARAM("ADDR_TYPE", ENUM, "auto", .choices = address_types),
-    PARAM("IS_GLOBAL", BOOL, "n"),
+    PARAM("IS_GLOBAL", BOOL, "n", TRANSPORTS),
     PARAM("FLID_ROUTE", BOOL, "y"),
     PARAM("SL", COUNT, "auto"),
     PARAM("TRAFFIC_CLASS", COUNT, "auto"),
@@ -154,7 +154,7 @@ static const ux_family_t reliable = {
 static const ux_param_t rc_params[] = {
     PARAM("FC_SOFT_THRESH", DOUBLE, "0.5"),
     PARAM("TX_CQ_MODERATION", UINT, "64"),
-    PARAM("TX_CQ_LEN", UINT, "4096"),
+    PARAM("TX_CQ_LEN", UINT, "4096", TRANSPORTS),
     {0},
 };
 
@@ -253,8 +253,8 @@ static const ux_family_t ud_mlx5 = {
 
 static const ux_param_t dc_params[] = {
     PARAM("TX_POLICY", ENUM, "dcs_quota", TRANSPORTS, .choices = dc_policies),
-    PARAM("NUM_DCI", UINT, "8", UX_BEFORE(UX_1_18_0)),
-    PARAM("NUM_DCI", UINT, "32", UX_SINCE(UX_1_18_0)),
+    PARAM("NUM_DCI", UINT, "8", TRANSPORTS, UX_BEFORE(UX_1_18_0)),
+    PARAM("NUM_DCI", UINT, "32", TRANSPORTS, UX_SINCE(UX_1_18_0)),
     PARAM("LAG_PORT_AFFINITY", ON_OFF_AUTO, "auto"),
     PARAM("DCI_FULL_HANDSHAKE", TERNARY, "no"),
     PARAM("DCT_PORT_AFFINITY", UINT_OR_ENUM, "default", .choices = port_affinities),

@@ -1,0 +1,290 @@
+/* rc_verbs, rc_mlx5 and dc_mlx5: the transports that read, write and do atomics in hardware. */
+#include "policies/transports/rdma_port.h"
+
+#include <inttypes.h>
+
+enum {
+    /* Bits of uct_atomic_op_t. */
+    ATOMIC_ADD = 1 << 0,
+    ATOMIC_BITWISE = 7 << 1,
+    ATOMIC_SWAP = 1 << 4,
+    ATOMIC_CSWAP = 1 << 5,
+
+    RDMA_HEADER = 16,
+    VERBS_AM_HEADER = 1,
+    MLX5_AM_HEADER = 2,
+    TAG_HEADER = 16,
+    MAX_MLX5_SEGMENT = 0xffff,
+    ADAPTER_MEMORY_BYTES = 128 * 1024
+};
+
+/* What one request can carry, before the transport's own header is taken off. */
+typedef struct capacity {
+    uint64_t segment;
+    uint64_t put_inline, am_inline, am_header;
+    uint64_t rma_buffers, am_buffers;
+    uint64_t inline_response; /* shorter reads arrive in the completion, which must copy them */
+    unsigned own_header;
+} capacity_t;
+
+/* A process with no features stands for ucx_info or a capture, which ask for everything. */
+static bool caller_wants(const ux_port_t *port, unsigned features)
+{
+    const unsigned asked = port->builder->process->caller.features;
+    return asked == 0 || (asked & features) != 0;
+}
+
+static bool sends_flush_key(const ux_port_t *port)
+{
+    return port->access >= UX_ACCESS_MLX5_DV &&
+           caller_wants(port, UX_FEATURE_RMA | UX_FEATURE_AMO32 | UX_FEATURE_AMO64);
+}
+
+static void set_limits(ux_channel_t *channel, const capacity_t *capacity)
+{
+    ux_iface_t *iface = channel->iface;
+    const uint64_t message = capacity->segment - capacity->own_header;
+    const uint64_t longest_read = ux_channel_size(channel, "MAX_GET_ZCOPY");
+    iface->put = (ux_limits_t){.max_short = capacity->put_inline,
+                               .max_bcopy = capacity->segment,
+                               .max_zcopy = UX_RDMA_MAX_MESSAGE,
+                               .max_iov = capacity->rma_buffers};
+    iface->get = (ux_limits_t){.max_bcopy = capacity->segment,
+                               .min_zcopy = capacity->inline_response + 1,
+                               .max_zcopy = UX_MIN(longest_read, UX_RDMA_MAX_MESSAGE),
+                               .max_iov = capacity->rma_buffers};
+    iface->am = (ux_limits_t){.max_short = ux_payload(capacity->am_inline, capacity->own_header),
+                              .max_bcopy = message,
+                              .max_zcopy = message,
+                              .max_iov = capacity->am_buffers,
+                              .max_hdr = capacity->am_header - capacity->own_header};
+    iface->caps |= UX_CAP_PUT_BCOPY | UX_CAP_PUT_ZCOPY | UX_CAP_GET_BCOPY | UX_CAP_GET_ZCOPY |
+                   (iface->put.max_short != 0 ? UX_CAP_PUT_SHORT : 0) |
+                   (iface->am.max_short != 0 ? UX_CAP_AM_SHORT : 0) |
+                   channel->port->profile->reliable_caps;
+    iface->events = UX_EVENT_SEND_COMP | UX_EVENT_RECV | UX_EVENT_FD;
+    ux_channel_set_link(channel, capacity->segment, RDMA_HEADER);
+}
+
+/* Verbs have add and compare-and-swap on 64 bits. PCI adds 32 bits, and DEVX everything else. */
+static void set_atomics(const ux_channel_t *channel, bool mlx5)
+{
+    const ux_port_t *port = channel->port;
+    ux_iface_t *iface = channel->iface;
+    if (port->nic->atomics == UX_ATOMICS_NONE) {
+        return;
+    }
+    const bool pci = port->nic->atomics == UX_ATOMICS_PCI;
+    const bool extended = mlx5 && !pci && port->access == UX_ACCESS_MLX5_DEVX;
+    iface->caps |= pci ? UX_CAP_ATOMIC_CPU : UX_CAP_ATOMIC_DEVICE;
+    iface->atomic64_ops = ATOMIC_ADD | (extended ? ATOMIC_BITWISE : 0);
+    iface->atomic64_fetch_ops = iface->atomic64_ops | ATOMIC_CSWAP | (extended ? ATOMIC_SWAP : 0);
+    if (extended || (mlx5 && pci)) {
+        iface->atomic32_ops = iface->atomic64_ops;
+        iface->atomic32_fetch_ops = iface->atomic64_fetch_ops;
+    }
+}
+
+/* Every connection has its own queues, and they share the interface's completions. */
+static void finish_connected(ux_channel_t *channel)
+{
+    const uint64_t queue_length = ux_channel_count(channel, "TX_QUEUE_LEN");
+    if (queue_length == 0) {
+        ux_channel_refuse(channel, "UCX_IB_TX_QUEUE_LEN is 0");
+    }
+    channel->iface->caps |= UX_CAP_CONNECT_TO_EP | UX_CAP_EP_CHECK;
+    channel->iface->latency.slope = 1e-9;
+    ux_channel_add_estimates(
+        channel, ux_channel_count(channel, "TX_CQ_LEN") / UX_MAX(queue_length, 1), false);
+}
+
+void ux_model_rc_verbs(const ux_port_t *port)
+{
+    ux_channel_t channel = ux_channel_open(port, "rc_verbs", "RC_VERBS_");
+    const ux_send_queue_t wanted = {ux_channel_size(&channel, "TX_MIN_INLINE"),
+                                    ux_channel_count(&channel, "TX_MIN_SGE")};
+    const ux_send_queue_t queue = ux_channel_send_queue(&channel, wanted, false);
+    const uint64_t header = ux_channel_size(&channel, "MAX_AM_HDR");
+    const capacity_t capacity = {
+        .segment = ux_channel_size(&channel, "SEG_SIZE"),
+        .put_inline = queue.inline_bytes,
+        .am_inline = queue.inline_bytes,
+        .am_header = UX_MAX(header, sizeof(uint64_t)),
+        .rma_buffers = UX_MIN(queue.buffers, UX_RDMA_MAX_IOV),
+        .am_buffers = UX_MIN(queue.buffers, UX_RDMA_MAX_IOV) - 1,
+        .inline_response = (uint8_t)ux_channel_size(&channel, "TX_INLINE_RESP"),
+        .own_header = VERBS_AM_HEADER,
+    };
+    set_limits(&channel, &capacity);
+    set_atomics(&channel, false);
+    channel.iface->overhead = 75e-9;
+    channel.iface->ep_addr_size = port->access >= UX_ACCESS_MLX5_DV ? 7 : 4;
+    finish_connected(&channel);
+}
+
+typedef enum tag_matching {
+    TAGS_IN_SOFTWARE,
+    TAGS_IN_ONE_SEGMENT,
+    TAGS_IN_PACKETS /* a message may span receive buffers, each of one MTU */
+} tag_matching_t;
+
+static bool made_with_devx(const ux_port_t *port, const char *const *objects)
+{
+    const ux_settings_t *settings = port->builder->settings;
+    bool all = true;
+    for (; *objects != NULL; objects++) {
+        all &= ux_setting_is(settings, "IB_MLX5_DEVX_OBJECTS", *objects);
+    }
+    return port->access == UX_ACCESS_MLX5_DEVX && !port->devx_objects_dropped &&
+           (all || ux_setting_is(settings, "IB_MLX5_DEVX_OBJECTS", "auto"));
+}
+
+static tag_matching_t choose_tag_matching(ux_channel_t *channel, bool dynamic)
+{
+    static const char *const rc_objects[] = {"rcqp", "rcsrq", NULL};
+    static const char *const dc_objects[] = {"dct", "dcsrq", "dci", NULL};
+    const ux_port_t *port = channel->port;
+    const ux_settings_t *settings = port->builder->settings;
+    const bool offloaded = ux_setting_bool(settings, ux_channel_variable(channel, "TM_ENABLE")) &&
+                           caller_wants(port, UX_FEATURE_TAG) && port->nic->tag_matching &&
+                           (port->adapter.traits & UX_ADAPTER_TAG_MATCHING) &&
+                           port->nic->link == UX_LINK_INFINIBAND &&
+                           (!dynamic || port->access == UX_ACCESS_MLX5_DEVX);
+    const ux_ternary_t packets =
+        ux_setting_ternary(settings, ux_channel_variable(channel, "TM_MP_SRQ_ENABLE"));
+    if (offloaded && packets != UX_NO && made_with_devx(port, dynamic ? dc_objects : rc_objects)) {
+        const uint64_t strides = ux_channel_size(channel, "TM_MP_NUM_STRIDES");
+        if (strides != 8 && strides != 16) {
+            ux_channel_refuse(channel, "UCX_RC_TM_MP_NUM_STRIDES is neither 8 nor 16");
+        }
+        return TAGS_IN_PACKETS;
+    }
+    if (packets == UX_YES) {
+        ux_channel_refuse(channel, "UCX_RC_TM_MP_SRQ_ENABLE=y needs tag offload and DEVX");
+    }
+    return offloaded ? TAGS_IN_ONE_SEGMENT : TAGS_IN_SOFTWARE;
+}
+
+static uint64_t checked_segment(ux_channel_t *channel, const char *name)
+{
+    const uint64_t size = ux_channel_size(channel, name);
+    if (size > MAX_MLX5_SEGMENT) {
+        ux_channel_refuse(channel, "UCX_%s is %" PRIu64 ", above the limit of %d",
+                          channel->variable, size, MAX_MLX5_SEGMENT);
+    }
+    return size;
+}
+
+/* The longest short message that can be staged in the adapter's own memory, or zero. */
+static uint64_t staged_inline(ux_channel_t *channel, uint64_t segment)
+{
+    const ux_port_t *port = channel->port;
+    if (!port->nic->device_memory || !(port->adapter.traits & UX_ADAPTER_MEMORY) ||
+        (port->profile->short_needs_devx && port->access != UX_ACCESS_MLX5_DEVX)) {
+        return 0;
+    }
+    const uint64_t wanted = (ux_channel_size(channel, "DM_SIZE") + 15) & ~UINT64_C(15);
+    const uint64_t size = UX_MIN(wanted, segment), count = ux_channel_count(channel, "DM_COUNT");
+    return count != 0 && size * count <= ADAPTER_MEMORY_BYTES ? size : 0;
+}
+
+/* Half of a completion, which has 64 or 128 bytes and is no smaller than a cache line. */
+static uint64_t inline_response(ux_channel_t *channel)
+{
+    const uint64_t wanted = ux_channel_size(channel, "TX_INLINE_RESP");
+    if (wanted == 0) {
+        return 0;
+    }
+    return wanted > 32 || channel->port->builder->machine->cpu.arch == UX_ARCH_PPC64LE ? 64 : 32;
+}
+
+static void offload_tags(const ux_channel_t *channel, const capacity_t *capacity, uint64_t copied,
+                         tag_matching_t matching, bool dynamic)
+{
+    ux_iface_t *iface = channel->iface;
+    const uint64_t room = UX_MLX5_INLINE - (dynamic ? UX_MLX5_ADDRESS_VECTOR : 0);
+    iface->caps |= UX_CAP_TAG_EAGER_SHORT | UX_CAP_TAG_EAGER_BCOPY | UX_CAP_TAG_EAGER_ZCOPY |
+                   UX_CAP_TAG_RNDV_ZCOPY;
+    iface->tag_eager = (ux_limits_t){
+        .max_short = capacity->am_inline - TAG_HEADER,
+        .max_bcopy = copied - TAG_HEADER,
+        .max_zcopy = (matching == TAGS_IN_PACKETS ? UX_RDMA_MAX_MESSAGE : copied) - TAG_HEADER,
+        .max_iov = (room - TAG_HEADER) / UX_MLX5_SEGMENT,
+    };
+    iface->tag_rndv =
+        (ux_limits_t){.max_zcopy = UX_RDMA_MAX_MESSAGE, .max_iov = 1, .max_hdr = dynamic ? 18 : 34};
+    /* Both ends must match tags in the same place. */
+    iface->reach.network =
+        ux_format(channel->port->builder->arena, "%s, with tag offload", iface->reach.network);
+}
+
+static void describe_mlx5(ux_channel_t *channel, bool dynamic)
+{
+    const ux_port_t *port = channel->port;
+    const uint64_t plain = checked_segment(channel, "SEG_SIZE");
+    const uint64_t tagged = checked_segment(channel, "TM_SEG_SIZE");
+    const tag_matching_t matching = choose_tag_matching(channel, dynamic);
+    const uint64_t copied = matching == TAGS_IN_SOFTWARE ? plain : UX_MAX(plain, tagged);
+    const uint64_t segment = matching == TAGS_IN_PACKETS ? port->nic->mtu : copied;
+    const uint64_t staged = staged_inline(channel, segment);
+    const uint64_t room = UX_MLX5_INLINE - (dynamic ? UX_MLX5_ADDRESS_VECTOR : 0);
+    const capacity_t capacity = {
+        .segment = segment,
+        .put_inline = UX_MAX(staged, room - UX_MLX5_SEGMENT),
+        .am_inline = UX_MAX(staged, room),
+        .am_header = room - (uint64_t)UX_MLX5_AM_IOV * UX_MLX5_SEGMENT,
+        .rma_buffers = room / UX_MLX5_SEGMENT,
+        .am_buffers = UX_MLX5_AM_IOV,
+        .inline_response = inline_response(channel),
+        .own_header = MLX5_AM_HEADER,
+    };
+    set_limits(channel, &capacity);
+    set_atomics(channel, true);
+    if (matching != TAGS_IN_SOFTWARE) {
+        offload_tags(channel, &capacity, copied, matching, dynamic);
+    }
+    channel->iface->caps |= UX_CAP_ERROR_ZCOPY_BUF | UX_CAP_ERROR_REMOTE_MEM;
+    channel->iface->overhead = 40e-9;
+    if (!(port->adapter.traits & UX_ADAPTER_REORDERING) &&
+        ux_setting_ternary(port->builder->settings, ux_channel_variable(channel, "DDP_ENABLE")) ==
+            UX_YES) {
+        ux_channel_refuse(channel, "UCX_RC_DDP_ENABLE=y, but the adapter cannot reorder data");
+    }
+}
+
+void ux_model_rc_mlx5(const ux_port_t *port)
+{
+    ux_channel_t channel = ux_channel_open(port, "rc_mlx5", "RC_MLX5_");
+    describe_mlx5(&channel, false);
+    channel.iface->iface_addr_size = 1;
+    channel.iface->ep_addr_size = sends_flush_key(port) ? 10 : 7;
+    finish_connected(&channel);
+}
+
+void ux_model_dc_mlx5(const ux_port_t *port)
+{
+    const ux_settings_t *settings = port->builder->settings;
+    ux_channel_t channel = ux_channel_open(port, "dc_mlx5", "DC_MLX5_");
+    ux_iface_t *iface = channel.iface;
+    describe_mlx5(&channel, true);
+    iface->caps |= UX_CAP_CONNECT_TO_IFACE;
+    iface->puts_on_request = true;
+    iface->iface_addr_size = sends_flush_key(port) ? 7 : 5;
+    iface->latency.fixed += 60e-9;
+    if (port->adapter.traits & UX_ADAPTER_DC_V1) {
+        iface->reach.network =
+            ux_format(port->builder->arena, "%s, with the first DC", iface->reach.network);
+    }
+
+    /* An initiator that serves several endpoints at once cannot tell which of them failed. */
+    const bool in_hardware = ux_setting_is(settings, "DC_MLX5_TX_POLICY", "hw_dcs");
+    if (in_hardware || ux_setting_is(settings, "DC_MLX5_TX_POLICY", "rand") ||
+        (port->profile->dc_hybrid_hides_failures &&
+         ux_setting_is(settings, "DC_MLX5_TX_POLICY", "dcs_hybrid"))) {
+        iface->caps &= ~(UX_CAP_PEER_FAILURE | UX_CAP_ERROR_ZCOPY_BUF | UX_CAP_ERROR_REMOTE_MEM);
+    } else if (port->profile->dc_checks_endpoints) {
+        iface->caps |= UX_CAP_EP_CHECK;
+    }
+    ux_channel_add_estimates(&channel, in_hardware ? 1 : ux_channel_count(&channel, "NUM_DCI"),
+                             port->speed == UX_SPEED_NDR);
+}
