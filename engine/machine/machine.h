@@ -75,6 +75,7 @@ typedef struct ux_observation {
     const char *version;
     const ux_release_t *release; /* NULL if that release is not modelled */
     ux_uct_t uct;
+    const char *log; /* UCX's warnings; NULL once the capture has been a file */
 } ux_observation_t;
 
 typedef struct ux_machine {

@@ -26,6 +26,16 @@ static const module_t loadable[] = {
     {"xpmem", ux_model_xpmem, {"xpmem"}},
 };
 
+bool ux_transport_has_model(const char *transport)
+{
+    static const char *const built_in_names[] = {"self", "tcp", "sysv", "posix", NULL};
+    bool found = ux_name_index(built_in_names, transport) >= 0;
+    for (size_t i = 0; i < UX_COUNT(loadable); i++) {
+        found |= ux_name_index(loadable[i].transports, transport) >= 0;
+    }
+    return found;
+}
+
 ux_cpu_identity_t ux_model_cpu(const ux_process_t *process)
 {
     const ux_machine_t *machine = process->machine;

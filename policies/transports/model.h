@@ -22,6 +22,8 @@ ux_status_t ux_model_uct(ux_arena_t *arena, const ux_process_t *process,
 ux_status_t ux_model_from_facts(ux_arena_t *arena, const ux_process_t *process,
                                 const ux_settings_t *settings, ux_uct_t *uct, ux_error_t *error);
 
+bool ux_transport_has_model(const char *transport);
+
 /* A process after ux_model_uct. */
 typedef struct ux_modelled {
     const ux_process_t *process;

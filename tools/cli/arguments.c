@@ -224,6 +224,16 @@ void ux_strings_addf(ux_arena_t *arena, ux_strings_t *strings, const char *forma
     va_end(args);
 }
 
+bool ux_strings_have(const ux_strings_t *strings, const char *text)
+{
+    for (size_t i = 0; i < strings->count; i++) {
+        if (strcmp(strings->items[i], text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator)
 {
     size_t size = 1;

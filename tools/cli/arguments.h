@@ -71,6 +71,7 @@ void ux_arguments_remove(ux_arguments_t *arguments, const char *name);
 void ux_strings_add(ux_arena_t *arena, ux_strings_t *strings, const char *text);
 void ux_strings_addf(ux_arena_t *arena, ux_strings_t *strings, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+bool ux_strings_have(const ux_strings_t *strings, const char *text);
 char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator);
 
 /* Empty pieces are kept. */

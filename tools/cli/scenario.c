@@ -81,18 +81,6 @@ ux_status_t ux_scenario_machine(ux_arena_t *arena, const char *source, const ux_
     return UX_OK;
 }
 
-static ux_status_t change_facts(const builder_t *builder, const char *option,
-                                const ux_machine_t **machine_p)
-{
-    const ux_strings_t changes = ux_argument_list(builder->arena, builder->arguments, option);
-    for (size_t i = 0; i < changes.count; i++) {
-        ux_machine_t *copy = ux_copy(builder->arena, *machine_p, sizeof(*copy));
-        UX_TRY(ux_machine_set(builder->arena, copy, changes.items[i], builder->error));
-        *machine_p = copy;
-    }
-    return UX_OK;
-}
-
 static ux_status_t load_machines(const builder_t *builder, ux_scenario_t *scenario)
 {
     const char *source = ux_argument(builder->arguments, "machine");
@@ -105,10 +93,11 @@ static ux_status_t load_machines(const builder_t *builder, ux_scenario_t *scenar
         UX_TRY(ux_scenario_machine(builder->arena, source, local, &remote, builder->error));
     }
     scenario->peer = remote ? UX_PEER_INTER : UX_PEER_INTRA;
-    UX_TRY(change_facts(builder, "set", &local));
+    UX_TRY(ux_machine_amend(builder->arena, builder->arguments, "", &local, builder->error));
     scenario->local.machine = local;
     scenario->remote.machine = remote ? remote : local;
-    return change_facts(builder, "remote-set", &scenario->remote.machine);
+    return ux_machine_amend(builder->arena, builder->arguments, "remote-",
+                            &scenario->remote.machine, builder->error);
 }
 
 static ux_status_t refuse_release(const builder_t *builder, const char *version)

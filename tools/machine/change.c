@@ -208,12 +208,7 @@ static void forget_assumptions(const change_t *change, ux_machine_t *machine)
     ux_assumption_t *kept = NULL;
     size_t count = 0;
     for (size_t i = 0; i < machine->assumed_count; i++) {
-        size_t named = 0;
-        while (named < change->named.count &&
-               strcmp(change->named.items[named], machine->assumed[i].fact) != 0) {
-            named++;
-        }
-        if (named == change->named.count) {
+        if (!ux_strings_have(&change->named, machine->assumed[i].fact)) {
             *UX_APPEND(change->arena, kept, count) = machine->assumed[i];
         }
     }

@@ -3,6 +3,7 @@
 #define UX_TOOLS_MACHINE_MACHINES_H
 
 #include "engine/machine/machine.h"
+#include "tools/cli/arguments.h"
 
 #include <json-c/json.h>
 
@@ -28,6 +29,13 @@ ux_status_t ux_machine_here(ux_arena_t *arena, ux_machine_t **machine_p, ux_erro
  */
 ux_status_t ux_machine_set(ux_arena_t *arena, ux_machine_t *machine, const char *assignment,
                            ux_error_t *error);
+
+/*
+ * Applies --topology and then each --set, or with a `side` of "remote-" the peer's. If there are
+ * any, `machine_p` gets a changed copy.
+ */
+ux_status_t ux_machine_amend(ux_arena_t *arena, const ux_arguments_t *arguments, const char *side,
+                             const ux_machine_t **machine_p, ux_error_t *error);
 
 /* The machine file's content; the caller owns it. Facts at their defaults are left out. */
 json_object *ux_machine_to_json(const ux_machine_t *machine);

@@ -51,3 +51,19 @@ ux_status_t ux_machine_open(ux_arena_t *arena, const char *source, ux_machine_t 
     return ux_machine_parse(arena, is_input ? "standard input" : source, bytes, size, machine_p,
                             error);
 }
+
+ux_status_t ux_machine_amend(ux_arena_t *arena, const ux_arguments_t *arguments, const char *side,
+                             const ux_machine_t **machine_p, ux_error_t *error)
+{
+    const ux_strings_t changes =
+        ux_argument_list(arena, arguments, ux_format(arena, "%sset", side));
+    if (changes.count == 0) {
+        return UX_OK;
+    }
+    ux_machine_t *machine = ux_copy(arena, *machine_p, sizeof(*machine));
+    for (size_t i = 0; i < changes.count; i++) {
+        UX_TRY(ux_machine_set(arena, machine, changes.items[i], error));
+    }
+    *machine_p = machine;
+    return UX_OK;
+}

@@ -1,6 +1,7 @@
 #include "tools/validate/oracle.h"
 
 #include "policies/releases/releases.h"
+#include "tools/machine/capture.h"
 #include "tools/mock/double.h"
 #include "tools/mock/launch.h"
 #include "tools/mock/layouts.h"
@@ -8,10 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-ux_status_t ux_machine_capture(ux_arena_t *arena, const ux_live_side_t *side,
-                               const ux_assignment_t *assignments, size_t count,
-                               ux_machine_t **machine_p, ux_error_t *error);
 
 /* Whose GPUs the CUDA double presents without --machine. */
 #define USUAL_GPU_MACHINE "dgx-h100"

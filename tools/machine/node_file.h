@@ -1,0 +1,18 @@
+/* File names that keep the nodes of a parallel job apart. */
+#ifndef UX_TOOLS_MACHINE_NODE_FILE_H
+#define UX_TOOLS_MACHINE_NODE_FILE_H
+
+#include "engine/base/arena.h"
+
+#include <stdbool.h>
+
+/* Whether srun or mpirun started this process as one of several. */
+bool ux_is_parallel_job(void);
+
+/*
+ * The pattern with %h as the host, %r as the rank and %% as %. A folder, which is made if its name
+ * ends in a slash, gets HOST.json. In a parallel job, any other "name.ext" becomes "name.HOST.ext".
+ */
+const char *ux_node_file(ux_arena_t *arena, const char *pattern, const char *host);
+
+#endif
