@@ -1,7 +1,7 @@
 # make          build build/ucxplain, after installing missing libraries
 # make demo     build, and print a prediction
-# make test     build, and run all tests; TESTS='tests/engine tests/db/test_store.c' picks some
-# make ucx      install real UCX releases from conda-forge into .ucx
+# make test     install real UCX if possible, build, and run all tests; TESTS=tests/db picks some
+# make ucx      install real UCX from conda-forge into .ucx; RELEASES=1.22.0 picks some
 # make lint     clang-format, clang-tidy and shellcheck; `make format` applies clang-format
 #
 # BUILD=build-asan SANITIZE=address,undefined keeps a second build beside the first.
@@ -116,11 +116,16 @@ ucx:
 
 test-programs: all $(TEST_PROGRAMS) $(CHOSEN_UNIT_TESTS)
 
-test: test-programs | test-packages
+# In two steps, since what can be built depends on the headers that the first one installs.
+test:
+	@tools/setup/ucx.sh || echo "The live checks that need it will be skipped." >&2
+	@$(MAKE) --no-print-directory run-tests
+
+run-tests: test-programs | test-packages
 	@UX_BUILD=$(abspath $(BUILD)) tests/run.sh $(filter %.sh,$(CHOSEN_TESTS)) $(CHOSEN_UNIT_TESTS)
 
 clean:
 	rm -rf $(BUILD)
 
 -include $(if $(wildcard $(BUILD)),$(call find,$(BUILD),*.d))
-.PHONY: all clean demo test test-packages test-programs ucx FORCE
+.PHONY: all clean demo run-tests test test-packages test-programs ucx FORCE

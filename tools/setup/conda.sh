@@ -1,0 +1,24 @@
+#!/bin/sh
+# Usage: conda.sh PREFIX PACKAGE...
+# Installs conda-forge packages into a folder of their own, unless that has been done.
+set -eu
+
+mkdir -p "$(dirname "$1")"
+prefix=$(realpath "$1")
+shift
+if [ -d "$prefix/conda-meta" ] && [ ! -e "$prefix.partial" ]; then
+    exit 0
+fi
+for installer in micromamba mamba conda; do
+    command -v "$installer" >/dev/null || continue
+    echo "Installing $* from conda-forge into $prefix" >&2
+    # Packages record their prefix, so an install cannot be made elsewhere and moved into place.
+    [ ! -e "$prefix.partial" ] || rm -rf "$prefix"
+    [ -e "$prefix" ] || touch "$prefix.partial"
+    "$installer" create --quiet --yes --prefix "$prefix" --override-channels \
+        --channel conda-forge "$@" >&2
+    rm -f "$prefix.partial"
+    exit 0
+done
+echo "Installing $* from conda-forge needs micromamba, mamba or conda, and none is on PATH." >&2
+exit 1

@@ -1,0 +1,30 @@
+# make lint checks every file, and remembers those that passed; FILES='a.c b.sh' picks some.
+FILES ?= $(foreach kind,*.c *.h *.sh,$(call find,$(FOLDERS) tests,$(kind))) .ci/run
+# Without CUDA's headers the double is not built, and cannot be analysed either.
+TIDY_SOURCES = $(filter-out $(if $(DOUBLE_INCLUDES),,$(DOUBLE_DRIVER) $(DOUBLE_MANAGEMENT) \
+	mock/cuda/runtime.c),$(filter %.c,$(FILES)))
+SCRIPTS = $(filter %.sh .ci/run,$(FILES))
+CODE = $(filter %.c %.h,$(FILES))
+
+lint-packages:
+	@tools/setup/packages.sh lint
+	@tools/setup/packages.sh test
+
+$(BUILD)/lint/%.passed: %.c .clang-tidy | lint-packages $(BUILD)/generated/commands.h
+	@mkdir -p $(@D)
+	@$(CC) $(UX_CFLAGS) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.passed=.d) $<
+	@clang-tidy --quiet $< -- $(UX_CFLAGS) $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; false; }
+	@mv $@.log $@
+
+lint-layout: | lint-packages
+	$(if $(CODE),@clang-format --dry-run --Werror $(CODE))
+
+lint-scripts: | lint-packages
+	$(if $(SCRIPTS),@shellcheck --external-sources $(SCRIPTS))
+
+lint: lint-layout lint-scripts $(TIDY_SOURCES:%.c=$(BUILD)/lint/%.passed)
+
+format: | lint-packages
+	@clang-format -i $(CODE)
+
+.PHONY: format lint lint-layout lint-packages lint-scripts
