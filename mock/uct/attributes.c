@@ -32,7 +32,7 @@ static ucs_status_t query(uct_iface_t *iface, uct_iface_attr_t *attr)
         .atomic32_fetch_ops = shown->atomic32_fetch_ops,
         .atomic64_ops = shown->atomic64_ops,
         .atomic64_fetch_ops = shown->atomic64_fetch_ops,
-        .caps = shown->caps,
+        .caps = shown->caps & ~iface->withheld_caps,
         .events = shown_events(shown),
         .overhead = shown->overhead,
         .bandwidth = shown->bandwidth,

@@ -63,6 +63,10 @@ UX_REPLACE(ucs_status_t, uct_iface_open, const ux_md_t *md, void *worker,
     }
     uct_iface_t *iface = ux_mock_new(sizeof(*iface));
     iface->shown = shown;
+    if (shown->puts_on_request && (params->field_mask & UCT_IFACE_PARAM_FEATURES) &&
+        !(params->features & UCT_IFACE_FEATURE_PUT)) {
+        iface->withheld_caps = UX_CAPS_PUT;
+    }
     iface->worker = worker;
     iface->mailbox = ux_mailbox_open();
     iface->callback_id = UCT_NO_CALLBACK;

@@ -23,6 +23,7 @@ typedef struct ux_mock_event {
 typedef struct uct_iface {
     uct_iface_ops_t ops;
     const ux_iface_t *shown;
+    uint64_t withheld_caps;
     void *worker;
     uct_iface_params_t params; /* its handlers, or NULL for those that were not given */
     struct {

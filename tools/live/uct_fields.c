@@ -83,6 +83,7 @@ static const ux_member_t iface_members[] = {
     HIDDEN(NUMBER, md),
     HIDDEN(NUMBER, sys_dev),
     PLAIN(MASK, caps),
+    HIDDEN(BOOL, puts_on_request),
     PLAIN(MASK, events),
     LIMITS(put),
     LIMITS(get),

@@ -3,6 +3,7 @@
 #include "policies/releases/releases.h"
 #include "policies/transports/model.h"
 #include "tools/machine/detect_gpu.h"
+#include "tools/machine/detect_nic.h"
 #include "tools/machine/machines.h"
 #include "tools/machine/sysfs.h"
 
@@ -76,6 +77,18 @@ static const char *unmodelled_transports(ux_arena_t *arena, const ux_uct_t *uct)
     return ux_strings_join(arena, &names, ",");
 }
 
+static bool has_default_transports(ux_arena_t *arena, const ux_machine_t *machine)
+{
+    const ux_process_t process = process_of(machine);
+    const ux_process_t plain = {machine, process.release, .assignment_count = 0};
+    const ux_cpu_identity_t cpu = ux_model_cpu(&process);
+    const ux_settings_t *used, *defaults;
+    ux_error_t ignored;
+    return ux_settings_resolve(arena, &process, &cpu, &used, &ignored) == UX_OK &&
+           ux_settings_resolve(arena, &plain, &cpu, &defaults, &ignored) == UX_OK &&
+           ux_settings_same_transports(used, defaults);
+}
+
 ux_status_t ux_machine_capture(ux_arena_t *arena, const ux_live_side_t *side,
                                const ux_assignment_t *assignments, size_t count,
                                ux_machine_t **machine_p, ux_error_t *error)
@@ -100,6 +113,10 @@ ux_status_t ux_machine_capture(ux_arena_t *arena, const ux_live_side_t *side,
     machine->unmodelled = unmodelled_transports(arena, &live.uct);
     adopt_cpu(&live, machine);
     fit_to_install(arena, side->install->libdir, machine);
+    /* Under other settings, a missing ability may be their doing and not the hardware's. */
+    if (has_default_transports(arena, machine)) {
+        ux_fit_nics_to_uct(arena, &live.uct, machine);
+    }
     *machine_p = machine;
     return UX_OK;
 }

@@ -3,6 +3,7 @@
 #include "tools/machine/detect.h"
 
 #include "tools/machine/detect_gpu.h"
+#include "tools/machine/detect_nic.h"
 #include "tools/machine/machines.h"
 #include "tools/machine/sysfs.h"
 
@@ -133,6 +134,7 @@ ux_status_t ux_machine_here(ux_arena_t *arena, ux_machine_t **machine_p, ux_erro
     detect_kernel(arena, &machine->kernel);
     detect_numa(arena, machine);
     ux_detect_netdevs(arena, machine);
+    ux_detect_nics(arena, "", machine);
     UX_TRY(detect_gpus(arena, machine, error));
     *machine_p = machine;
     return UX_OK;
