@@ -10,6 +10,9 @@
 #define UX_MOCK_FILE_VARIABLE "UCXPLAIN_MOCK"
 #define UX_MOCK_NODE_VARIABLE "UCXPLAIN_MOCK_NODE"
 
+/* If set, every operation on another process is first refused, as under load. */
+#define UX_MOCK_BUSY_VARIABLE "UCXPLAIN_MOCK_BUSY"
+
 /* An application's own buffer of one memory type. */
 typedef struct ux_mock_buffer {
     bool exists;

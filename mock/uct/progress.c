@@ -102,7 +102,11 @@ static bool peer_is_behind(const uct_ep_t *ep)
 
 bool ux_ep_must_wait(const uct_ep_t *ep)
 {
-    return peer_is_behind(ep) || (ep->pending != NULL && !ep->retrying);
+    if (peer_is_behind(ep)) {
+        return true;
+    }
+    const bool busy = ux_mock_state()->busy && ep->remote.process->peer != UX_PEER_SELF;
+    return (busy || ep->pending != NULL) && !ep->retrying;
 }
 
 static ucs_status_t add_pending(uct_ep_t *ep, uct_pending_t *request, unsigned flags)

@@ -58,6 +58,7 @@ static void load(void)
 
     const char *node = getenv(UX_MOCK_NODE_VARIABLE);
     state.node = ux_strdup(&arena, node != NULL ? node : "");
+    state.busy = getenv(UX_MOCK_BUSY_VARIABLE) != NULL;
 }
 
 const ux_mock_state_t *ux_mock_state(void)

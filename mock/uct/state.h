@@ -18,6 +18,7 @@ typedef struct ux_mock_state {
     ux_mock_description_t shown;
     ux_abi_t abi;
     const char *node;
+    bool busy;
 } ux_mock_state_t;
 
 /* Loaded on first use, since libucs asks about the CPU before our constructors would run. */

@@ -1,5 +1,6 @@
 /* ucxplain mock: runs a user's own UCX program on mock UCT. */
 #include "engine/machine/machine.h"
+#include "mock/uct/description.h"
 #include "policies/releases/releases.h"
 #include "policies/transports/model.h"
 #include "tools/cli/command.h"
@@ -30,6 +31,7 @@ static const ux_option_t options[] = {
     {"gpu", "INDEX", "The GPU that holds the program's buffers (default: 0)", 0},
     {"visible-gpus", "WHICH", "The GPUs that it sees: all or own (default: all)", 0},
     {"remote-gpu", "INDEX", "The GPU of its peers on the node (default: the next one)", 0},
+    {"busy", NULL, "Make every send wait, as under load, so that it runs under progress", 0},
     {"settings", "FILE", "Also set the UCX variables that this file sets; repeatable", 0},
     {0},
 };
@@ -118,6 +120,9 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     UX_TRY(ux_mock_prepare(arena, &install, &scenario.local, &scenario.remote,
                            node ? node : "local", &launch, error));
     enter_mock(arena, &install, &scenario.local, &launch);
+    if (ux_argument(&call->arguments, "busy")) {
+        setenv(UX_MOCK_BUSY_VARIABLE, "1", true);
+    }
 
     ux_strings_t words = ux_arguments_copy(arena, &call->arguments).operands;
     *UX_APPEND(arena, words.items, words.count) = NULL;
