@@ -10,6 +10,7 @@
 
 enum {
     NAME_SIZE = 128,
+    MAX_DEPTH = 8,
     MAX_BUILD_ID_SIZE = 40
 };
 
@@ -104,24 +105,30 @@ static bool read_number(Dwarf_Die *entry, unsigned name, uint64_t *number_p)
     return dwarf_formudata(dwarf_attr(entry, name, &attribute), number_p) == 0;
 }
 
-static bool find_offset(Dwarf_Die type, const char *path, uint64_t *offset_p)
+/* `path` is ".member.member", or empty. Members of an unnamed member count as the type's own. */
+static bool find_offset(Dwarf_Die *type, const char *path, unsigned depth, uint64_t *offset_p)
 {
-    *offset_p = 0;
-    while (*path++ == '.') {
-        const size_t length = strcspn(path, ".");
-        Dwarf_Die member;
-        Dwarf_Attribute attribute;
-        uint64_t offset = 0; /* the members of a union state none */
-        if (!find_child(&type, path, length, &member) ||
-            dwarf_formref_die(dwarf_attr(&member, DW_AT_type, &attribute), &type) == NULL ||
-            dwarf_peel_type(&type, &type) < 0) {
-            return false;
-        }
-        read_number(&member, DW_AT_data_member_location, &offset);
-        *offset_p += offset;
-        path += length;
+    if (*path == '\0') {
+        *offset_p = 0;
+        return true;
     }
-    return true;
+    const size_t length = strcspn(path + 1, ".");
+    Dwarf_Die member, inner;
+    for (int end = depth < MAX_DEPTH ? dwarf_child(type, &member) : 1; end == 0;
+         end = dwarf_siblingof(&member, &member)) {
+        const bool named = is_named(&member, path + 1, length);
+        Dwarf_Attribute attribute;
+        if ((named || dwarf_diename(&member) == NULL) &&
+            dwarf_formref_die(dwarf_attr(&member, DW_AT_type, &attribute), &inner) != NULL &&
+            dwarf_peel_type(&inner, &inner) >= 0 &&
+            find_offset(&inner, named ? path + 1 + length : path, depth + 1, offset_p)) {
+            uint64_t own = 0; /* the members of a union state none */
+            read_number(&member, DW_AT_data_member_location, &own);
+            *offset_p += own;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool ux_debug_info_number(ux_debug_info_t *info, const char *question, uint64_t *number_p)
@@ -140,7 +147,7 @@ bool ux_debug_info_number(ux_debug_info_t *info, const char *question, uint64_t 
         return read_number(&info->last_type, DW_AT_byte_size, number_p);
     }
     if (*rest == '.') {
-        return find_offset(info->last_type, rest, number_p);
+        return find_offset(&info->last_type, rest, 0, number_p);
     }
     Dwarf_Die enumerator;
     return find_child(&info->last_type, rest + 1, strlen(rest + 1), &enumerator) &&
