@@ -204,6 +204,7 @@ static void judge(const ux_case_t *subject, const entrant_t *entrant, ux_contend
     const ux_standing_t standing = contest->standings[entrant->index];
     contender->candidate = entrant->reached;
     contender->time = time_of(entrant);
+    contender->whole_message = contest->decisive;
     if (standing != UX_OUT_OF_RANGE) {
         contender->row = ux_describe_candidate(subject->arena, candidate, contest->size,
                                                subject->table->query.remote_mem);
@@ -276,7 +277,7 @@ static ux_contender_t assess(const ux_case_t *subject, const ux_selection_t *sel
                              uint64_t size, const ux_rule_t *rule, entrants_t own)
 {
     ux_contender_t contender = {
-        .rule = rule, .protocol = rule->name, .verdict = UX_REFUSED, .time = -1};
+        .rule = rule, .protocol = rule->name, .verdict = UX_REFUSED, .time = -1, .moves_data = rule->shape == UX_SHAPE_TRANSFER};
     if (own.count == 0) {
         const ux_refusal_t *refusal = refusal_of(selection, rule);
         ux_explain_refusal(subject, selection, refusal, &contender);
