@@ -2,6 +2,7 @@
 
 #include "engine/selection/describe.h"
 #include "engine/selection/selector.h"
+#include "policies/overlays/overlay.h"
 #include "policies/protocols/protocols.h"
 #include "policies/transports/model.h"
 
@@ -121,6 +122,9 @@ ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
     prediction->tables = (ux_tables_t){.ucx = scenario->local.release->version,
                                        .basis = UX_MAX(local->basis, remote->basis)};
     UX_TRY(ux_rulebook_open(arena, scenario->local.release, local->settings, &cpu, &book, error));
+    if (scenario->overlay != NULL) {
+        ux_overlay_apply(arena, scenario->overlay, book);
+    }
     UX_TRY(ux_endpoint_create(arena, local->worker, remote->worker, scenario->peer,
                               scenario->err_mode, &inquiry.endpoint, error));
     prediction->endpoint = inquiry.endpoint;

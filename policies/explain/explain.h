@@ -48,7 +48,7 @@ typedef struct ux_contender {
     ux_range_t row;                       /* what the table would say, if it takes the size */
     double time;                          /* UCX's estimate; negative if it does not */
     bool whole_message; /* the time is that of the message asked about, not of a nested table */
-    bool moves_data; /* it is no wrapper */
+    bool moves_data;    /* it is no wrapper */
     bool wins;
     uint64_t wins_min, wins_max; /* the nearest sizes at which it is selected */
 

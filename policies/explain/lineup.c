@@ -276,8 +276,11 @@ static void inherit_reason(const ux_case_t *subject, ux_contender_t *wrapper)
 static ux_contender_t assess(const ux_case_t *subject, const ux_selection_t *selection,
                              uint64_t size, const ux_rule_t *rule, entrants_t own)
 {
-    ux_contender_t contender = {
-        .rule = rule, .protocol = rule->name, .verdict = UX_REFUSED, .time = -1, .moves_data = rule->shape == UX_SHAPE_TRANSFER};
+    ux_contender_t contender = {.rule = rule,
+                                .protocol = rule->name,
+                                .verdict = UX_REFUSED,
+                                .time = -1,
+                                .moves_data = rule->shape == UX_SHAPE_TRANSFER};
     if (own.count == 0) {
         const ux_refusal_t *refusal = refusal_of(selection, rule);
         ux_explain_refusal(subject, selection, refusal, &contender);

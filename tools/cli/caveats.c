@@ -1,6 +1,7 @@
 #include "tools/cli/caveats.h"
 
 #include "engine/lanes/endpoint.h"
+#include "policies/overlays/overlay.h"
 
 ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_prediction_t *prediction)
@@ -16,6 +17,10 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
     if (endpoint->locality != scenario->peer) {
         ux_strings_addf(arena, &caveats, "the peer is %s, but UCX takes it for %s",
                         ux_peer_names[scenario->peer], ux_peer_names[endpoint->locality]);
+    }
+    if (scenario->overlay != NULL) {
+        ux_strings_addf(arena, &caveats, "these are no release's tables: the overlay %s applies",
+                        scenario->overlay->name);
     }
     return caveats;
 }

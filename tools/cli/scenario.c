@@ -7,6 +7,7 @@
 #include "tools/cli/queries.h"
 #include "tools/machine/machines.h"
 #include "tools/output/text.h"
+#include "tools/overlays/load.h"
 #include "tools/presets/load.h"
 #include "tools/settings/gather.h"
 
@@ -298,6 +299,17 @@ static ux_status_t refuse_remote_options(const builder_t *builder)
     return UX_OK;
 }
 
+static ux_status_t load_overlays(const builder_t *builder, ux_scenario_t *scenario)
+{
+    const ux_strings_t sources = ux_argument_list(builder->arena, builder->arguments, "overlay");
+    ux_overlay_t *overlay = UX_NEW(builder->arena, ux_overlay_t);
+    for (size_t i = 0; i < sources.count; i++) {
+        UX_TRY(ux_overlay_load(builder->arena, sources.items[i], overlay, builder->error));
+        scenario->overlay = overlay;
+    }
+    return UX_OK;
+}
+
 ux_status_t ux_scenario_build_in(ux_arena_t *arena, const ux_scenario_context_t *context,
                                  const ux_arguments_t *arguments, ux_scenario_t *scenario,
                                  ux_error_t *error)
@@ -321,6 +333,7 @@ ux_status_t ux_scenario_build_in(ux_arena_t *arena, const ux_scenario_context_t 
     UX_TRY(read_estimates(&builder, &built.local.caller));
     UX_TRY(read_estimates(&builder, &built.remote.caller));
     UX_TRY(choose_operations(&builder, &built));
+    UX_TRY(load_overlays(&builder, &built));
 
     int err_mode = builder.preset.err_mode;
     UX_TRY(ux_argument_choice(arguments, "err-mode", ux_err_mode_names, &err_mode, error));

@@ -32,6 +32,8 @@ const ux_option_t ux_scenario_options[] = {
     {"node-local-id", "N", "Its rank on the node (default: 0)", 0},
     {"env-prefix", "PREFIX", "Its prefix: with MPI, MPI_UCX_TLS overrides UCX_TLS", 0},
     {"preset", "NAME|FILE", "A caller's defaults, such as openmpi or nixl", 0},
+    {"overlay", "NAME|FILE", "Changes to the protocols' rules, as a patch would make; repeatable",
+     0},
     {"settings", "FILE", "Settings from a script, Dockerfile, YAML file or log; repeatable", 0},
     {"local-setting", "NAME=VALUE", "A setting that the peer does not have; repeatable", 0},
     {"gpu", "INDEX", "The GPU that holds the buffer (default: 0)", 0},

@@ -1,6 +1,8 @@
 /* ucxplain explain: one decision, and what stood behind it. */
 #include "policies/explain/explain.h"
+#include "engine/base/bytes.h"
 #include "engine/base/nearest.h"
+#include "engine/candidates/candidate.h"
 #include "policies/protocols/protocols.h"
 #include "policies/releases/releases.h"
 #include "tools/cli/caveats.h"
@@ -17,8 +19,8 @@
 
 static const ux_option_t options[] = {
     {"size", "BYTES", "The message size, such as 4096, 8k or 1M", 0},
-    {"why-not", "NAME", "Follow a protocol (or a glob of them), a transport or a device to its root",
-     0},
+    {"why-not", "NAME",
+     "Follow a protocol (or a glob of them), a transport or a device to its root", 0},
     {"all", NULL, "List every protocol at every depth, and every transport", 0},
     {0},
 };
@@ -54,7 +56,8 @@ static ux_status_t predict(const ux_call_t *call, inquiry_t *inquiry, ux_error_t
 static bool names(const char *name, const char *text, char separator)
 {
     const size_t length = strlen(name);
-    return fnmatch(name, text, 0) == 0 || (strncmp(name, text, length) == 0 && text[length] == separator);
+    return fnmatch(name, text, 0) == 0 ||
+           (strncmp(name, text, length) == 0 && text[length] == separator);
 }
 
 static bool names_note(const char *name, const ux_transport_note_t *note)
@@ -94,21 +97,23 @@ static void follow_transports(inquiry_t *inquiry)
     }
 }
 
-/* A protocol that exists but did not come up belongs to another operation, or to a refused wrapper. */
+/* A protocol that exists but did not come up belongs to another operation, or to a refused wrapper.
+ */
 static void follow_bystander(inquiry_t *inquiry, const char *protocol)
 {
     const ux_lineup_t *lineup = &inquiry->explanation->lineup;
     const ux_rule_t *rule = ux_rulebook_find(lineup->selection->book, protocol);
-    ux_reason_t reason = {UX_CAUSE_CALLER,
-                          ux_format(inquiry->arena, "it carries %s, not this operation",
-                                    ux_names_text(inquiry->arena, ux_op_names, rule->ops, " and "))};
+    ux_reason_t reason = {
+        UX_CAUSE_CALLER, ux_format(inquiry->arena, "it carries %s, not this operation",
+                                   ux_names_text(inquiry->arena, ux_op_names, rule->ops, " and "))};
     for (size_t i = 0; (rule->ops >> UX_OP_RNDV_SEND) != 0 && i < lineup->count; i++) {
         const ux_contender_t *wrapper = &lineup->items[i];
         if (wrapper->rule->nested_op != 0 && wrapper->rule->role != UX_ROLE_TAG) {
             const ux_contender_t *last = wrapper;
             for (size_t j = 0; j < wrapper->nested.count; j++) {
                 const ux_contender_t *inner = &wrapper->nested.items[j];
-                last = inner->rule->nested_op != 0 && inner->rule->staging == UX_UNSTAGED ? inner : last;
+                last = inner->rule->nested_op != 0 && inner->rule->staging == UX_UNSTAGED ? inner
+                                                                                          : last;
             }
             reason = (ux_reason_t){last->reason.cause,
                                    ux_format(inquiry->arena, "it runs only within %s: %s",
@@ -143,8 +148,9 @@ static ux_status_t follow(inquiry_t *inquiry, ux_error_t *error)
     }
     return ux_fail(error, UX_BAD_INPUT, "--why-not: '%s' is no protocol, transport or device; %s",
                    inquiry->name,
-                   nearest.name != NULL ? ux_format(inquiry->arena, "did you mean %s?", nearest.name)
-                                        : "--all lists them");
+                   nearest.name != NULL
+                       ? ux_format(inquiry->arena, "did you mean %s?", nearest.name)
+                       : "--all lists them");
 }
 
 static void print_json(const inquiry_t *inquiry)
@@ -172,8 +178,9 @@ static void print_why_not(const inquiry_t *inquiry)
     ux_arena_t *arena = inquiry->arena;
     const ux_explanation_t *explanation = inquiry->explanation;
     const ux_range_t *range = ux_table_find(explanation->table, explanation->size);
-    printf("%s, %ju bytes\nSelected: %s\n\nWhy not %s?\n", ux_printable(arena, explanation->table->title),
-           (uintmax_t)explanation->size, range != NULL ? ux_range_text(arena, range) : "no protocol",
+    printf("%s, %ju bytes\nSelected: %s\n\nWhy not %s?\n",
+           ux_printable(arena, explanation->table->title), (uintmax_t)explanation->size,
+           range != NULL ? ux_range_text(arena, range) : "no protocol",
            ux_printable(arena, inquiry->name));
     for (size_t i = 0; i < inquiry->trail_count; i++) {
         ux_print_trail(arena, stdout, &inquiry->trails[i]);
@@ -187,7 +194,10 @@ static ux_status_t read_size(const ux_call_t *call, uint64_t *size, ux_error_t *
     if (text == NULL) {
         return ux_fail(error, UX_BAD_INPUT, "explain needs a message size, as in --size 8k");
     }
-    return ux_parse_bytes("size", text, size, error);
+    return ux_bytes_parse(text, size)
+               ? UX_OK
+               : ux_fail(error, UX_BAD_INPUT,
+                         "--size: '%s' is no number of bytes, such as 4096 or 8k", text);
 }
 
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
@@ -224,7 +234,8 @@ const ux_command_t ux_command_explain = {
     .name = "explain",
     .summary = "Say why one size gets its protocol, and why not another",
     .description =
-        "Shows the winner for one operation (default: tag_send) and size with its cost, the slower\n"
+        "Shows the winner for one operation (default: tag_send) and size with its cost, the "
+        "slower\n"
         "candidates, and the setting or fact behind each refused protocol and unused transport.\n"
         "Times are UCX's own estimates, not measurements.",
     .example = "ucxplain explain --op tag_send --size 8k\n"

@@ -48,9 +48,10 @@ void ux_print_notes(ux_arena_t *arena, FILE *stream, const ux_transport_notes_t 
 
 static const char *wins_text(ux_arena_t *arena, const ux_contender_t *contender)
 {
-    return contender->wins ? ux_format(arena, "wins at %s",
-                                       ux_span_text(arena, contender->wins_min, contender->wins_max))
-                           : "wins at no size";
+    return contender->wins
+               ? ux_format(arena, "wins at %s",
+                           ux_span_text(arena, contender->wins_min, contender->wins_max))
+               : "wins at no size";
 }
 
 /* The reason, with the verdict and the sizes at which things would be different. */
@@ -79,7 +80,8 @@ void ux_print_trail(ux_arena_t *arena, FILE *stream, const ux_trail_t *trail)
     const page_t page = {arena, stream};
     int indent = 2;
     for (size_t i = 0; i < trail->length; i++, indent += 2) {
-        print_reason(page, indent, trail->steps[i]->protocol, verdict_reason(arena, trail->steps[i]));
+        print_reason(page, indent, trail->steps[i]->protocol,
+                     verdict_reason(arena, trail->steps[i]));
     }
     const ux_contender_t *end = trail->steps[trail->length - 1];
     if (end->row.description != NULL) {
@@ -101,8 +103,9 @@ static void print_winner(page_t page, const ux_explanation_t *explanation)
         return;
     }
     const ux_range_t *range = ux_table_find(explanation->table, explanation->size);
-    heading(page, ux_format(arena, "Selected for %s: %s", ux_span_text(arena, range->min, range->max),
-                            ux_contender_chain(arena, winner)));
+    heading(page,
+            ux_format(arena, "Selected for %s: %s", ux_span_text(arena, range->min, range->max),
+                      ux_contender_chain(arena, winner)));
     fprintf(page.stream, "  %s%s%s\n", ux_printable(arena, ux_range_description(arena, range)),
             *range->config ? ", on " : "", ux_printable(arena, range->config));
     fprintf(page.stream, "  UCX's estimate is %s", ux_time_text(arena, winner->time));
@@ -121,7 +124,8 @@ static void print_winner(page_t page, const ux_explanation_t *explanation)
     }
 }
 
-/* A wrapper is as fast as the best that it wraps, so only the protocols that move data are listed. */
+/* A wrapper is as fast as the best that it wraps, so only the protocols that move data are listed.
+ */
 static void print_slower(page_t page, const ux_trail_t *trails, size_t count)
 {
     ux_arena_t *arena = page.arena;
@@ -129,7 +133,8 @@ static void print_slower(page_t page, const ux_trail_t *trails, size_t count)
     size_t total = 0;
     for (const ux_trail_t *trail = trails; trail < trails + count; trail++) {
         const ux_contender_t *end = trail->steps[trail->length - 1];
-        const bool counted = end->verdict == UX_SLOWER && end->nested.count == 0 && end->whole_message;
+        const bool counted =
+            end->verdict == UX_SLOWER && end->nested.count == 0 && end->whole_message;
         if (!counted || total++ >= MAX_SLOWER) {
             continue;
         }
@@ -211,7 +216,8 @@ static void print_unused(page_t page, const ux_transport_notes_t *notes)
 {
     groups_t groups = {0};
     const char *missing = NULL;
-    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count; note++) {
+    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
+         note++) {
         if (note->device_count == 0 && note->reason.cause == UX_CAUSE_MACHINE) {
             missing = missing == NULL ? note->transport
                                       : ux_format(page.arena, "%s, %s", missing, note->transport);

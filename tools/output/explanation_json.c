@@ -19,7 +19,8 @@ static void add_texts(json_object *object, const char *key, const char *const *t
 json_object *ux_notes_to_json(const ux_transport_notes_t *notes)
 {
     json_object *array = json_object_new_array();
-    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count; note++) {
+    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
+         note++) {
         json_object *object = ux_json_append_object(array);
         const bool used = note->reason.text == NULL;
         ux_json_add_string(object, "transport", note->transport);

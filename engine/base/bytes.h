@@ -1,0 +1,11 @@
+/* Sizes as people write them. Unlike UCX's own grammar, this lets nothing doubtful through. */
+#ifndef UX_BASE_BYTES_H
+#define UX_BASE_BYTES_H
+
+#include "engine/base/numbers.h"
+
+/* "4096", "8k", "1.5M", "2GiB" or "inf"; units are powers of 1024. False unless it is whole bytes.
+ */
+bool ux_bytes_parse(const char *text, uint64_t *size);
+
+#endif

@@ -1,0 +1,48 @@
+#include "policies/overlays/overlay.h"
+
+#include "engine/candidates/probe.h"
+
+static bool admits(unsigned wanted, uint64_t found)
+{
+    return wanted == 0 || (wanted & found) != 0;
+}
+
+static bool out_of_scope(const ux_condition_t *condition, const ux_probe_t *probe)
+{
+    const ux_overlay_scope_t *scope = condition->data;
+    const ux_question_t *question = &probe->question;
+    const bool replies = question->op == UX_OP_AMO_FETCH || question->op == UX_OP_AMO_CSWAP;
+    const uint64_t mem = UX_BIT(question->buffer.type);
+    const uint64_t remote_mem = probe->key != NULL ? UX_BIT(probe->key->mem_type) : 0;
+    const uint64_t reply_mem = replies ? UX_BIT(question->reply.type) : 0;
+    return !(admits(scope->ops, UX_BIT(question->op)) &&
+             admits(scope->datatypes, UX_BIT(question->datatype)) &&
+             admits(scope->peers, UX_BIT(probe->endpoint->locality)) &&
+             admits(scope->err_modes, UX_BIT(probe->endpoint->err_mode)) &&
+             admits(scope->flags, question->flags) && admits(scope->mem, mem) &&
+             admits(scope->remote_mem, remote_mem) && admits(scope->reply_mem, reply_mem) &&
+             admits(scope->any_mem, mem | remote_mem | reply_mem));
+}
+
+void ux_overlay_apply(ux_arena_t *arena, const ux_overlay_t *overlay, ux_rulebook_t *book)
+{
+    /* Last first, since each goes to the front of its rules' lists. */
+    for (size_t i = overlay->change_count; i-- > 0;) {
+        const ux_overlay_change_t *change = &overlay->changes[i];
+        for (ux_rule_t *rule = book->rules; rule < book->rules + book->rule_count; rule++) {
+            if (rule->shape == UX_SHAPE_PLACEHOLDER ||
+                ux_list_search(&change->protocols, rule->name) < 0) {
+                continue;
+            }
+            const ux_amendment_t amendment = {
+                .spared = {"overlay", UX_CAUSE_OVERLAY, change->reason, NULL, out_of_scope,
+                           &change->scope},
+                .effect = change->effect,
+                .seconds = change->seconds,
+                .size = change->size,
+                .next = rule->amendments,
+            };
+            rule->amendments = ux_copy(arena, &amendment, sizeof(amendment));
+        }
+    }
+}
