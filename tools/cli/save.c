@@ -1,3 +1,4 @@
+#include "policies/overlays/overlay.h"
 #include "tools/cli/save.h"
 
 #include "db/store.h"
@@ -92,6 +93,9 @@ const ux_run_detail_t *ux_scenario_details(ux_arena_t *arena, const ux_scenario_
     if (remote->caller.features != local->caller.features) {
         add_detail(&details, "remote_", "features",
                    ux_feature_letters(arena, remote->caller.features));
+    }
+    if (scenario->overlay != NULL) {
+        add_detail(&details, "", "overlay", scenario->overlay->name);
     }
     *count_p = details.count;
     return details.items;
