@@ -106,6 +106,21 @@ static ux_status_t answer(const inquiry_t *inquiry, const ux_query_t *query, ux_
     return UX_OK;
 }
 
+static ux_status_t follow_id_order(ux_id_order_t order, const ux_endpoint_t **endpoint,
+                                   ux_error_t *error)
+{
+    const bool higher = order == UX_ID_HIGHER;
+    if (order != UX_ID_UNKNOWN && (*endpoint)->may_fail && (*endpoint)->needs_higher_id != higher) {
+        return ux_fail(error, UX_FINDING,
+                       "wireup fails when this worker draws the %s of the two random ids",
+                       higher ? "higher" : "lower");
+    }
+    if (higher && (*endpoint)->reversed) {
+        *endpoint = (*endpoint)->reversed;
+    }
+    return UX_OK;
+}
+
 ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
                                ux_prediction_t *prediction, ux_error_t *error)
 {
@@ -127,6 +142,7 @@ ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
     }
     UX_TRY(ux_endpoint_create(arena, local->worker, remote->worker, scenario->peer,
                               scenario->err_mode, &inquiry.endpoint, error));
+    UX_TRY(follow_id_order(scenario->worker_id, &inquiry.endpoint, error));
     prediction->endpoint = inquiry.endpoint;
     inquiry.book = book;
     inquiry.selector = ux_selector_create(arena, inquiry.endpoint, book);

@@ -62,6 +62,7 @@ typedef struct ux_endpoint {
      */
     const struct ux_endpoint *reversed;
     bool may_fail;
+    bool needs_higher_id; /* only that order connects, so this is its endpoint */
 
     const struct ux_lane_record *record; /* what ux_endpoint_explain_role reads */
 } ux_endpoint_t;

@@ -142,6 +142,7 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
     }
     ux_endpoint_t *result = ux_copy(arena, lower_works ? lower : higher, sizeof(*result));
     result->may_fail = lower_works != higher_works;
+    result->needs_higher_id = !lower_works;
     result->reversed = !result->may_fail && !ux_same_configuration(lower, higher) ? higher : NULL;
     *endpoint = result;
     return UX_OK;

@@ -64,11 +64,19 @@ typedef struct ux_query {
     bool remote_allocated;    /* UCX allocated the remote memory, rather than registering it */
 } ux_query_t;
 
+/* UCX gives each worker a random id, and between unlike peers their order can decide the lanes. */
+typedef enum ux_id_order {
+    UX_ID_UNKNOWN, /* taken for the lower, unless only the higher can connect */
+    UX_ID_LOWER,
+    UX_ID_HIGHER
+} ux_id_order_t;
+
 typedef struct ux_scenario {
     ux_process_t local;
     ux_process_t remote; /* ignored when the peer is self */
     ux_peer_t peer;
     ux_err_mode_t err_mode;
+    ux_id_order_t worker_id; /* the local worker's */
     const ux_query_t *queries;
     size_t query_count;
     const struct ux_overlay *overlay; /* changes to the protocols' rules; may be NULL */

@@ -57,6 +57,11 @@ typedef struct ux_ucp_map_params {
     const void *exported_memh_buffer;
 } ux_ucp_map_params_t;
 
+typedef struct ux_ucp_address_attr {
+    uint64_t field_mask; /* bit 0 asks for the id */
+    uint64_t worker_id;
+} ux_ucp_address_attr_t;
+
 typedef struct ux_ucp_mem_attr {
     uint64_t field_mask;
     void *address;
@@ -153,7 +158,7 @@ typedef struct ux_ucp_am_handler {
     unsigned id;
     uint32_t flags;
     ucs_status_t (*cb)(void *arg, const void *header, size_t header_length, void *data,
-                          size_t length, const ux_ucp_am_recv_param_t *param);
+                       size_t length, const ux_ucp_am_recv_param_t *param);
     void *arg;
 } ux_ucp_am_handler_t;
 
@@ -230,6 +235,7 @@ typedef struct ux_ucp_text {
          (unsigned, unsigned, const ux_ucp_params_t *, const void *, void **))                     \
     each(ucs_status_t, ucp_worker_create, (void *, const ux_ucp_worker_params_t *, void **))       \
     each(ucs_status_t, ucp_worker_get_address, (void *, void **, size_t *))                        \
+    each(ucs_status_t, ucp_worker_address_query, (const void *, ux_ucp_address_attr_t *))          \
     each(unsigned, ucp_worker_progress, (void *))                                                  \
     each(ucs_status_t, ucp_worker_set_am_recv_handler, (void *, const ux_ucp_am_handler_t *))      \
     each(ucs_status_t, ucp_ep_create, (void *, const ux_ucp_ep_params_t *, void **))               \

@@ -8,10 +8,11 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
 {
     ux_strings_t caveats = {0};
     const ux_endpoint_t *endpoint = prediction->endpoint;
-    if (endpoint->reversed || endpoint->may_fail) {
+    if (scenario->worker_id == UX_ID_UNKNOWN && (endpoint->reversed || endpoint->may_fail)) {
         ux_strings_addf(arena, &caveats,
-                        "UCX is not repeatable here: these tables hold when this worker draws the "
-                        "lower random id, and otherwise %s",
+                        "UCX is not repeatable here: it depends on the workers' random ids, and "
+                        "with --worker-id %s %s",
+                        endpoint->needs_higher_id ? "lower" : "higher",
                         endpoint->may_fail ? "the connection fails" : "it gets other lanes");
     }
     if (endpoint->locality != scenario->peer) {

@@ -82,6 +82,9 @@ const ux_run_detail_t *ux_scenario_details(ux_arena_t *arena, const ux_scenario_
     details_t details = {.arena = arena};
     add_detail(&details, "", "peer", ux_peer_names[scenario->peer]);
     add_detail(&details, "", "err_mode", ux_err_mode_names[scenario->err_mode]);
+    if (scenario->worker_id != UX_ID_UNKNOWN) {
+        add_detail(&details, "", "worker_id", ux_id_order_names[scenario->worker_id]);
+    }
     describe_caller(&details, &local->caller);
     describe_gpu_use(&details, "", local);
     if (scenario->peer != UX_PEER_SELF) {

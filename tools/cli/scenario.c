@@ -17,6 +17,7 @@
 
 const char *const ux_feature_names[] = {"tag",    "rma",    "amo32", "amo64",
                                         "wakeup", "stream", "am",    NULL};
+const char *const ux_id_order_names[] = {"unknown", "lower", "higher", NULL};
 const char *const ux_allocation_names[] = {"plain", "vmm", "vmm-posix", "vmm-fabric", NULL};
 
 static const struct {
@@ -338,6 +339,9 @@ ux_status_t ux_scenario_build_in(ux_arena_t *arena, const ux_scenario_context_t 
     int err_mode = builder.preset.err_mode;
     UX_TRY(ux_argument_choice(arguments, "err-mode", ux_err_mode_names, &err_mode, error));
     built.err_mode = err_mode;
+    int worker_id = UX_ID_UNKNOWN;
+    UX_TRY(ux_argument_choice(arguments, "worker-id", ux_id_order_names, &worker_id, error));
+    built.worker_id = worker_id;
     if (built.peer == UX_PEER_SELF) {
         UX_TRY(refuse_remote_options(&builder));
         built.remote = built.local;
@@ -357,6 +361,9 @@ ux_scenario_t ux_scenario_reversed(const ux_scenario_t *scenario)
     ux_scenario_t reversed = *scenario;
     reversed.local = scenario->remote;
     reversed.remote = scenario->local;
+    if (scenario->worker_id != UX_ID_UNKNOWN) {
+        reversed.worker_id = scenario->worker_id == UX_ID_LOWER ? UX_ID_HIGHER : UX_ID_LOWER;
+    }
     return reversed;
 }
 

@@ -30,6 +30,8 @@ const ux_option_t ux_scenario_options[] = {
     {"num-eps", "N", "The caller's estimate of its endpoints (default: 1)", 0},
     {"ppn", "N", "Its estimate of the processes on a node (default: 1)", 0},
     {"node-local-id", "N", "Its rank on the node (default: 0)", 0},
+    {"worker-id", "ORDER",
+     "lower or higher: this worker's random id beside the peer's, where that matters", 0},
     {"env-prefix", "PREFIX", "Its prefix: with MPI, MPI_UCX_TLS overrides UCX_TLS", 0},
     {"preset", "NAME|FILE", "A caller's defaults, such as openmpi or nixl", 0},
     {"overlay", "NAME|FILE", "Changes to the protocols' rules, as a patch would make; repeatable",

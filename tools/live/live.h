@@ -32,7 +32,7 @@ typedef struct ux_live_side {
 } ux_live_side_t;
 
 typedef struct ux_live_capture {
-    ux_uct_t uct; /* `reach` is filled only as far as one process can tell; no absences */
+    ux_uct_t uct;           /* `reach` is filled only as far as one process can tell; no absences */
     const char *cpu_vendor; /* as UCX names them, and as ucx.conf sections match them */
     const char *cpu_model;
     double ticks_per_second; /* UCX's timer */
@@ -93,6 +93,7 @@ typedef struct ux_live_report {
     ux_tables_t tables; /* one for each query, in order; fewer only if the run ended early */
     const ux_transfer_t *transfers; /* those that this process initiated */
     size_t transfer_count;
+    bool higher_id;  /* its worker drew the higher of the two random ids */
     const char *log; /* all that UCX printed besides the tables; never NULL */
 } ux_live_report_t;
 

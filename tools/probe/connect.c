@@ -87,6 +87,13 @@ static void on_endpoint_error(void *arg, void *endpoint, ucs_status_t status)
     probe_check(status, status == UCS_ERR_UNREACHABLE ? UX_OUTCOME_UNREACHABLE : UX_OUTCOME_FAILED);
 }
 
+static uint64_t worker_id(const void *address)
+{
+    ux_ucp_address_attr_t attributes = {.field_mask = 1};
+    probe_check(ucp.ucp_worker_address_query(address, &attributes), UX_OUTCOME_FAILED);
+    return attributes.worker_id;
+}
+
 static const void *exchange_addresses(probe_session_t *session)
 {
     void *address;
@@ -99,6 +106,9 @@ static const void *exchange_addresses(probe_session_t *session)
     message = probe_await(session, false);
     const void *peer_address = read_hex(message, "address");
     json_object_put(message);
+    if (worker_id(address) > worker_id(peer_address)) {
+        probe_report(ux_message_new("higher_id"));
+    }
     return peer_address;
 }
 

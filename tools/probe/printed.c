@@ -17,13 +17,15 @@ static const char *trimmed(char *text)
     return text;
 }
 
-/* The cells between the bars of a line; none for a border. */
+/* The cells between the bars of a line; none for a border. A title's flags have bars of their own.
+ */
 static size_t split_cells(char *line, const char **cells)
 {
     size_t count = 0;
     if (*line++ == '|') {
-        for (char *cell; count < MAX_CELLS && (cell = strsep(&line, "|")) && line;) {
-            cells[count++] = trimmed(cell);
+        for (char *bar; count < MAX_CELLS && (bar = strstr(line, " |")); line = bar + 2) {
+            *bar = '\0';
+            cells[count++] = trimmed(line);
         }
     }
     return count;

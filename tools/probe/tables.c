@@ -58,7 +58,8 @@ static ux_ucp_select_key_t key_of(probe_session_t *session, const ux_query_t *qu
     const unsigned am_flag = query->flags & UX_FLAG_AM_EAGER  ? UX_UCP_KEY_AM_EAGER
                              : query->flags & UX_FLAG_AM_RNDV ? UX_UCP_KEY_AM_RNDV
                                                               : 0;
-    const ux_ucp_memory_info_t buffer = detect(session, PROBE_INITIATOR, probe_initiator_mem(query));
+    const ux_ucp_memory_info_t buffer =
+        detect(session, PROBE_INITIATOR, probe_initiator_mem(query));
     ux_ucp_select_key_t key = {
         .op_id_flags = query->op | (probe_is_am(query->op) ? am_flag : 0),
         .op_attr = probe_attributes(query) >> UX_UCP_KEY_ATTR_SHIFT,
@@ -107,7 +108,7 @@ static const char *print_heading(place_t place, const ux_ucp_select_key_t *key)
     internal.ucp_ep_config_name(place.worker, place.endpoint_index, &endpoint);
     internal.ucp_proto_select_info_str(place.worker, place.key_index, key,
                                        probe_need("ucp_operation_descs"), &title);
-    return ux_format(&probe_arena, "|%s|%.*s|", take_text(&endpoint), UX_UCP_TITLE_SIZE - 1,
+    return ux_format(&probe_arena, "| %s | %.*s |", take_text(&endpoint), UX_UCP_TITLE_SIZE - 1,
                      take_text(&title));
 }
 

@@ -114,6 +114,7 @@ json_object *ux_case_new(ux_arena_t *arena, const ux_oracle_t *oracle, const ux_
     ux_json_add_string(object, "command", portable_command(arena, oracle, trial));
     ux_json_add_string(object, "peer", ux_peer_names[scenario->peer]);
     ux_json_add_string(object, "err_mode", ux_err_mode_names[scenario->err_mode]);
+    ux_json_add_string(object, "worker_id", ux_id_order_names[scenario->worker_id]);
     add_pair(object, "local", process_to_json(&scenario->local), "remote",
              process_to_json(&scenario->remote));
     json_object *queries = ux_json_add_array(object, "queries");
@@ -284,6 +285,7 @@ ux_status_t ux_case_from_json(ux_arena_t *arena, json_object *json, ux_case_t *r
     recorded->command = read_text(arena, &reader, "command");
     scenario->peer = read_known_name(&reader, "peer", ux_peer_names);
     scenario->err_mode = read_known_name(&reader, "err_mode", ux_err_mode_names);
+    scenario->worker_id = ux_read_name(&reader, "worker_id", ux_id_order_names, UX_ID_UNKNOWN);
     read_process(arena, &reader, ux_read_required(&reader, "local", json_type_object),
                  &scenario->local);
     read_process(arena, &reader, ux_case_remote(json), &scenario->remote);

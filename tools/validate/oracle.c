@@ -67,6 +67,10 @@ ux_status_t ux_oracle_open(ux_arena_t *arena, const ux_arguments_t *arguments,
     UX_TRY(ux_argument_number(arguments, "patience", 1, MAX_PATIENCE, &patience, error));
     *oracle = (ux_oracle_t){.kind = kind, .options.patience = (double)patience};
 
+    if (ux_argument(arguments, "worker-id")) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "--worker-id is for predictions; real UCX draws its own");
+    }
     const char *launcher = ux_argument(arguments, "launcher");
     if (launcher && kind != UX_ORACLE_HOST) {
         return ux_fail(error, UX_BAD_INPUT, "--launcher is for real hosts, not for --oracle %s",

@@ -30,9 +30,11 @@ ux_status_t ux_trial_run(ux_arena_t *arena, const ux_oracle_t *oracle,
     *trial = (ux_trial_t){.command = ux_trial_command(arena, oracle, arguments),
                           .arguments = *arguments};
     UX_TRY(ux_oracle_scenario(arena, oracle, arguments, &trial->scenario, error));
-    /* First, so that what is outside the model is refused before real UCX starts. */
+    /* Also before the run, so that real UCX never starts on what is outside the model. */
     UX_TRY(ux_expect(arena, &trial->scenario, &trial->expected, error));
     UX_TRY(ux_oracle_run(arena, oracle, &trial->scenario, &trial->live, error));
+    trial->scenario.worker_id = trial->live.local.higher_id ? UX_ID_HIGHER : UX_ID_LOWER;
+    UX_TRY(ux_expect(arena, &trial->scenario, &trial->expected, error));
     trial->comparison = ux_compare(arena, &trial->expected, &trial->live);
     return UX_OK;
 }
