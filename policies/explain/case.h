@@ -69,8 +69,9 @@ bool ux_iface_suits(const ux_case_t *subject, const ux_iface_t *iface, unsigned 
 /* The transport that would usually give zero-copy here. */
 const char *ux_usual_transport(const ux_case_t *subject);
 
-/* These two are NULL when there is nothing to say. */
+/* These are NULL when there is nothing to say. */
 const char *ux_distance_fact(const ux_case_t *subject);
+const char *ux_detection_fact(const ux_case_t *subject);
 const char *ux_guess_fact(const ux_case_t *subject, const ux_contender_t *winner);
 
 #endif

@@ -55,7 +55,10 @@ static void collect(search_t *search, const ux_lineup_t *lineup, ux_trail_t abov
             trail.steps[step] = above.steps[step];
         }
         trail.steps[above.length] = &lineup->items[i];
-        if (fnmatch(search->glob, lineup->items[i].protocol, 0) == 0) {
+        /* Every protocol is tried as a fragment, and most are simply not of that kind. */
+        const char *condition = lineup->items[i].condition;
+        if (fnmatch(search->glob, lineup->items[i].protocol, 0) == 0 &&
+            condition != ux_needs[UX_NEED_WHOLE_MESSAGE].name) {
             ux_trail_t *at = UX_APPEND(search->arena, search->trails, search->count);
             for (; at > search->trails && came_nearer(&trail, at - 1); at--) {
                 at[0] = at[-1];
@@ -97,6 +100,7 @@ const ux_explanation_t *ux_explain(ux_arena_t *arena, const ux_scenario_t *scena
         explanation->term_count = ux_candidate_terms(first->candidate, size, explanation->terms);
         remark(arena, explanation, ux_guess_fact(&subject, first));
     }
+    remark(arena, explanation, ux_detection_fact(&subject));
     remark(arena, explanation, ux_distance_fact(&subject));
     explanation->transports = ux_note_transports(&subject, explanation);
     return explanation;
@@ -144,7 +148,7 @@ ux_transport_notes_t ux_explain_obstacles(ux_arena_t *arena, const ux_explanatio
         }
     }
     for (size_t i = 0; i < explanation->remark_count; i++) {
-        ux_notes_add(arena, &notes, "topology", NULL, NULL,
+        ux_notes_add(arena, &notes, "the GPU buffer", NULL, NULL,
                      (ux_reason_t){UX_CAUSE_MACHINE, explanation->remarks[i]});
     }
     ux_notes_rank(&notes);

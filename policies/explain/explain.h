@@ -49,6 +49,7 @@ typedef struct ux_contender {
     double time;                          /* UCX's estimate; negative if it does not */
     bool whole_message; /* the time is that of the message asked about, not of a nested table */
     bool moves_data;    /* it is no wrapper */
+    bool lacks_lane;    /* that is why it is refused */
     bool wins;
     uint64_t wins_min, wins_max; /* the nearest sizes at which it is selected */
 

@@ -154,8 +154,13 @@ ux_reason_t ux_role_fact(const ux_case_t *subject, const ux_iface_t *iface, ux_r
 ux_reason_t ux_condition_fact(const ux_case_t *subject, const ux_condition_t *condition)
 {
     const ux_side_t *local = &subject->prediction->local;
-    for (size_t i = 0; strcmp(condition->name, "tag-offload") == 0 && i < local->uct->iface_count;
-         i++) {
+    if (strcmp(condition->name, "tag-offload") != 0) {
+        return (ux_reason_t){0};
+    }
+    if (subject->scenario->err_mode == UX_ERR_MODE_PEER) {
+        return (ux_reason_t){UX_CAUSE_CALLER, "the peer error mode rules out tag offload"};
+    }
+    for (size_t i = 0; i < local->uct->iface_count; i++) {
         if (is(&local->uct->ifaces[i], "rc_mlx5") &&
             !ux_setting_bool(local->settings, "RC_MLX5_TM_ENABLE")) {
             return (ux_reason_t){UX_CAUSE_SETTING,
@@ -212,6 +217,18 @@ const char *ux_distance_fact(const ux_case_t *subject)
                      "%.0f MB/s of the NIC's %.0f",
                      topology->devices[gpu].name, nearest->device, best.bandwidth / UX_MIB,
                      (nearest->bandwidth.dedicated + nearest->bandwidth.shared) / UX_MIB);
+}
+
+const char *ux_detection_fact(const ux_case_t *subject)
+{
+    const unsigned type = subject->table->selection->question.buffer.type;
+    return subject->prediction->local.worker->supported_types & UX_BIT(type)
+               ? NULL
+               : ux_format(
+                     subject->arena,
+                     "no transport in use detects %s memory: unless the application names the "
+                     "type, UCX takes the buffer for host memory and may crash",
+                     ux_mem_type_names[type]);
 }
 
 const char *ux_guess_fact(const ux_case_t *subject, const ux_contender_t *winner)

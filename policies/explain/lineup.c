@@ -95,27 +95,39 @@ static uint64_t gap_to(uint64_t size, uint64_t min, uint64_t max)
     return size < min ? min - size : size > max ? size - max : 0;
 }
 
-static void find_wins(entrants_t entrants, ux_contender_t *contender)
+static void offer_win(ux_contender_t *contender, uint64_t size, uint64_t min, uint64_t max)
 {
-    for (const entrant_t *entrant = entrants.items; entrant < entrants.items + entrants.count;
-         entrant++) {
-        const contest_t *contest = entrant->contest;
-        /* Under a wrapper of whole tables, the wrapper's wins say nothing about what it wraps. */
-        const bool whole = outermost(entrant)->nested != NULL &&
-                           outermost(entrant)->inner == NULL &&
-                           entrant->reached != outermost(entrant);
-        const ux_selection_t *table = whole ? entrant->reached->table : contest->selection;
-        const ux_candidate_t *sought = whole ? entrant->reached : outermost(entrant);
-        for (size_t i = 0; i < table->choice_count; i++) {
-            const ux_stretch_t *stretch = &table->choices[i];
-            if (stretch->winner == sought &&
-                (!contender->wins ||
-                 gap_to(contest->size, stretch->min, stretch->max) <
-                     gap_to(contest->size, contender->wins_min, contender->wins_max))) {
-                contender->wins = true;
-                contender->wins_min = stretch->min;
-                contender->wins_max = stretch->max;
+    if (min <= max &&
+        (!contender->wins ||
+         gap_to(size, min, max) < gap_to(size, contender->wins_min, contender->wins_max))) {
+        contender->wins = true;
+        contender->wins_min = min;
+        contender->wins_max = max;
+    }
+}
+
+/* Where the table's rows pass through the entrant: a wrapper of whole tables may change its inner.
+ */
+static void find_wins(const entrant_t *entrant, ux_contender_t *contender)
+{
+    const ux_selection_t *table = entrant->contest->selection;
+    const ux_selection_t *own = entrant->reached->table;
+    const bool varies = own != table && outermost(entrant)->inner == NULL &&
+                        !(own->question.flags & UX_FLAG_FRAGMENT);
+    for (const ux_stretch_t *outer = table->choices; outer < table->choices + table->choice_count;
+         outer++) {
+        if (outer->winner != outermost(entrant)) {
+            continue;
+        }
+        for (size_t i = 0; varies && i < own->choice_count; i++) {
+            if (own->choices[i].winner == entrant->reached) {
+                offer_win(contender, entrant->contest->size,
+                          UX_MAX(outer->min, own->choices[i].min),
+                          UX_MIN(outer->max, own->choices[i].max));
             }
+        }
+        if (!varies) {
+            offer_win(contender, entrant->contest->size, outer->min, outer->max);
         }
     }
 }
@@ -193,8 +205,9 @@ static ux_reason_t losing_reason(const ux_case_t *subject, const entrant_t *entr
         UX_CAUSE_COST,
         own <= best
             ? ux_format(subject->arena, "it ties with %s, which comes first", rival)
-            : ux_format(subject->arena, "UCX estimates %s, against %s",
-                        ux_time_text(subject->arena, own), ux_time_text(subject->arena, best))};
+            : ux_format(subject->arena, "UCX estimates %s, against %s%s",
+                        ux_time_text(subject->arena, own), ux_time_text(subject->arena, best),
+                        contest->decisive ? "" : " within the rendezvous")};
 }
 
 static void judge(const ux_case_t *subject, const entrant_t *entrant, ux_contender_t *contender)
@@ -292,7 +305,9 @@ static ux_contender_t assess(const ux_case_t *subject, const ux_selection_t *sel
     }
     const entrant_t *best = best_of(own);
     judge(subject, best, &contender);
-    find_wins(own, &contender);
+    for (size_t i = 0; i < own.count && contender.whole_message; i++) {
+        find_wins(&own.items[i], &contender);
+    }
     if (best->reached->nested != NULL) {
         contender.nested =
             line_up(subject, best->reached->nested, ux_inner_size(best->reached, best->size),

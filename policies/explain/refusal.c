@@ -17,7 +17,7 @@ static const char *operation_name(const ux_rule_t *rule)
         "am short",       "am bcopy",        "am zcopy",        "put short",
         "put bcopy",      "put zcopy",       "get short",       "get bcopy",
         "get zcopy",      "tag eager short", "tag eager bcopy", "tag eager zcopy",
-        "tag rndv zcopy", "atomics",         "atomics",         "pointer to the peer's memory",
+        "tag rndv zcopy", "atomics",         "atomics",         "mapping of the peer's buffer",
     };
     return rule->flags & UX_RULE_SCATTERS ? "scatter-gather put" : names[rule->uct_op];
 }
@@ -130,6 +130,12 @@ static ux_reason_t lane_reason(const ux_case_t *subject, const ux_probe_t *probe
                                const ux_transport_notes_t *roots)
 {
     ux_arena_t *arena = subject->arena;
+    if (roots->count > 0 && roots->items[0].reason.cause == UX_CAUSE_COST) {
+        return (ux_reason_t){UX_CAUSE_CAPABILITY,
+                             ux_format(arena, "its lanes have no %s; %s has, but %s",
+                                       operation_name(probe->rule), roots->items[0].transport,
+                                       roots->items[0].reason.text)};
+    }
     if (roots->count > 0) {
         const ux_transport_note_t *root = &roots->items[0];
         return (ux_reason_t){root->reason.cause,
@@ -141,7 +147,7 @@ static ux_reason_t lane_reason(const ux_case_t *subject, const ux_probe_t *probe
         : ux_rule_has(probe, UX_RULE_REMOTE_ACCESS) ? probe->key->mem_type
                                                     : UX_MEM_HOST;
     return (ux_reason_t){UX_CAUSE_CAPABILITY,
-                         ux_format(arena, "no transport to this peer has %s for %s memory",
+                         ux_format(arena, "no transport to this peer offers %s for %s memory",
                                    operation_name(probe->rule), ux_mem_type_names[type])};
 }
 
@@ -193,6 +199,7 @@ void ux_explain_refusal(const ux_case_t *subject, const ux_selection_t *selectio
         if (refusal->condition == &ux_needs[need]) {
             const ux_probe_t probe =
                 ux_probe_recall(selection, refusal->rule, refusal->fragment_type);
+            contender->lacks_lane = true;
             contender->roots = lane_roots(subject, &probe);
             contender->reason = lane_reason(subject, &probe, &contender->roots);
         }

@@ -65,8 +65,8 @@ static ux_reason_t passed_over(const ux_case_t *subject, const ux_contender_t *c
     const ux_candidate_t *candidate = contender->candidate;
     const ux_iface_t *chosen =
         candidate->table->endpoint->lanes[candidate->shares[0].lane].resource->iface;
-    const char *text =
-        ux_format(subject->arena, "it has a lane, but %s goes first", chosen->transport);
+    const char *text = ux_format(subject->arena, "it has a lane, but %s/%s goes first",
+                                 chosen->transport, chosen->device);
     if (rule->striping != 0) {
         const bool rendezvous = candidate->table->question.op >= UX_OP_RNDV_SEND;
         text = ux_format(subject->arena, "%s (%s, %s)", text,
@@ -87,8 +87,7 @@ static standing_t stand(const ux_case_t *subject, const ux_trail_t *trail, size_
     const ux_candidate_t *candidate = contender->candidate;
     if (contender->rule->shape != UX_SHAPE_TRANSFER ||
         !ux_iface_serves(iface, &uct->mds[iface->md], contender->rule) ||
-        (candidate == NULL && strncmp(contender->condition, "lane", 4) != 0 &&
-         contender->roots.count == 0)) {
+        (candidate == NULL && !contender->lacks_lane)) {
         return (standing_t){0};
     }
     if (candidate != NULL && lanes_use(candidate, iface)) {
@@ -124,10 +123,9 @@ static void note_iface(const ux_case_t *subject, const ux_trail_t *trails, size_
     if (source == NULL) {
         const char *filtered =
             ux_worker_explain_iface(subject->arena, subject->prediction->local.worker, index);
-        best.reason = filtered != NULL
-                          ? (ux_reason_t){UX_CAUSE_SETTING, filtered}
-                          : (ux_reason_t){UX_CAUSE_CAPABILITY,
-                                          "it has no operation that this transfer can use"};
+        best.reason = filtered != NULL ? (ux_reason_t){UX_CAUSE_SETTING, filtered}
+                                       : (ux_reason_t){UX_CAUSE_CAPABILITY,
+                                                       "no protocol that is left can use it"};
     }
     const bool competed =
         source != NULL && source->candidate != NULL && lanes_use(source->candidate, iface);

@@ -61,7 +61,8 @@ static ux_reason_t verdict_reason(ux_arena_t *arena, const ux_contender_t *conte
     if (contender->verdict != UX_REFUSED) {
         reason.text = ux_format(arena, "%s; %s", ux_verdict_names[contender->verdict], reason.text);
     }
-    if (contender->verdict == UX_SLOWER || (contender->verdict == UX_REFUSED && contender->wins)) {
+    if (contender->whole_message && (contender->verdict == UX_SLOWER ||
+                                     (contender->verdict == UX_REFUSED && contender->wins))) {
         reason.text = ux_format(arena, "%s; %s", reason.text, wins_text(arena, contender));
     }
     return reason;
@@ -86,10 +87,12 @@ void ux_print_trail(ux_arena_t *arena, FILE *stream, const ux_trail_t *trail)
     const ux_contender_t *end = trail->steps[trail->length - 1];
     if (end->row.description != NULL) {
         fprintf(stream, "%*sas %s\n", indent, "",
-                ux_printable(arena, ux_format(arena, "\"%s\" on %s", end->row.description,
+                ux_printable(arena, ux_format(arena, "%s | %s", end->row.description,
                                               *end->row.config ? end->row.config : "no lane")));
     }
-    ux_print_notes(arena, stream, &end->roots, indent);
+    if (end->roots.count > 1) {
+        ux_print_notes(arena, stream, &end->roots, indent);
+    }
     print_tree(page, &end->nested, indent);
 }
 
@@ -107,7 +110,7 @@ static void print_winner(page_t page, const ux_explanation_t *explanation)
             ux_format(arena, "Selected for %s: %s", ux_span_text(arena, range->min, range->max),
                       ux_contender_chain(arena, winner)));
     fprintf(page.stream, "  %s%s%s\n", ux_printable(arena, ux_range_description(arena, range)),
-            *range->config ? ", on " : "", ux_printable(arena, range->config));
+            *range->config ? " | " : "", ux_printable(arena, range->config));
     fprintf(page.stream, "  UCX's estimate is %s", ux_time_text(arena, winner->time));
     const char *separator =
         explanation->table->query.flags & UX_FLAG_MULTI ? " in a stream; alone it has " : ": ";
@@ -126,7 +129,8 @@ static void print_winner(page_t page, const ux_explanation_t *explanation)
 
 /* A wrapper is as fast as the best that it wraps, so only the protocols that move data are listed.
  */
-static void print_slower(page_t page, const ux_trail_t *trails, size_t count)
+static void print_slower(page_t page, const ux_trail_t *trails, size_t count,
+                         const char *winning_lanes)
 {
     ux_arena_t *arena = page.arena;
     ux_grid_t grid = {.arena = arena, .columns = "rlll", .indent = 2};
@@ -142,9 +146,11 @@ static void print_slower(page_t page, const ux_trail_t *trails, size_t count)
         for (size_t i = 1; i < trail->length; i++) {
             chain = ux_format(arena, "%s > %s", chain, trail->steps[i]->protocol);
         }
-        ux_grid_add_row(&grid, UX_STYLE_PLAIN,
-                        (const char *[]){ux_time_text(arena, end->time), chain, end->row.config,
-                                         wins_text(arena, end)});
+        const char *lanes =
+            strcmp(end->row.config, winning_lanes) == 0 ? "the same lanes" : end->row.config;
+        ux_grid_add_row(
+            &grid, UX_STYLE_PLAIN,
+            (const char *[]){ux_time_text(arena, end->time), chain, lanes, wins_text(arena, end)});
     }
     if (total > 0) {
         heading(page, total > MAX_SLOWER ? ux_format(arena, "Slower (%d of %zu)", MAX_SLOWER, total)
@@ -212,17 +218,40 @@ static void print_refused(page_t page, const ux_trail_t *trails, size_t count)
     print_groups(page, "Refused", &groups);
 }
 
+/* The note that speaks for a transport: one in use, else one of a protocol, else the first. */
+static const ux_transport_note_t *spokesman(const ux_transport_notes_t *notes,
+                                            const char *transport)
+{
+    const ux_transport_note_t *best = NULL;
+    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
+         note++) {
+        if (strcmp(note->transport, transport) == 0 &&
+            (best == NULL || note->reason.text == NULL ||
+             (best->reason.text != NULL && best->protocol == NULL && note->protocol != NULL))) {
+            best = note;
+        }
+    }
+    return best;
+}
+
 static void print_unused(page_t page, const ux_transport_notes_t *notes)
 {
     groups_t groups = {0};
     const char *missing = NULL;
     for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
          note++) {
+        if (note != spokesman(notes, note->transport) || note->reason.text == NULL) {
+            continue;
+        }
         if (note->device_count == 0 && note->reason.cause == UX_CAUSE_MACHINE) {
             missing = missing == NULL ? note->transport
                                       : ux_format(page.arena, "%s, %s", missing, note->transport);
-        } else if (note->reason.text != NULL) {
-            add_to_group(page.arena, &groups, note_label(page.arena, note), note->reason);
+        } else {
+            add_to_group(page.arena, &groups,
+                         note->protocol == NULL
+                             ? note->transport
+                             : ux_format(page.arena, "%s for %s", note->transport, note->protocol),
+                         note->reason);
         }
     }
     print_groups(page, "Unused transports", &groups);
@@ -250,7 +279,8 @@ void ux_print_explanation(ux_arena_t *arena, FILE *stream, const ux_explanation_
     }
     size_t count;
     const ux_trail_t *trails = ux_explain_trails(arena, explanation, "*", &count);
-    print_slower(page, trails, count);
+    print_slower(page, trails, count,
+                 explanation->winner != NULL ? explanation->winner->row.config : "");
     print_refused(page, trails, count);
     print_unused(page, &explanation->transports);
 }
