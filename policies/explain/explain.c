@@ -55,10 +55,7 @@ static void collect(search_t *search, const ux_lineup_t *lineup, ux_trail_t abov
             trail.steps[step] = above.steps[step];
         }
         trail.steps[above.length] = &lineup->items[i];
-        /* Every protocol is tried as a fragment, and most are simply not of that kind. */
-        const char *condition = lineup->items[i].condition;
-        if (fnmatch(search->glob, lineup->items[i].protocol, 0) == 0 &&
-            condition != ux_needs[UX_NEED_WHOLE_MESSAGE].name) {
+        if (fnmatch(search->glob, lineup->items[i].protocol, 0) == 0) {
             ux_trail_t *at = UX_APPEND(search->arena, search->trails, search->count);
             for (; at > search->trails && came_nearer(&trail, at - 1); at--) {
                 at[0] = at[-1];

@@ -1,8 +1,6 @@
 /* Where each protocol stands at one size, at every depth of nesting. */
 #include "policies/explain/case.h"
 
-#include <string.h>
-
 /* A table's candidates at one size. */
 typedef struct contest {
     const ux_selection_t *selection;
@@ -67,11 +65,14 @@ static unsigned tier_of(const entrant_t *entrant)
                : tiers[entrant->contest->standings[entrant->index]];
 }
 
-static entrants_t entrants_of(ux_arena_t *arena, entrants_t all, const ux_rule_t *rule)
+/* A wrapper has a nested table for each kind of fragment; from the others, only rivals matter. */
+static entrants_t entrants_of(ux_arena_t *arena, entrants_t all, const ux_rule_t *rule,
+                              const ux_selection_t *selection)
 {
     entrants_t own = {0};
     for (size_t i = 0; i < all.count; i++) {
-        if (all.items[i].reached->rule == rule) {
+        const ux_candidate_t *reached = all.items[i].reached;
+        if (reached->rule == rule && (reached->table == selection || tier_of(&all.items[i]) <= 1)) {
             *UX_APPEND(arena, own.items, own.count) = all.items[i];
         }
     }
@@ -272,8 +273,7 @@ static void inherit_reason(const ux_case_t *subject, ux_contender_t *wrapper)
     ux_transport_notes_t notes = {0};
     for (size_t i = 0; i < wrapper->nested.count; i++) {
         const ux_contender_t *inner = &wrapper->nested.items[i];
-        if (inner->verdict == UX_REFUSED && inner->rule->shape != UX_SHAPE_PIPELINE &&
-            strcmp(inner->condition, ux_needs[UX_NEED_WHOLE_MESSAGE].name) != 0) {
+        if (inner->verdict == UX_REFUSED && inner->rule->shape != UX_SHAPE_PIPELINE) {
             ux_notes_add(subject->arena, &notes, NULL, NULL, inner->protocol, inner->reason);
         }
     }
@@ -340,9 +340,13 @@ static ux_lineup_t line_up(const ux_case_t *subject, const ux_selection_t *selec
         if (!(rule->ops & UX_BIT(selection->question.op)) || rule->shape == UX_SHAPE_PLACEHOLDER) {
             continue;
         }
-        entrants_t own = entrants_of(subject->arena, arrivals, rule);
-        own = own.count > 0 ? own : entrants_of(subject->arena, locals, rule);
+        entrants_t own = entrants_of(subject->arena, arrivals, rule, selection);
+        own = own.count > 0 ? own : entrants_of(subject->arena, locals, rule, selection);
         const ux_contender_t contender = assess(subject, selection, size, rule, own);
+        /* Every protocol is tried as a fragment, and most are simply not of that kind. */
+        if (contender.condition == ux_needs[UX_NEED_WHOLE_MESSAGE].name) {
+            continue;
+        }
         size_t at = lineup.count++;
         for (; at > 0 && goes_before(&contender, &lineup.items[at - 1]); at--) {
             lineup.items[at] = lineup.items[at - 1];

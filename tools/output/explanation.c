@@ -218,7 +218,14 @@ static void print_refused(page_t page, const ux_trail_t *trails, size_t count)
     print_groups(page, "Refused", &groups);
 }
 
-/* The note that speaks for a transport: one in use, else one of a protocol, else the first. */
+/* How far a transport got on one device: in use, in a candidate, past the settings, or nowhere. */
+static unsigned progress(const ux_transport_note_t *note)
+{
+    return note->reason.text == NULL ? 3
+           : note->protocol != NULL  ? 2
+                                     : note->reason.cause != UX_CAUSE_SETTING;
+}
+
 static const ux_transport_note_t *spokesman(const ux_transport_notes_t *notes,
                                             const char *transport)
 {
@@ -226,8 +233,7 @@ static const ux_transport_note_t *spokesman(const ux_transport_notes_t *notes,
     for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
          note++) {
         if (strcmp(note->transport, transport) == 0 &&
-            (best == NULL || note->reason.text == NULL ||
-             (best->reason.text != NULL && best->protocol == NULL && note->protocol != NULL))) {
+            (best == NULL || progress(note) > progress(best))) {
             best = note;
         }
     }
