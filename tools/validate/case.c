@@ -89,17 +89,21 @@ static void add_pair(json_object *object, const char *local_key, json_object *lo
     }
 }
 
-/* Where the installs lay is of no use to whoever reads the recording. */
+/* Where the installs lay, and how the other host was reached, is of no use elsewhere. */
 static const char *portable_command(ux_arena_t *arena, const ux_oracle_t *oracle,
                                     const ux_trial_t *trial)
 {
+    const ux_given_option_t stand_ins[] = {
+        {"ucx-prefix", oracle->options.local.install->version},
+        {"remote-ucx-prefix", oracle->options.remote.install->version},
+        {"launcher", "LAUNCHER"},
+    };
     ux_arguments_t arguments = ux_arguments_copy(arena, &trial->arguments);
-    ux_arguments_remove(&arguments, "ucx-prefix");
-    ux_arguments_add(arena, &arguments, "ucx-prefix", oracle->options.local.install->version);
-    if (ux_argument(&arguments, "remote-ucx-prefix")) {
-        ux_arguments_remove(&arguments, "remote-ucx-prefix");
-        ux_arguments_add(arena, &arguments, "remote-ucx-prefix",
-                         oracle->options.remote.install->version);
+    for (size_t i = 0; i < UX_COUNT(stand_ins); i++) {
+        if (i == 0 || ux_argument(&arguments, stand_ins[i].name)) {
+            ux_arguments_remove(&arguments, stand_ins[i].name);
+            ux_arguments_add(arena, &arguments, stand_ins[i].name, stand_ins[i].value);
+        }
     }
     return ux_trial_command(arena, oracle, &arguments);
 }

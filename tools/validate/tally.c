@@ -10,7 +10,8 @@
 
 /* Of each kind of trouble. The rest are counted, so that memory stays bounded. */
 enum {
-    MOST_LISTED = 200
+    MOST_LISTED = 200,
+    MOST_FAILURES_SHOWN = 3 /* random settings often break UCX; JSON lists the rest */
 };
 
 static bool has_own_profile(const ux_witness_t *witness)
@@ -92,8 +93,10 @@ static void add_trouble(ux_tally_t *tally, ux_arena_t *arena, uint64_t index, js
     if (ux_json_text(verdict, "failure") && tally->failed++ < MOST_LISTED) {
         list(tally, "failures", index, verdict,
              (const char *[]){"command", "outcome", "failure", NULL});
-        announce(tally, arena, index, UX_STYLE_WARNING, "Real UCX failed",
-                 with_command(arena, verdict, "failure"));
+        if (tally->failed <= MOST_FAILURES_SHOWN) {
+            announce(tally, arena, index, UX_STYLE_WARNING, "Real UCX failed",
+                     with_command(arena, verdict, "failure"));
+        }
     }
     const char *refusal = ux_json_text(verdict, "refusal");
     tally->refused += refusal != NULL;
@@ -175,7 +178,8 @@ static void print_text(const ux_tally_t *tally)
     if (tally->numbered) {
         print_count(tally->mismatched, "of the scenarios mismatched");
         print_count(tally->refused, "were refused or unreachable, as predicted");
-        print_count(tally->failed, "made real UCX crash, hang or fail a transfer");
+        print_count(tally->failed,
+                    "made real UCX crash, hang or fail a transfer; --json lists them");
         print_count(tally->not_run, "could not be checked");
     }
     if (tally->numbered || coverage) {
