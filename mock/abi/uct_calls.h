@@ -30,8 +30,6 @@ enum {
     each(void, uct_iface_close, (void *))                                                          \
     each(ucs_status_t, ucm_set_event_handler,                                                      \
          (int, int, void (*)(unsigned, void *, void *), void *))                                   \
-    each(const char *, ucs_cpu_vendor_name, (void))                                                \
-    each(const char *, ucs_cpu_model_name, (void))                                                 \
     each(double, ucs_get_cpu_clocks_per_sec, (void))                                               \
     each(unsigned, ucs_topo_num_devices, (void))                                                   \
     each(const char *, ucs_topo_sys_device_get_name, (ucs_sys_device_t))                           \
@@ -42,6 +40,8 @@ enum {
 
 /* Older releases lack these. */
 #define UX_UCT_NEWER_FUNCTIONS(each)                                                               \
+    each(const char *, ucs_cpu_vendor_name, (void))                                                \
+    each(const char *, ucs_cpu_model_name, (void))                                                 \
     each(ucs_status_t, uct_iface_query_v2, (void *, uct_iface_attr_v2_t *))                        \
     each(uintptr_t, ucs_topo_sys_device_get_user_value, (ucs_sys_device_t))                        \
     each(int, ucs_topo_is_sibling, (ucs_sys_device_t, ucs_sys_device_t))                           \

@@ -4,14 +4,15 @@
 
 #include <stdlib.h>
 
+#define SINCE_1_19 .gva_types = true, .path_bandwidth = true, .allocation_device = true
+
 static const ux_abi_t interfaces[] = {
-    {1, 17, 9, 1, 9, 26, .gva_types = false},
-    {1, 18, 9, 1, 9, 18, .gva_types = true},
-    {1, 19, 9, 1, 9, 18, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
-    {1, 20, 9, 1, 9, 18, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
-    {1, 21, 10, 2, 8, 20, .gva_types = true, .path_bandwidth = true, .allocation_device = true},
-    {1, 22, 10, 2, 8, 20, .gva_types = true, .path_bandwidth = true, .allocation_device = true,
-     .memory_flags = true, .sgl = true},
+    {1, 17, "ucp_proto_select_add_proto", 9, 1, 9, 26, .gva_types = false},
+    {1, 18, "ucp_proto_perf_create", 9, 1, 9, 18, .gva_types = true},
+    {1, 19, "uct_rkey_unpack_v2", 9, 1, 9, 18, SINCE_1_19},
+    {1, 20, "uct_iface_query_v2", 9, 1, 9, 18, SINCE_1_19},
+    {1, 21, "ucp_proto_select_trace", 10, 2, 8, 20, SINCE_1_19},
+    {1, 22, "uct_md_mem_query_v2", 10, 2, 8, 20, SINCE_1_19, .memory_flags = true, .sgl = true},
 };
 
 /* Negative if the version is older than the interface's series, positive if it is newer. */
@@ -30,6 +31,18 @@ const ux_abi_t *ux_abi_nearest(const char *version)
 {
     size_t index = UX_COUNT(interfaces) - 1;
     while (index > 0 && compare(version, &interfaces[index]) < 0) {
+        index--;
+    }
+    return &interfaces[index];
+}
+
+const ux_abi_t *ux_abi_identify(const char *version, void *(*find)(const char *name))
+{
+    if (ux_abi_is_known(version)) {
+        return ux_abi_nearest(version);
+    }
+    size_t index = UX_COUNT(interfaces) - 1;
+    while (index > 0 && !find(interfaces[index].new_function)) {
         index--;
     }
     return &interfaces[index];

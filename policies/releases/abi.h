@@ -6,6 +6,7 @@
 
 typedef struct ux_abi {
     unsigned major, minor;
+    const char *new_function; /* one that this series was the first to export */
     unsigned mem_type_count;
     unsigned config_index_size;   /* bytes in an endpoint's or a remote key's configuration index */
     unsigned config_index_offset; /* where an endpoint holds it */
@@ -19,6 +20,9 @@ typedef struct ux_abi {
 
 /* The interface of a version such as "1.22.0", or else of the known release nearest to it. */
 const ux_abi_t *ux_abi_nearest(const char *version);
+
+/* For a loaded UCX: if its series is not known, the newest interface whose function it has. */
+const ux_abi_t *ux_abi_identify(const char *version, void *(*find)(const char *name));
 
 /* Whether that version's own release series is known. */
 bool ux_abi_is_known(const char *version);

@@ -15,8 +15,8 @@ ux_status_t ux_live_capture(ux_arena_t *arena, const ux_live_side_t *side,
     const ux_process_t process = {.assignments = assignments, .assignment_count = assignment_count};
     json_object *result;
     ux_live_capture_t found;
-    UX_TRY(ux_child_ask(arena, side, &process, ux_message_new("capture"), &result, &found.log,
-                        error));
+    UX_TRY(
+        ux_child_ask(arena, side, &process, ux_message_new("capture"), &result, &found.log, error));
     found.cpu_vendor = copy_text(arena, result, "cpu_vendor");
     found.cpu_model = copy_text(arena, result, "cpu_model");
     found.ticks_per_second = json_object_get_double(json_object_object_get(result, "ticks"));

@@ -122,8 +122,12 @@ ux_status_t ux_child_start(ux_arena_t *arena, const ux_live_side_t *side,
 {
     ux_message_add_bytes(request, "libdir", side->install->libdir);
     ux_message_add_bytes(request, "layouts", side->install->layouts);
-    ux_message_add_list(request, "config_file",
-                        list_settings(arena, process, UX_ORIGIN_CONFIG_FILE, UX_ORIGIN_CONFIG_FILE));
+    ux_json_add_number(request, "index_size", side->install->internals.index_size);
+    ux_json_add_number(request, "index_offset", side->install->internals.index_offset);
+    ux_json_add_number(request, "key_offset", side->install->internals.key_offset);
+    ux_message_add_list(
+        request, "config_file",
+        list_settings(arena, process, UX_ORIGIN_CONFIG_FILE, UX_ORIGIN_CONFIG_FILE));
     ux_json_add_number(request, "gpu", process->own_gpu_only ? 0 : process->gpu);
     *child = (ux_child_t){.side = side, .request = request, .reports = json_object_new_array()};
 

@@ -20,9 +20,9 @@ typedef struct ux_child {
 
     /* How it is getting on. */
     bool greeted, ended;
-    bool waiting;      /* for a message from its peer */
-    double heard_at;   /* when its last message came */
-    double idle;       /* seconds without progress, by its own account */
+    bool waiting;    /* for a message from its peer */
+    double heard_at; /* when its last message came */
+    double idle;     /* seconds without progress, by its own account */
     char activity[160];
 
     /* What became of it. */

@@ -1,5 +1,6 @@
 /* Finds a real UCX, and the files that were installed with ucxplain. */
 #include "tools/live/child.h"
+#include "tools/mock/debug_info.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -40,7 +41,8 @@ static const char *prefix_on_path(ux_arena_t *arena)
     const char *path = getenv("PATH");
     char *rest = ux_strdup(arena, path ? path : "");
     for (const char *folder; (folder = strsep(&rest, ":"));) {
-        const char *program = resolved(arena, ux_format(arena, "%s/ucx_info", *folder ? folder : "."));
+        const char *program =
+            resolved(arena, ux_format(arena, "%s/ucx_info", *folder ? folder : "."));
         if (program && access(program, X_OK) == 0) {
             return parent_of(arena, parent_of(arena, program));
         }
@@ -78,6 +80,22 @@ static ux_status_t ask_version(ux_arena_t *arena, ux_install_t *install, ux_erro
     return UX_OK;
 }
 
+/* A branch or a vendor's build can differ from the release whose number it bears. */
+static ux_internals_t read_internals(const char *library)
+{
+    ux_internals_t found;
+    ux_debug_info_t *info = ux_debug_info_open(library);
+    if (!info) {
+        return (ux_internals_t){0};
+    }
+    const bool known =
+        ux_debug_info_number(info, "ucp_worker_cfg_index_t", &found.index_size) &&
+        ux_debug_info_number(info, "ucp_ep_t.cfg_index", &found.index_offset) &&
+        ux_debug_info_number(info, "ucp_proto_config_t.select_param", &found.key_offset);
+    ux_debug_info_close(info);
+    return known ? found : (ux_internals_t){0};
+}
+
 ux_status_t ux_live_find(ux_arena_t *arena, const char *prefix, ux_install_t *install,
                          ux_error_t *error)
 {
@@ -98,6 +116,7 @@ ux_status_t ux_live_find(ux_arena_t *arena, const char *prefix, ux_install_t *in
                        "ucxplain-probe is neither beside ucxplain nor in ../libexec/ucxplain");
     }
     UX_TRY(ask_version(arena, &found, error));
+    found.internals = read_internals(ux_format(arena, "%s/libucp.so.0", found.libdir));
     *install = found;
     return UX_OK;
 }

@@ -10,12 +10,18 @@
 #include "engine/table/table.h"
 #include "engine/uct/uct.h"
 
+/* Where libucp keeps the little that the probe reads from its structures; see ux_abi_t. */
+typedef struct ux_internals {
+    uint64_t index_size, index_offset, key_offset;
+} ux_internals_t;
+
 typedef struct ux_install {
     const char *prefix;  /* absolute */
     const char *libdir;  /* holds libucp.so.0 */
     const char *version; /* as that UCX reports it: "1.22.0" */
     const char *layouts; /* the release whose structures it has, if that was checked; else NULL */
     const char *probe;   /* the path of ucxplain-probe */
+    ux_internals_t internals; /* from its debug information; zero if it has none */
 } ux_install_t;
 
 /* The UCX at a prefix, or with NULL that of the ucx_info on PATH. UX_UNAVAILABLE if none loads. */

@@ -236,8 +236,9 @@ static const char *with_log(ux_arena_t *arena, const char *message, const char *
 
 static const char *describe_exit(ux_arena_t *arena, const ux_child_t *child)
 {
-    return child->signal ? ux_format(arena, "signal %d, %s", child->signal, strsignal(child->signal))
-                         : ux_format(arena, "exit status %d", WEXITSTATUS(child->wait_status));
+    return child->signal
+               ? ux_format(arena, "signal %d, %s", child->signal, strsignal(child->signal))
+               : ux_format(arena, "exit status %d", WEXITSTATUS(child->wait_status));
 }
 
 static void explain(ux_arena_t *arena, ux_child_t *child)

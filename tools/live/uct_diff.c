@@ -155,7 +155,8 @@ static void compare_device(differ_t *differ, const char *name)
         const ux_sys_device_t *same = find_device(differ->second, to->name);
         if (same) {
             const ux_distance_t x = ux_distance(first, a - first->devices, to - first->devices);
-            const ux_distance_t y = ux_distance(second, b - second->devices, same - second->devices);
+            const ux_distance_t y =
+                ux_distance(second, b - second->devices, same - second->devices);
             compare_members(differ, subject, ux_format(differ->arena, "distance(%s).", to->name),
                             &ux_distance_record, &x, &y, 0);
         }

@@ -195,7 +195,8 @@ static const char *real_text(ux_arena_t *arena, double value)
 static const char *ip_text(ux_arena_t *arena, const ux_ip_t *ip)
 {
     char text[INET6_ADDRSTRLEN];
-    return ip->size != 0 && inet_ntop(ip->size == 4 ? AF_INET : AF_INET6, ip->bytes, text, sizeof(text))
+    return ip->size != 0 &&
+                   inet_ntop(ip->size == 4 ? AF_INET : AF_INET6, ip->bytes, text, sizeof(text))
                ? ux_format(arena, "%s/%u", text, ip->prefix)
                : "";
 }

@@ -214,11 +214,11 @@ static ux_status_t read_record(const reader_t *reader, const ux_record_t *record
         return refuse(reader, place, "an object");
     }
     /* A misspelt key would otherwise read as zero. */
-    json_object_object_foreach(json, key, unused)
-    {
+    json_object_object_foreach (json, key, unused) {
         (void)unused;
         if (!has_member(record, key)) {
-            return ux_fail(reader->error, UX_BAD_INPUT, "%s has the unknown key \"%s\"", place, key);
+            return ux_fail(reader->error, UX_BAD_INPUT, "%s has the unknown key \"%s\"", place,
+                           key);
         }
     }
     for (size_t i = 0; i < record->member_count; i++) {

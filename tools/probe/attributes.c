@@ -98,10 +98,12 @@ static uint64_t max_sgl_count(void *handle)
 /* One process cannot try its peers, so this goes by the kind of device. */
 static unsigned likely_peers(const ux_iface_t *iface)
 {
-    const bool copies_only = iface->device_type == UX_DEVICE_ACC && strstr(iface->transport, "_copy");
-    const ux_peer_t furthest = iface->device_type == UX_DEVICE_NET                   ? UX_PEER_INTER
-                               : iface->device_type == UX_DEVICE_SELF || copies_only ? UX_PEER_SELF
-                                                                                     : UX_PEER_INTRA;
+    const bool copies_only =
+        iface->device_type == UX_DEVICE_ACC && strstr(iface->transport, "_copy");
+    const ux_peer_t furthest = iface->device_type == UX_DEVICE_NET ? UX_PEER_INTER
+                               : iface->device_type == UX_DEVICE_SELF || copies_only
+                                   ? UX_PEER_SELF
+                                   : UX_PEER_INTRA;
     return UX_BIT(furthest + 1) - 1;
 }
 

@@ -44,7 +44,8 @@ static void ignore(void)
 
 static void add_iface(survey_t *survey, void *md, const uct_tl_resource_desc_t *resource)
 {
-    const char *transport = ux_strndup(&probe_arena, resource->transport, sizeof(resource->transport));
+    const char *transport =
+        ux_strndup(&probe_arena, resource->transport, sizeof(resource->transport));
     const char *device = ux_strndup(&probe_arena, resource->device, sizeof(resource->device));
     if (resource->device_type == UX_DEVICE_NET &&
         !strstr(survey->resources, ux_format(&probe_arena, "/%s\n", device))) {
@@ -178,8 +179,10 @@ void probe_capture(json_object *request)
     const ux_uct_t uct = survey_uct(request);
     json_object *result = ux_message_new("result");
     json_object_object_add(result, "uct", ux_uct_to_json(&uct));
-    ux_json_add_string(result, "cpu_vendor", uct_calls.ucs_cpu_vendor_name());
-    ux_json_add_string(result, "cpu_model", uct_calls.ucs_cpu_model_name());
+    if (uct_calls.ucs_cpu_vendor_name && uct_calls.ucs_cpu_model_name) {
+        ux_json_add_string(result, "cpu_vendor", uct_calls.ucs_cpu_vendor_name());
+        ux_json_add_string(result, "cpu_model", uct_calls.ucs_cpu_model_name());
+    }
     json_object_object_add(result, "ticks",
                            json_object_new_double(uct_calls.ucs_get_cpu_clocks_per_sec()));
     probe_report(result);

@@ -32,8 +32,9 @@ static const char *driver_failure(const char *name, bool exists, int result)
     if (result != 0 && driver.cuGetErrorString) {
         driver.cuGetErrorString(result, &text);
     }
-    return result == 0 ? NULL
-                       : ux_format(&probe_arena, "%s: %s (%d)", name, text ? text : "failed", result);
+    return result == 0
+               ? NULL
+               : ux_format(&probe_arena, "%s: %s (%d)", name, text ? text : "failed", result);
 }
 
 static void require(const char *failure)

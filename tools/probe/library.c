@@ -78,6 +78,20 @@ static void open_libucs(json_object *request)
     close(start);
 }
 
+/* What ucxplain read in the install's debug information beats what its release suggests. */
+static const ux_abi_t *choose_abi(json_object *request)
+{
+    static ux_abi_t abi;
+    const char *layouts = ux_json_text(request, "layouts");
+    abi = layouts ? *ux_abi_nearest(layouts) : *ux_abi_identify(probe_ucx_version, probe_find);
+    if (ux_message_number(request, "index_size") != 0) {
+        abi.config_index_size = ux_message_number(request, "index_size");
+        abi.config_index_offset = ux_message_number(request, "index_offset");
+        abi.table_key_offset = ux_message_number(request, "key_offset");
+    }
+    return &abi;
+}
+
 void probe_load_ucx(json_object *request)
 {
     /* Each by its path, lest LD_LIBRARY_PATH mix in another UCX; libucm cannot load alone. */
@@ -87,6 +101,5 @@ void probe_load_ucx(json_object *request)
     open_library(request, "libucp.so.0");
     const char *(*version)(void) = probe_need("ucp_get_version_string");
     probe_ucx_version = version();
-    const char *layouts = ux_json_text(request, "layouts");
-    probe_abi = ux_abi_nearest(layouts ? layouts : probe_ucx_version);
+    probe_abi = choose_abi(request);
 }

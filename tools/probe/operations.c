@@ -108,7 +108,8 @@ void *probe_initiate(probe_session_t *session, const probe_operation_t *operatio
         return initiate_atomic(session, operation, &param);
     }
     const probe_buffer_t buffer = initiator_buffer(session, query);
-    probe_fill(buffer, operation->size, query->op == UX_OP_GET ? ~operation->seed : operation->seed);
+    probe_fill(buffer, operation->size,
+               query->op == UX_OP_GET ? ~operation->seed : operation->seed);
     const probe_payload_t payload = probe_describe(session, query, buffer, operation->size, &param);
     const probe_window_t *window = probe_window(session, query);
     void *endpoint = session->endpoint;
@@ -121,7 +122,8 @@ void *probe_initiate(probe_session_t *session, const probe_operation_t *operatio
         return ucp.ucp_stream_send_nbx(endpoint, payload.data, payload.count, &param);
     case UX_OP_PUT:
         return query->datatype == UX_DATATYPE_SGL
-                   ? ucp.ucp_put_nbx(endpoint, payload.data, payload.count, UINT64_MAX, NULL, &param)
+                   ? ucp.ucp_put_nbx(endpoint, payload.data, payload.count, UINT64_MAX, NULL,
+                                     &param)
                    : ucp.ucp_put_nbx(endpoint, payload.data, payload.count, window->peer_address,
                                      window->peer_key, &param);
     case UX_OP_GET:

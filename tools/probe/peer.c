@@ -62,8 +62,8 @@ static void progress_until(probe_session_t *session, bool (*done)(void *), void 
             interval = FIRST_NAP_NS;
             quiet = 0;
         } else if (++quiet == QUIET_CALLS) {
-            interval = nap(session, interval, &debt) ? FIRST_NAP_NS
-                                                     : UX_MIN(interval * 2, LONGEST_NAP_NS);
+            interval =
+                nap(session, interval, &debt) ? FIRST_NAP_NS : UX_MIN(interval * 2, LONGEST_NAP_NS);
             quiet = 0;
         }
     }

@@ -22,13 +22,10 @@ typedef struct place {
 
 static unsigned read_index(const void *object, size_t offset)
 {
-    const uint8_t *field = (const uint8_t *)object + offset;
-    uint16_t wide;
-    if (probe_abi->config_index_size == 1) {
-        return *field;
-    }
-    memcpy(&wide, field, sizeof(wide));
-    return wide;
+    const void *field = (const char *)object + offset;
+    return probe_abi->config_index_size == sizeof(uint8_t)    ? *(const uint8_t *)field
+           : probe_abi->config_index_size == sizeof(uint16_t) ? *(const uint16_t *)field
+                                                              : *(const uint32_t *)field;
 }
 
 static place_t place_of(probe_session_t *session, const ux_query_t *query)
@@ -117,10 +114,10 @@ static bool read_table(probe_session_t *session, ux_table_t *table)
 {
     const ux_ucp_select_key_t key = key_of(session, &table->query);
     place_t place = place_of(session, &table->query);
-    uint64_t index = 0;
+    _Alignas(uint32_t) char index[sizeof(uint32_t)] = "";
     ux_ucp_table_set_t *set =
-        internal.ucp_proto_select_get(place.worker, place.endpoint_index, place.key_index, &index);
-    place.key_index = read_index(&index, 0);
+        internal.ucp_proto_select_get(place.worker, place.endpoint_index, place.key_index, index);
+    place.key_index = read_index(index, 0);
     const ux_ucp_table_t *found =
         set ? internal.ucp_proto_select_lookup_slow(place.worker, set, false, place.endpoint_index,
                                                     place.key_index, &key)

@@ -70,7 +70,8 @@ void probe_exit(void)
     _exit(EXIT_SUCCESS);
 }
 
-/* UCX's own handler prints a backtrace first, then restores this one and raises the signal again. */
+/* UCX's own handler prints a backtrace first, then restores this one and raises the signal again.
+ */
 static void report_crash(int number)
 {
     char line[sizeof(activity) + 100];
