@@ -153,12 +153,15 @@ typedef struct ux_ucp_am_recv_param {
     void *reply_ep;
 } ux_ucp_am_recv_param_t;
 
+typedef ucs_status_t (*ux_ucp_am_callback_t)(void *arg, const void *header, size_t header_length,
+                                             void *data, size_t length,
+                                             const ux_ucp_am_recv_param_t *param);
+
 typedef struct ux_ucp_am_handler {
     uint64_t field_mask;
     unsigned id;
     uint32_t flags;
-    ucs_status_t (*cb)(void *arg, const void *header, size_t header_length, void *data,
-                       size_t length, const ux_ucp_am_recv_param_t *param);
+    ux_ucp_am_callback_t cb;
     void *arg;
 } ux_ucp_am_handler_t;
 

@@ -1,7 +1,7 @@
 /* Starts a probe, directly or through a launcher, and gets rid of it. */
 #include "tools/live/child.h"
 
-#include "tools/output/text.h"
+#include "tools/live/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,29 +57,6 @@ static bool has_launcher(const ux_live_side_t *side)
     return side->launcher && side->launcher[0];
 }
 
-/* These hand their arguments to a shell on the other host; the likes of srun do not. */
-static bool is_remote_shell(const char *program)
-{
-    return strcmp(basename(program), "ssh") == 0 || strcmp(basename(program), "rsh") == 0;
-}
-
-static char *const *command_line(ux_arena_t *arena, const ux_live_side_t *side)
-{
-    const char **words = NULL;
-    size_t count = 0;
-    const char *probe = side->install->probe;
-    if (has_launcher(side)) {
-        for (const char *const *word = side->launcher; *word; word++) {
-            *UX_APPEND(arena, words, count) = *word;
-        }
-        probe = is_remote_shell(words[0]) ? ux_shell_word(arena, probe) : probe;
-    }
-    *UX_APPEND(arena, words, count) = probe;
-    *UX_APPEND(arena, words, count) = has_launcher(side) ? "launch" : "serve";
-    *UX_APPEND(arena, words, count) = NULL;
-    return (char *const *)words;
-}
-
 static void close_fd(int *fd)
 {
     if (*fd >= 0) {
@@ -133,7 +110,9 @@ ux_status_t ux_child_start(ux_arena_t *arena, const ux_live_side_t *side,
 
     /* A launcher may pass on no environment, so the probe then sets its own and starts again. */
     json_object *launch = launch_message(arena, side, process);
-    char *const *command = command_line(arena, side);
+    const char *const words[] = {side->install->probe, has_launcher(side) ? "launch" : "serve",
+                                 NULL};
+    char *const *command = ux_live_launched(arena, side->launcher, words);
     const int failure =
         spawn(child, command, has_launcher(side) ? environ : ux_launch_environment(arena, launch));
     if (failure == 0 && has_launcher(side)) {

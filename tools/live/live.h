@@ -53,6 +53,12 @@ ux_status_t ux_live_capture(ux_arena_t *arena, const ux_live_side_t *side,
                             const ux_assignment_t *assignments, size_t assignment_count,
                             ux_live_capture_t *capture, ux_error_t *error);
 
+/* One size of one of the scenario's queries. */
+typedef struct ux_live_point {
+    size_t query;
+    uint64_t size;
+} ux_live_point_t;
+
 typedef struct ux_live_options {
     ux_live_side_t local;
     ux_live_side_t remote; /* with no install of its own, it uses the local one */
@@ -60,6 +66,9 @@ typedef struct ux_live_options {
     uint64_t max_size;     /* of a transfer; 0 for the default, 1 MiB */
     /* Seconds without progress, not counting waits for a CPU, that make a hang; 0 for 2 seconds. */
     double patience;
+    /* If there are any, they are timed, in place of the usual transfers. */
+    const ux_live_point_t *points;
+    size_t point_count;
 } ux_live_options_t;
 
 typedef enum ux_outcome {
@@ -86,21 +95,23 @@ extern const char *const ux_outcome_names[];
 extern const char *const ux_phase_names[];
 
 /* One real operation whose data arrived intact. */
-typedef struct ux_transfer {
+typedef struct ux_live_transfer {
     size_t query; /* index into the scenario's queries */
     uint64_t size;
     bool counted; /* a mock counted memory-type copies, so the next two mean something */
     bool initiator_progress_copy; /* it copied under ucp_worker_progress */
     bool target_progress_copy;
-} ux_transfer_t;
+} ux_live_transfer_t;
 
 /* What one process saw. Both ask every query about the other, and both initiate transfers. */
 typedef struct ux_live_report {
     ux_tables_t tables; /* one for each query, in order; fewer only if the run ended early */
-    const ux_transfer_t *transfers; /* those that this process initiated */
+    const ux_live_transfer_t *transfers; /* those that this process initiated */
     size_t transfer_count;
-    bool higher_id;  /* its worker drew the higher of the two random ids */
-    const char *log; /* all that UCX printed besides the tables; never NULL */
+    bool higher_id;        /* its worker drew the higher of the two random ids */
+    const char *log;       /* all that UCX printed besides the tables; never NULL */
+    const double *seconds; /* for one operation at each point; only the local side has them */
+    size_t timing_count;
 } ux_live_report_t;
 
 typedef struct ux_live_result {
@@ -123,6 +134,13 @@ typedef struct ux_live_result {
 ux_status_t ux_live_run(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_live_options_t *options, ux_live_result_t *result,
                         ux_error_t *error);
+
+/* Whether a query's operation can be timed: applications issue it, and it has more than one size.
+ */
+static inline bool ux_live_can_time(const ux_query_t *query)
+{
+    return query->op <= UX_OP_GET && query->datatype != UX_DATATYPE_SGL;
+}
 
 /* Splits a launcher as a shell would, honouring quotes and backslashes but expanding nothing. */
 ux_status_t ux_live_parse_launcher(ux_arena_t *arena, const char *text,

@@ -1,4 +1,5 @@
 /* Runs a scenario on real UCX: one probe for self, else a pair. */
+#include "policies/releases/abi.h"
 #include "tools/live/child.h"
 
 const char *const ux_outcome_names[] = {"ok",   "refused",    "unreachable", "crashed",
@@ -32,12 +33,18 @@ static json_object *run_request(const ux_scenario_t *scenario, const ux_live_opt
         /* Without a remote key, this is where the peer receives. */
         ux_json_add_string(query, "remote_mem", ux_mem_type_names[scenario->queries[i].remote_mem]);
     }
+    json_object *points = ux_json_add_array(request, "points");
+    for (size_t i = 0; i < options->point_count; i++) {
+        json_object *point = ux_json_append_object(points);
+        ux_json_add_number(point, "query", options->points[i].query);
+        ux_json_add_number(point, "size", options->points[i].size);
+    }
     return request;
 }
 
-static ux_transfer_t read_transfer(json_object *message)
+static ux_live_transfer_t read_transfer(json_object *message)
 {
-    return (ux_transfer_t){
+    return (ux_live_transfer_t){
         .query = ux_message_number(message, "query"),
         .size = ux_message_number(message, "size"),
         .counted = ux_message_flag(message, "counted"),
@@ -50,8 +57,9 @@ static ux_status_t read_report(ux_arena_t *arena, const ux_scenario_t *scenario,
                                const ux_child_t *child, ux_live_report_t *report, ux_error_t *error)
 {
     ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
-    ux_transfer_t *transfers = NULL;
-    size_t table_count = 0, transfer_count = 0;
+    ux_live_transfer_t *transfers = NULL;
+    double *seconds = NULL;
+    size_t table_count = 0, transfer_count = 0, timing_count = 0;
     bool higher_id = false;
     for (size_t i = 0; i < json_object_array_length(child->reports); i++) {
         json_object *message = json_object_array_get_idx(child->reports, i);
@@ -66,6 +74,9 @@ static ux_status_t read_report(ux_arena_t *arena, const ux_scenario_t *scenario,
         } else if (ux_message_is(message, "transfer") &&
                    ux_message_number(message, "query") < scenario->query_count) {
             *UX_APPEND(arena, transfers, transfer_count) = read_transfer(message);
+        } else if (ux_message_is(message, "timing")) {
+            *UX_APPEND(arena, seconds, timing_count) =
+                json_object_get_double(json_object_object_get(message, "seconds"));
         }
     }
     *report = (ux_live_report_t){
@@ -74,6 +85,8 @@ static ux_status_t read_report(ux_arena_t *arena, const ux_scenario_t *scenario,
         .transfer_count = transfer_count,
         .higher_id = higher_id,
         .log = child->log,
+        .seconds = seconds,
+        .timing_count = timing_count,
     };
     return UX_OK;
 }
@@ -88,6 +101,14 @@ static ux_status_t read_result(ux_arena_t *arena, const ux_scenario_t *scenario,
         if (culprit->status != UX_OK) {
             return ux_fail(error, culprit->status, "%s%s",
                            result->on_remote ? "the remote side: " : "", culprit->message);
+        }
+        const char *version = culprit->side->install->version;
+        if (culprit->outcome == UX_OUTCOME_CRASHED && culprit->phase == UX_PHASE_TABLES &&
+            !ux_abi_is_known(version)) {
+            return ux_fail(error, UX_UNAVAILABLE,
+                           "cannot read the tables of UCX %s, whose internals may differ from "
+                           "those of every known release: %s",
+                           version, culprit->message);
         }
         result->outcome = culprit->outcome;
         result->phase = culprit->phase;

@@ -1,6 +1,5 @@
 #include "tools/probe/operations.h"
 
-#include "tools/probe/payload.h"
 #include "tools/probe/peer.h"
 #include "tools/probe/watchdog.h"
 
@@ -9,12 +8,12 @@ enum {
     AM_ID = 1
 };
 
-static probe_buffer_t initiator_buffer(probe_session_t *session, const ux_query_t *query)
+probe_buffer_t probe_initiator_buffer(probe_session_t *session, const ux_query_t *query)
 {
     return probe_buffer(session, PROBE_INITIATOR, probe_initiator_mem(query));
 }
 
-static probe_buffer_t target_buffer(probe_session_t *session, const ux_query_t *query)
+probe_buffer_t probe_target_buffer(probe_session_t *session, const ux_query_t *query)
 {
     return ux_op_has_remote_key(query->op)
                ? probe_window(session, query)->own
@@ -50,25 +49,35 @@ static uint64_t addend(uint64_t seed)
     return ~seed - seed;
 }
 
+void *probe_post_receive(probe_session_t *session, const ux_query_t *query, size_t size)
+{
+    static size_t received;
+    void *buffer = probe_target_buffer(session, query).address;
+    if (query->op != UX_OP_STREAM) {
+        return ucp.ucp_tag_recv_nbx(session->worker, buffer, size, TAG, UINT64_MAX,
+                                    &(ux_ucp_request_param_t){0});
+    }
+    const ux_ucp_request_param_t param = {UX_UCP_OP_FLAGS, .flags = UX_UCP_STREAM_WAIT_ALL};
+    return ucp.ucp_stream_recv_nbx(session->endpoint, buffer, size, &received, &param);
+}
+
+void probe_handle_messages(probe_session_t *session, ux_ucp_am_callback_t callback, void *arg)
+{
+    const ux_ucp_am_handler_t handler = {UX_UCP_AM_HANDLER_FIELDS, AM_ID, UX_UCP_AM_WHOLE_MESSAGE,
+                                         callback, arg};
+    probe_check(ucp.ucp_worker_set_am_recv_handler(session->worker, &handler), UX_OUTCOME_FAILED);
+}
+
 void probe_expect(probe_session_t *session, probe_operation_t *operation)
 {
     const ux_op_t op = operation->query->op;
-    const probe_buffer_t buffer = target_buffer(session, operation->query);
     const bool is_read = op == UX_OP_GET || probe_is_atomic(op);
-    probe_fill(buffer, operation->size, is_read ? operation->seed : ~operation->seed);
-
-    if (op == UX_OP_TAG_SEND || op == UX_OP_TAG_SEND_SYNC) {
-        operation->receive = ucp.ucp_tag_recv_nbx(session->worker, buffer.address, operation->size,
-                                                  TAG, UINT64_MAX, &(ux_ucp_request_param_t){0});
-    } else if (op == UX_OP_STREAM) {
-        const ux_ucp_request_param_t param = {UX_UCP_OP_FLAGS, .flags = UX_UCP_STREAM_WAIT_ALL};
-        operation->receive = ucp.ucp_stream_recv_nbx(
-            session->endpoint, buffer.address, operation->size, &operation->received_size, &param);
-    } else if (probe_is_am(op)) {
-        const ux_ucp_am_handler_t handler = {UX_UCP_AM_HANDLER_FIELDS, AM_ID,
-                                             UX_UCP_AM_WHOLE_MESSAGE, on_active_message, operation};
-        probe_check(ucp.ucp_worker_set_am_recv_handler(session->worker, &handler),
-                    UX_OUTCOME_FAILED);
+    probe_fill(probe_target_buffer(session, operation->query), operation->size,
+               is_read ? operation->seed : ~operation->seed);
+    if (probe_is_am(op)) {
+        probe_handle_messages(session, on_active_message, operation);
+    } else if (!ux_op_has_remote_key(op)) {
+        operation->receive = probe_post_receive(session, operation->query, operation->size);
     }
 }
 
@@ -77,7 +86,7 @@ static void *initiate_atomic(probe_session_t *session, const probe_operation_t *
 {
     const ux_query_t *query = operation->query;
     const bool swaps = query->op == UX_OP_AMO_CSWAP;
-    const probe_buffer_t argument = initiator_buffer(session, query);
+    const probe_buffer_t argument = probe_initiator_buffer(session, query);
     probe_fill(argument, operation->size, swaps ? operation->seed : addend(operation->seed));
     param->op_attr_mask |= UX_UCP_OP_DATATYPE;
     param->datatype = operation->size << UX_UCP_DATATYPE_SHIFT | UX_UCP_CONTIG;
@@ -100,40 +109,56 @@ static uint32_t am_flags(const ux_query_t *query)
            (query->flags & UX_FLAG_AM_RNDV ? UX_UCP_AM_RNDV : 0);
 }
 
-void *probe_initiate(probe_session_t *session, const probe_operation_t *operation)
+probe_call_t probe_prepare(probe_session_t *session, const probe_operation_t *operation)
 {
     const ux_query_t *query = operation->query;
-    ux_ucp_request_param_t param = {.op_attr_mask = probe_attributes(query)};
-    if (probe_is_atomic(query->op)) {
-        return initiate_atomic(session, operation, &param);
-    }
-    const probe_buffer_t buffer = initiator_buffer(session, query);
+    const probe_buffer_t buffer = probe_initiator_buffer(session, query);
+    probe_call_t call = {query, .param.op_attr_mask = probe_attributes(query)};
     probe_fill(buffer, operation->size,
                query->op == UX_OP_GET ? ~operation->seed : operation->seed);
-    const probe_payload_t payload = probe_describe(session, query, buffer, operation->size, &param);
+    call.payload = probe_describe(session, query, buffer, operation->size, &call.param);
+    if (probe_is_am(query->op)) {
+        call.param.op_attr_mask |= UX_UCP_OP_FLAGS;
+        call.param.flags = am_flags(query);
+    }
+    return call;
+}
+
+void *probe_issue(probe_session_t *session, const probe_call_t *call)
+{
+    const ux_query_t *query = call->query;
+    const probe_payload_t payload = call->payload;
+    const ux_ucp_request_param_t *param = &call->param;
     const probe_window_t *window = probe_window(session, query);
     void *endpoint = session->endpoint;
     switch (query->op) {
     case UX_OP_TAG_SEND:
-        return ucp.ucp_tag_send_nbx(endpoint, payload.data, payload.count, TAG, &param);
+        return ucp.ucp_tag_send_nbx(endpoint, payload.data, payload.count, TAG, param);
     case UX_OP_TAG_SEND_SYNC:
-        return ucp.ucp_tag_send_sync_nbx(endpoint, payload.data, payload.count, TAG, &param);
+        return ucp.ucp_tag_send_sync_nbx(endpoint, payload.data, payload.count, TAG, param);
     case UX_OP_STREAM:
-        return ucp.ucp_stream_send_nbx(endpoint, payload.data, payload.count, &param);
+        return ucp.ucp_stream_send_nbx(endpoint, payload.data, payload.count, param);
     case UX_OP_PUT:
         return query->datatype == UX_DATATYPE_SGL
-                   ? ucp.ucp_put_nbx(endpoint, payload.data, payload.count, UINT64_MAX, NULL,
-                                     &param)
+                   ? ucp.ucp_put_nbx(endpoint, payload.data, payload.count, UINT64_MAX, NULL, param)
                    : ucp.ucp_put_nbx(endpoint, payload.data, payload.count, window->peer_address,
-                                     window->peer_key, &param);
+                                     window->peer_key, param);
     case UX_OP_GET:
         return ucp.ucp_get_nbx(endpoint, payload.data, payload.count, window->peer_address,
-                               window->peer_key, &param);
+                               window->peer_key, param);
     default:
-        param.op_attr_mask |= UX_UCP_OP_FLAGS;
-        param.flags = am_flags(query);
-        return ucp.ucp_am_send_nbx(endpoint, AM_ID, NULL, 0, payload.data, payload.count, &param);
+        return ucp.ucp_am_send_nbx(endpoint, AM_ID, NULL, 0, payload.data, payload.count, param);
     }
+}
+
+void *probe_initiate(probe_session_t *session, const probe_operation_t *operation)
+{
+    if (probe_is_atomic(operation->query->op)) {
+        ux_ucp_request_param_t param = {.op_attr_mask = probe_attributes(operation->query)};
+        return initiate_atomic(session, operation, &param);
+    }
+    const probe_call_t call = probe_prepare(session, operation);
+    return probe_issue(session, &call);
 }
 
 static bool has_arrived(void *operation)
@@ -146,7 +171,7 @@ void probe_accept(probe_session_t *session, probe_operation_t *operation)
     if (ux_op_has_remote_key(operation->query->op)) {
         return;
     }
-    const probe_buffer_t buffer = target_buffer(session, operation->query);
+    const probe_buffer_t buffer = probe_target_buffer(session, operation->query);
     if (probe_is_am(operation->query->op)) {
         probe_progress_until(session, has_arrived, operation);
         if (!operation->descriptor) {
@@ -165,7 +190,7 @@ void probe_finish(probe_session_t *session, const probe_operation_t *operation, 
     const ux_query_t *query = operation->query;
     probe_check(probe_complete(session, request), UX_OUTCOME_FAILED);
     if (query->op == UX_OP_GET) {
-        probe_verify(initiator_buffer(session, query), operation->size, operation->seed);
+        probe_verify(probe_initiator_buffer(session, query), operation->size, operation->seed);
     } else if (probe_has_reply(query->op)) {
         probe_verify(probe_buffer(session, PROBE_REPLY, query->reply_mem), operation->size,
                      operation->seed);
@@ -179,7 +204,7 @@ void probe_conclude(probe_session_t *session, const probe_operation_t *operation
 {
     const ux_op_t op = operation->query->op;
     if (op == UX_OP_PUT || probe_is_atomic(op)) {
-        probe_verify(target_buffer(session, operation->query), operation->size,
+        probe_verify(probe_target_buffer(session, operation->query), operation->size,
                      op == UX_OP_PUT ? operation->seed : ~operation->seed);
     }
 }

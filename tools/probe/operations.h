@@ -2,7 +2,7 @@
 #ifndef UX_PROBE_OPERATIONS_H
 #define UX_PROBE_OPERATIONS_H
 
-#include "tools/probe/session.h"
+#include "tools/probe/payload.h"
 
 typedef struct probe_operation {
     const ux_query_t *query;
@@ -11,7 +11,6 @@ typedef struct probe_operation {
 
     /* Only at the target. */
     void *receive;
-    size_t received_size;
     bool arrived;     /* an active message has come */
     void *descriptor; /* of one whose data has yet to be fetched */
 } probe_operation_t;
@@ -30,5 +29,24 @@ void probe_finish(probe_session_t *session, const probe_operation_t *operation, 
 
 /* After that, the target checks what was written to its window. */
 void probe_conclude(probe_session_t *session, const probe_operation_t *operation);
+
+/* The parts of those steps, for a caller that repeats an operation. None takes an atomic. */
+
+typedef struct probe_call {
+    const ux_query_t *query;
+    probe_payload_t payload;
+    ux_ucp_request_param_t param;
+} probe_call_t;
+
+probe_buffer_t probe_initiator_buffer(probe_session_t *session, const ux_query_t *query);
+probe_buffer_t probe_target_buffer(probe_session_t *session, const ux_query_t *query);
+
+/* Fills the initiator's buffer, and describes it. */
+probe_call_t probe_prepare(probe_session_t *session, const probe_operation_t *operation);
+void *probe_issue(probe_session_t *session, const probe_call_t *call);
+
+/* For tagged and stream messages; active messages go to the latest callback. */
+void *probe_post_receive(probe_session_t *session, const ux_query_t *query, size_t size);
+void probe_handle_messages(probe_session_t *session, ux_ucp_am_callback_t callback, void *arg);
 
 #endif

@@ -4,6 +4,12 @@
 
 #include "tools/probe/session.h"
 
+/* A different seed for each number. */
+static inline uint64_t probe_seed(uint64_t serial)
+{
+    return (serial + 1) * UINT64_C(0xd1342543de82ef95);
+}
+
 /* Writes the pattern of a seed. That of ~seed differs from it in every byte. */
 void probe_fill(probe_buffer_t buffer, size_t size, uint64_t seed);
 

@@ -2,9 +2,13 @@
 
 #include "tools/probe/watchdog.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 enum {
     /* Some steps, such as sending what was pending, do not count as progress. */
     QUIET_CALLS = 4,
+    CALLS_BETWEEN_LOOKS = 1000, /* for mail, while spinning */
     FIRST_NAP_NS = 50 * 1000,
     LONGEST_NAP_NS = 10 * 1000 * 1000
 };
@@ -105,12 +109,32 @@ static bool is_complete(void *request)
     return ucp.ucp_request_check_status(request) != UCS_INPROGRESS;
 }
 
+void probe_spin_until(probe_session_t *session, bool (*done)(void *arg), void *arg)
+{
+    for (unsigned quiet = 0; !done(arg);) {
+        quiet = ucp.ucp_worker_progress(session->worker) > 0 ? 0 : quiet + 1;
+        if (quiet == CALLS_BETWEEN_LOOKS) {
+            if (session->shares_cpu) {
+                syscall(SYS_sched_yield);
+            }
+            nap(session, 0, &(debt_t){NOTHING});
+            quiet = 0;
+        }
+    }
+}
+
+void probe_spin_for_mail(probe_session_t *session)
+{
+    probe_set_waiting(true);
+    probe_spin_until(session, has_mail, session->inbox);
+}
+
 ucs_status_t probe_complete(probe_session_t *session, void *request)
 {
     if (!request || (uintptr_t)request >= (uintptr_t)UCS_ERR_LAST) {
         return (ucs_status_t)(intptr_t)request;
     }
-    probe_progress_until(session, is_complete, request);
+    (session->spins ? probe_spin_until : probe_progress_until)(session, is_complete, request);
     const ucs_status_t status = ucp.ucp_request_check_status(request);
     ucp.ucp_request_free(request);
     return status;

@@ -20,6 +20,10 @@ void probe_meet(probe_session_t *session, bool progress);
 /* Progresses the worker until `done` says so. */
 void probe_progress_until(probe_session_t *session, bool (*done)(void *arg), void *arg);
 
+/* The same without sleeping, as a benchmark must; the second returns once a message has come. */
+void probe_spin_until(probe_session_t *session, bool (*done)(void *arg), void *arg);
+void probe_spin_for_mail(probe_session_t *session);
+
 /* Waits for what a nonblocking UCP call returned. */
 ucs_status_t probe_complete(probe_session_t *session, void *request);
 

@@ -76,8 +76,10 @@ void probe_run(json_object *request)
     probe_report_tables(session);
     probe_meet(session, false);
 
-    if (!ux_message_flag(request, "tables_only")) {
-        probe_enter_phase(UX_PHASE_TRANSFERS);
+    probe_enter_phase(UX_PHASE_TRANSFERS);
+    if (ux_message_count(request, "points") > 0) {
+        probe_run_timings(session);
+    } else if (!ux_message_flag(request, "tables_only")) {
         probe_run_transfers(session);
     }
 }

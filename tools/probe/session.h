@@ -32,6 +32,8 @@ typedef struct probe_session {
     const ux_query_t *queries;
     size_t query_count;
     bool alone;
+    bool spins;      /* it waits for requests without sleeping */
+    bool shares_cpu; /* perhaps, with its peer */
     size_t buffer_size;
 
     void *context, *worker, *endpoint;
@@ -55,6 +57,7 @@ void probe_connect(probe_session_t *session);
 void probe_exchange_keys(probe_session_t *session);
 void probe_report_tables(probe_session_t *session);
 void probe_run_transfers(probe_session_t *session);
+void probe_run_timings(probe_session_t *session); /* in place of the transfers */
 
 /* Answers a run request through all of them. */
 void probe_run(json_object *request);

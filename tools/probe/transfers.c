@@ -96,8 +96,7 @@ static plan_t make_plan(probe_session_t *session)
         }
     }
     for (size_t i = 0; i < plan.count; i++) {
-        const uint64_t serial = 2 * i + ux_message_flag(session->request, "first") + 1;
-        plan.items[i].seed = serial * UINT64_C(0xd1342543de82ef95);
+        plan.items[i].seed = probe_seed(2 * i + ux_message_flag(session->request, "first"));
     }
     return plan;
 }

@@ -65,7 +65,7 @@ static json_object *report_to_json(const ux_live_report_t *report)
     }
     json_object *copies = ux_json_add_array(object, "copies");
     for (size_t i = 0; i < report->transfer_count; i++) {
-        const ux_transfer_t *transfer = &report->transfers[i];
+        const ux_live_transfer_t *transfer = &report->transfers[i];
         if (transfer->counted &&
             (transfer->initiator_progress_copy || transfer->target_progress_copy)) {
             json_object *copy = ux_json_append_object(copies);
@@ -244,7 +244,7 @@ static ux_status_t read_report(ux_arena_t *arena, json_object *object,
     if (ux_json_length(briefs) > scenario->query_count) {
         ux_read_refuse(&reader, "tables", "no longer than \"queries\"");
     }
-    ux_transfer_t *transfers = UX_NEW_ARRAY(arena, ux_transfer_t, ux_json_length(copies));
+    ux_live_transfer_t *transfers = UX_NEW_ARRAY(arena, ux_live_transfer_t, ux_json_length(copies));
     for (size_t i = 0; i < ux_json_length(copies); i++) {
         enter(&reader, json_object_array_get_idx(copies, i));
         transfers[i].query = ux_read_number(&reader, "table", SIZE_MAX, 0);

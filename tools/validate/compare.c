@@ -68,7 +68,7 @@ static const char *full_title(ux_arena_t *arena, const ux_table_t *table)
     return ux_format(arena, "%s %s", locality ? locality : "", table->title ? table->title : "");
 }
 
-static unsigned observed_copies(const ux_transfer_t *transfer)
+static unsigned observed_copies(const ux_live_transfer_t *transfer)
 {
     return (transfer->initiator_progress_copy ? UX_TRAIT_LOCAL_PROGRESS_COPY : 0) |
            (transfer->target_progress_copy ? UX_TRAIT_REMOTE_PROGRESS_COPY : 0);
@@ -82,7 +82,7 @@ static bool find_unexpected_copy(ux_arena_t *arena, const ux_live_report_t *repo
                                  ux_mismatch_t *mismatch, ux_comparison_t *comparison)
 {
     for (size_t i = 0; i < report->transfer_count; i++) {
-        const ux_transfer_t *transfer = &report->transfers[i];
+        const ux_live_transfer_t *transfer = &report->transfers[i];
         if (transfer->query != mismatch->query || !transfer->counted) {
             continue;
         }
