@@ -4,6 +4,7 @@
 #include "engine/selection/selector.h"
 #include "policies/overlays/overlay.h"
 #include "policies/protocols/protocols.h"
+#include "policies/transports/host.h"
 #include "policies/transports/model.h"
 
 ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
@@ -35,12 +36,18 @@ typedef struct inquiry {
     ux_selector_t *selector;
 } inquiry_t;
 
+static ux_buffer_t as_detected(const ux_worker_t *worker, ux_buffer_t buffer)
+{
+    return ux_worker_overlooks(worker, buffer.type) ? ux_host_buffer(UX_MEM_HOST) : buffer;
+}
+
 static ux_status_t find_memory(const inquiry_t *inquiry, ux_mem_type_t type, ux_memory_t *memory,
                                ux_error_t *error)
 {
     ux_buffer_t buffer;
     UX_TRY(ux_model_buffer(&inquiry->local, &inquiry->remote, inquiry->endpoint->peer, type,
                            &buffer, error));
+    buffer = as_detected(inquiry->endpoint->worker, buffer);
     *memory = (ux_memory_t){buffer.type, buffer.sys_dev, buffer.flags};
     return UX_OK;
 }
@@ -54,6 +61,7 @@ static ux_status_t find_key(const inquiry_t *inquiry, const ux_query_t *query, u
     if (query->remote_allocated) {
         return ux_rkey_of_allocated(inquiry->endpoint, query->remote_mem, key, error);
     }
+    buffer = as_detected(inquiry->endpoint->remote, buffer);
     ux_rkey_of_registered(inquiry->endpoint, &buffer, key);
     return UX_OK;
 }

@@ -4,13 +4,18 @@
 #include "engine/lanes/selection.h"
 #include "engine/settings/settings.h"
 
+static uint64_t paired_lanes(const ux_endpoint_t *endpoint)
+{
+    uint64_t lanes = 0;
+    for (unsigned i = 0; i < endpoint->lane_count; i++) {
+        lanes |= ux_resource_is_paired(endpoint->lanes[i].resource) ? UX_BIT(i) : 0;
+    }
+    return lanes;
+}
+
 static unsigned count_paired(const ux_endpoint_t *endpoint)
 {
-    unsigned count = 0;
-    for (unsigned i = 0; i < endpoint->lane_count; i++) {
-        count += ux_resource_is_paired(endpoint->lanes[i].resource);
-    }
-    return count;
+    return (unsigned)__builtin_popcountll(paired_lanes(endpoint));
 }
 
 bool ux_sends_request(const ux_endpoint_t *endpoint)
@@ -119,27 +124,34 @@ static ux_status_t select_again(ux_arena_t *arena, ux_request_t *request, ux_end
                    "lanes, and UCX aborts");
 }
 
-/* Every endpoint that the request offers needs exactly one partner. */
+/*
+ * Every endpoint that the request offers needs exactly one partner. An answering lane takes the
+ * next one on the interface that it chose; where none is left, UCX reads that as lane 0.
+ */
 static ux_status_t check_pairs(const ux_endpoint_t *answer, const ux_endpoint_t *asking,
                                ux_error_t *error)
 {
-    int unmatched[UX_MAX_IFACES] = {0};
-    for (unsigned i = 0; i < asking->lane_count; i++) {
-        unmatched[asking->lanes[i].resource_index] +=
-            ux_resource_is_paired(asking->lanes[i].resource);
-    }
-    for (unsigned i = 0; i < answer->lane_count; i++) {
-        unmatched[answer->lanes[i].remote_resource] -=
-            ux_resource_is_paired(answer->lanes[i].resource);
-    }
-    for (unsigned i = 0; i < asking->worker->resource_count; i++) {
-        const ux_iface_t *iface = asking->worker->resources[i].iface;
-        if (unmatched[i] != 0) {
-            return ux_fail(error, UX_FINDING,
-                           "no remote ep address for a lane: the two sides want different numbers "
-                           "of lanes on %s/%s",
-                           iface->transport, iface->device);
+    uint64_t single = paired_lanes(asking), taken = 0;
+    const ux_iface_t *odd = NULL;
+    UX_FOR_EACH_BIT (lane, paired_lanes(answer)) {
+        const unsigned wanted = answer->lanes[lane].remote_resource;
+        uint64_t offered = 0;
+        UX_FOR_EACH_BIT (other, paired_lanes(asking) & ~taken) {
+            offered |= asking->lanes[other].resource_index == wanted ? UX_BIT(other) : 0;
         }
+        const uint64_t partner = offered != 0 ? offered & -offered : UX_BIT(0);
+        taken |= offered & partner;
+        odd = single & partner ? odd : asking->worker->resources[wanted].iface;
+        single &= ~partner;
+    }
+    if (odd == NULL && single != 0) {
+        odd = asking->lanes[__builtin_ctzll(single)].resource->iface;
+    }
+    if (odd != NULL) {
+        return ux_fail(error, UX_FINDING,
+                       "no remote ep address for a lane: the two sides want different numbers "
+                       "of lanes on %s/%s, and UCX fails or aborts",
+                       odd->transport, odd->device);
     }
     return UX_OK;
 }

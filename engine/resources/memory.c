@@ -22,6 +22,7 @@ static void survey_domains(ux_worker_t *worker)
         }
         worker->detect_md_count += (attr->detect_types & ~known) != 0;
         known |= attr->detect_types;
+        worker->detected_types |= attr->detect_types;
         worker->supported_types |= attr->detect_types;
         if (worker->release->wireup->allocated_types_count) {
             worker->supported_types |= attr->alloc_types;

@@ -88,7 +88,9 @@ typedef struct ux_worker {
     uint64_t gva_mds[UX_MEM_COUNT];
     uint64_t dmabuf_reg_mds;
     uint64_t network_mds;
-    uint32_t dmabuf_types;    /* memory types that some domain exports as a dmabuf */
+    uint32_t dmabuf_types; /* memory types that some domain exports as a dmabuf */
+    uint32_t
+        detected_types; /* it takes an application's buffer of any other type for host memory */
     uint32_t supported_types; /* host, and those that some domain detects or allocates */
     unsigned detect_md_count; /* domains that detect memory other than host */
     bool rcache;
@@ -158,6 +160,12 @@ int ux_distance_compare(ux_distance_t a, ux_distance_t b);
 
 /* Those of these network domains that UCX_MAX_HCA_PER_GPU lets register memory of this device. */
 uint64_t ux_worker_nearest_mds(const ux_worker_t *worker, uint64_t mds, unsigned sys_dev);
+
+/* Whether no open domain recognises GPU memory of this type, so that it passes for host memory. */
+static inline bool ux_worker_overlooks(const ux_worker_t *worker, ux_mem_type_t type)
+{
+    return type != UX_MEM_HOST && type != UX_MEM_RDMA && !(worker->detected_types & UX_BIT(type));
+}
 
 /* The domains that ucp_mem_map registers the buffer with. */
 uint64_t ux_worker_registering_mds(const ux_worker_t *worker, const ux_buffer_t *buffer);

@@ -3,6 +3,33 @@
 #include "engine/lanes/endpoint.h"
 #include "policies/overlays/overlay.h"
 
+static void note_overlooked(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types,
+                            const char *who, ux_strings_t *caveats)
+{
+    UX_FOR_EACH_BIT (type, types) {
+        if (ux_worker_overlooks(worker, type)) {
+            ux_strings_addf(arena, caveats,
+                            "%s takes %s memory for host memory, since no transport in use detects "
+                            "it; a transfer that copies it with the CPU will crash",
+                            who, ux_mem_type_names[type]);
+        }
+    }
+}
+
+static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
+                        const ux_endpoint_t *endpoint, ux_strings_t *caveats)
+{
+    uint64_t own = 0, peers = 0;
+    for (const ux_query_t *query = scenario->queries;
+         query < scenario->queries + scenario->query_count; query++) {
+        own |= UX_BIT(query->mem) | UX_BIT(query->reply_mem);
+        peers |= ux_op_has_remote_key(query->op) ? UX_BIT(query->remote_mem) : 0;
+    }
+    const bool alike = endpoint->remote == endpoint->worker;
+    note_overlooked(arena, endpoint->worker, own | (alike ? peers : 0), "UCX", caveats);
+    note_overlooked(arena, endpoint->remote, alike ? 0 : peers, "the peer", caveats);
+}
+
 ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_prediction_t *prediction)
 {
@@ -19,6 +46,7 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
         ux_strings_addf(arena, &caveats, "the peer is %s, but UCX takes it for %s",
                         ux_peer_names[scenario->peer], ux_peer_names[endpoint->locality]);
     }
+    note_memory(arena, scenario, endpoint, &caveats);
     if (scenario->overlay != NULL) {
         ux_strings_addf(arena, &caveats, "these are no release's tables: the overlay %s applies",
                         scenario->overlay->name);

@@ -18,6 +18,7 @@ static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
     if (status == UX_FINDING) {
         const bool started = prediction.local.worker && prediction.remote.worker;
         expected->outcome = started ? UX_OUTCOME_UNREACHABLE : UX_OUTCOME_REFUSED;
+        expected->outcome = prediction.endpoint ? UX_OUTCOME_FAILED : expected->outcome;
         expected->verdict = ux_strdup(arena, verdict.message);
         return UX_OK;
     }
@@ -137,12 +138,13 @@ static void compare_side(ux_arena_t *arena, const ux_tables_t *predicted,
     }
 }
 
-/* What became of starting and connecting, whatever happened after that. */
+/* What became of starting, connecting and mapping memory, whatever happened after that. */
 static ux_outcome_t live_verdict(const ux_live_result_t *live)
 {
     const bool refusal =
         live->outcome == UX_OUTCOME_REFUSED || live->outcome == UX_OUTCOME_UNREACHABLE;
-    return live->phase > UX_PHASE_CONNECT && !refusal ? UX_OUTCOME_OK : live->outcome;
+    const bool unmapped = live->phase == UX_PHASE_KEYS && live->outcome == UX_OUTCOME_FAILED;
+    return live->phase > UX_PHASE_CONNECT && !refusal && !unmapped ? UX_OUTCOME_OK : live->outcome;
 }
 
 ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
@@ -150,7 +152,12 @@ ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
 {
     ux_comparison_t comparison = {0};
     const ux_outcome_t verdict = live_verdict(live);
-    if (verdict == UX_OUTCOME_CRASHED || verdict == UX_OUTCOME_HUNG) {
+    if (verdict == UX_OUTCOME_CRASHED && live->phase == UX_PHASE_CONNECT &&
+        expected->outcome == UX_OUTCOME_UNREACHABLE) {
+        /* Two sides that cannot agree on their lanes make UCX abort, rather than return an error.
+         */
+        comparison.refusal = expected->verdict;
+    } else if (verdict == UX_OUTCOME_CRASHED || verdict == UX_OUTCOME_HUNG) {
         comparison.failure = live->message;
     } else if (verdict != expected->outcome) {
         *UX_APPEND(arena, comparison.mismatches, comparison.mismatch_count) = (ux_mismatch_t){
