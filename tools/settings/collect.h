@@ -6,6 +6,9 @@
 
 #define UX_NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
+/* UCX reads a longer line as several, and Debian's inih is built with the same buffer. */
+#define UX_CONF_LINE_SIZE 200
+
 /* Whether the first `length` characters are UCX_NAME or PREFIX_UCX_NAME, in any letter case. */
 bool ux_is_setting_name(const char *name, size_t length);
 

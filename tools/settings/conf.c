@@ -9,8 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* UCX reads a longer line as several, and Debian's inih is built with the same buffer. */
-#define LINE_BUFFER_SIZE 200
 #define MAX_CONF_SIZE UX_MIB
 
 typedef struct conf {
@@ -58,7 +56,7 @@ static char *next_line(char *buffer, int size, void *stream)
     if (*conf->rest == '\0') {
         return NULL;
     }
-    size_t length = strnlen(conf->rest, UX_MIN(size, LINE_BUFFER_SIZE) - 1);
+    size_t length = strnlen(conf->rest, UX_MIN(size, UX_CONF_LINE_SIZE) - 1);
     const char *newline = memchr(conf->rest, '\n', length);
     length = newline != NULL ? (size_t)(newline - conf->rest) + 1 : length;
     const bool was_cut = conf->in_long_line;
@@ -70,7 +68,7 @@ static char *next_line(char *buffer, int size, void *stream)
     if (!was_cut && newline == NULL && strchr("\r\n", *conf->rest) == NULL) {
         ux_gather_note(conf->arena, conf->gathered, NULL, place(conf),
                        "UCX cuts this line after %d characters, and reads the rest as a new line",
-                       LINE_BUFFER_SIZE - 1);
+                       UX_CONF_LINE_SIZE - 1);
     }
     *(char *)mempcpy(buffer, conf->piece, length) = '\0';
     return buffer;
