@@ -23,22 +23,12 @@ bool ux_sends_request(const ux_endpoint_t *endpoint)
     if (count_paired(endpoint) > 0) {
         return true;
     }
+    if (endpoint->peer == UX_PEER_SELF) {
+        return false;
+    }
     const ux_ternary_t early =
         ux_setting_ternary(endpoint->worker->settings, "RESOLVE_REMOTE_EP_ID");
     return early == UX_YES || (early == UX_AUTO && endpoint->role_lanes[UX_ROLE_KEEPALIVE] != 0);
-}
-
-/* Then each side's lanes are all still on offer in the other's request, and nothing changes. */
-static bool are_mirrored(const ux_endpoint_t *a, const ux_endpoint_t *b)
-{
-    for (unsigned i = 0; i < a->lane_count && a->lane_count == b->lane_count; i++) {
-        const ux_lane_t *x = &a->lanes[i], *y = &b->lanes[i];
-        if (x->resource_index != y->remote_resource || x->remote_resource != y->resource_index ||
-            x->roles != y->roles) {
-            return false;
-        }
-    }
-    return a->lane_count == b->lane_count;
 }
 
 /* The lane of `next` that could keep this lane's transport endpoint, or UX_NO_INDEX. */
@@ -144,7 +134,8 @@ static ux_status_t check_pairs(const ux_endpoint_t *answer, const ux_endpoint_t 
         odd = single & partner ? odd : asking->worker->resources[wanted].iface;
         single &= ~partner;
     }
-    if (odd == NULL && single != 0) {
+    /* An endpoint that answers itself does not wait for the reply to connect the rest. */
+    if (odd == NULL && single != 0 && asking->peer != UX_PEER_SELF) {
         odd = asking->lanes[__builtin_ctzll(single)].resource->iface;
     }
     if (odd != NULL) {
@@ -160,10 +151,6 @@ ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
                               const ux_endpoint_t *asking, const ux_endpoint_t **answer,
                               ux_error_t *error)
 {
-    if (are_mirrored(own, asking)) {
-        *answer = own;
-        return UX_OK;
-    }
     const ux_worker_t *sender = asking->worker;
     const ux_address_t *address;
     ux_request_t request = own->record->request;

@@ -130,8 +130,8 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
     UX_TRY(open_both(arena, worker, peer == UX_PEER_SELF ? worker : remote, peer, err_mode,
                      &openings, error));
     if (peer == UX_PEER_SELF) {
-        *endpoint = openings.ours[0];
-        return UX_OK;
+        const ux_endpoint_t *own = *endpoint = openings.ours[0];
+        return ux_sends_request(own) ? ux_answer_request(arena, own, own, endpoint, error) : UX_OK;
     }
 
     const ux_endpoint_t *lower, *higher;
