@@ -70,9 +70,6 @@ static bool add_copy(ux_builder_t *builder, const ux_gpu_t *gpu, unsigned sys_de
 
 static void add_ipc(ux_builder_t *builder, const ux_gpu_view_t *view, unsigned sys_dev)
 {
-    if (!ux_gpu_md_opens(builder, "md:rocm_ipc", "rocm_ipc")) {
-        return;
-    }
     ux_md_t *md = ux_add_md(builder, "rocm_ipc", "rocm_ipc");
     md->flags = UX_MD_REG | UX_MD_NEED_RKEY;
     md->reg_types = md->cache_types = md->access_types = UX_MEM_BIT(ROCM);
