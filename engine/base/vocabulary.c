@@ -11,6 +11,8 @@ const char *const ux_op_names[] = {
 const char *const ux_datatype_names[] = {"contig", "iov", "generic", "sgl", NULL};
 const char *const ux_peer_names[] = {"self", "intra", "inter", NULL};
 const char *const ux_err_mode_names[] = {"none", "peer", NULL};
+const char *const ux_feature_names[] = {"tag",    "rma",    "amo32", "amo64",
+                                        "wakeup", "stream", "am",    NULL};
 const char *const ux_flag_names[] = {"fast-completion", "multi", "eager", "rndv", NULL};
 const char *const ux_basis_names[] = {"captured", "modelled", "imported", "live", NULL};
 

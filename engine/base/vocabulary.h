@@ -91,6 +91,7 @@ extern const char *const ux_op_names[];
 extern const char *const ux_datatype_names[];
 extern const char *const ux_peer_names[];
 extern const char *const ux_err_mode_names[];
+extern const char *const ux_feature_names[]; /* by bit */
 extern const char *const ux_flag_names[];
 extern const char *const ux_basis_names[];
 

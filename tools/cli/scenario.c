@@ -15,8 +15,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *const ux_feature_names[] = {"tag",    "rma",    "amo32", "amo64",
-                                        "wakeup", "stream", "am",    NULL};
 const char *const ux_id_order_names[] = {"unknown", "lower", "higher", NULL};
 const char *const ux_allocation_names[] = {"plain", "vmm", "vmm-posix", "vmm-fabric", NULL};
 
@@ -148,14 +146,14 @@ static ux_status_t choose_releases(const builder_t *builder, ux_scenario_t *scen
 }
 
 static ux_status_t gather_words(const builder_t *builder, const ux_strings_t *words,
-                                ux_gathered_t *gathered)
+                                ux_origin_t origin, ux_gathered_t *gathered)
 {
     for (size_t i = 0; i < words->count; i++) {
         if (!ux_is_assignment(words->items[i])) {
             return ux_fail(builder->error, UX_BAD_INPUT,
                            "'%s' is not a setting; write UCX_NAME=VALUE", words->items[i]);
         }
-        ux_gather_word(builder->arena, words->items[i], UX_ORIGIN_ARGUMENT, gathered);
+        ux_gather_word(builder->arena, words->items[i], origin, gathered);
     }
     return UX_OK;
 }
@@ -165,11 +163,13 @@ static ux_status_t gather_common_settings(builder_t *builder, const ux_process_t
     ux_gathered_t *gathered = &builder->settings;
     const ux_cpu_identity_t cpu = ux_model_cpu(local);
     ux_gather_environment(builder->arena, environ, gathered);
+    const ux_strings_t base = ux_argument_list(builder->arena, builder->arguments, "base-setting");
+    UX_TRY(gather_words(builder, &base, UX_ORIGIN_SETTINGS_FILE, gathered));
     const ux_strings_t files = ux_argument_list(builder->arena, builder->arguments, "settings");
     for (size_t i = 0; i < files.count; i++) {
         UX_TRY(ux_gather_file(builder->arena, files.items[i], &cpu, gathered, builder->error));
     }
-    UX_TRY(gather_words(builder, &builder->arguments->settings, gathered));
+    UX_TRY(gather_words(builder, &builder->arguments->settings, UX_ORIGIN_ARGUMENT, gathered));
     if (!ux_argument(builder->arguments, "machine")) {
         ux_gather_config_files(builder->arena, builder->context->ucx_prefix, &cpu, gathered);
     }
@@ -190,7 +190,7 @@ static ux_status_t assign_settings(builder_t *builder, const char *option, ux_pr
         *UX_APPEND(builder->arena, own.items, own.count) = builder->settings.items[i];
     }
     const ux_strings_t words = ux_argument_list(builder->arena, builder->arguments, option);
-    UX_TRY(gather_words(builder, &words, &own));
+    UX_TRY(gather_words(builder, &words, UX_ORIGIN_ARGUMENT, &own));
     process->assignments = own.items;
     process->assignment_count = own.count;
     process->caller.prefix = ux_argument(builder->arguments, "env-prefix");

@@ -7,8 +7,7 @@
 
 extern const ux_option_t ux_scenario_options[];
 
-/* Bit N of a mask of features is named by ux_feature_names[N]. Each list ends with NULL. */
-extern const char *const ux_feature_names[];
+/* Each list ends with NULL. */
 extern const char *const ux_id_order_names[];
 extern const char *const ux_allocation_names[];
 
