@@ -2,9 +2,9 @@
 
 #include "engine/selection/describe.h"
 #include "engine/selection/selector.h"
+#include "engine/selection/traits.h"
 #include "policies/overlays/overlay.h"
 #include "policies/protocols/protocols.h"
-#include "policies/transports/host.h"
 #include "policies/transports/model.h"
 
 ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
@@ -30,24 +30,40 @@ ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_sid
 /* What the questions about one endpoint share. */
 typedef struct inquiry {
     ux_arena_t *arena;
+    ux_peer_t peer;
     ux_modelled_t local, remote;
+    const ux_worker_t *worker, *remote_worker;
     const ux_endpoint_t *endpoint;
     const ux_rulebook_t *book;
     ux_selector_t *selector;
 } inquiry_t;
 
-static ux_buffer_t as_detected(const ux_worker_t *worker, ux_buffer_t buffer)
+/* The same two processes from the peer's side, which has no endpoint yet. */
+static inquiry_t turned(const inquiry_t *inquiry)
 {
-    return ux_worker_overlooks(worker, buffer.type) ? ux_host_buffer(UX_MEM_HOST) : buffer;
+    return (inquiry_t){.arena = inquiry->arena,
+                       .peer = inquiry->peer,
+                       .local = inquiry->remote,
+                       .remote = inquiry->local,
+                       .worker = inquiry->remote_worker,
+                       .remote_worker = inquiry->worker};
+}
+
+/* What UCX makes of the application's buffer. */
+static ux_status_t find_buffer(const inquiry_t *inquiry, ux_mem_type_t type, ux_buffer_t *buffer,
+                               ux_error_t *error)
+{
+    UX_TRY(ux_model_buffer(&inquiry->local, &inquiry->remote, inquiry->peer, type, buffer, error));
+    return ux_worker_overlooks(inquiry->worker, buffer->type)
+               ? find_buffer(inquiry, UX_MEM_HOST, buffer, error)
+               : UX_OK;
 }
 
 static ux_status_t find_memory(const inquiry_t *inquiry, ux_mem_type_t type, ux_memory_t *memory,
                                ux_error_t *error)
 {
     ux_buffer_t buffer;
-    UX_TRY(ux_model_buffer(&inquiry->local, &inquiry->remote, inquiry->endpoint->peer, type,
-                           &buffer, error));
-    buffer = as_detected(inquiry->endpoint->worker, buffer);
+    UX_TRY(find_buffer(inquiry, type, &buffer, error));
     *memory = (ux_memory_t){buffer.type, buffer.sys_dev, buffer.flags};
     return UX_OK;
 }
@@ -55,15 +71,21 @@ static ux_status_t find_memory(const inquiry_t *inquiry, ux_mem_type_t type, ux_
 static ux_status_t find_key(const inquiry_t *inquiry, const ux_query_t *query, ux_rkey_t *key,
                             ux_error_t *error)
 {
+    const inquiry_t owner = turned(inquiry);
     ux_buffer_t buffer;
-    UX_TRY(ux_model_buffer(&inquiry->remote, &inquiry->local, inquiry->endpoint->peer,
-                           query->remote_mem, &buffer, error));
+    UX_TRY(find_buffer(&owner, query->remote_mem, &buffer, error));
     if (query->remote_allocated) {
-        return ux_rkey_of_allocated(inquiry->endpoint, query->remote_mem, key, error);
+        buffer = ux_model_allocation(&owner.local, &owner.remote, owner.peer, query->remote_mem);
+        return ux_rkey_of_allocated(inquiry->endpoint, &buffer, key, error);
     }
-    buffer = as_detected(inquiry->endpoint->remote, buffer);
     ux_rkey_of_registered(inquiry->endpoint, &buffer, key);
     return UX_OK;
+}
+
+/* A generic datatype packs itself, so UCX never sees its memory. */
+static ux_mem_type_t own_type(const ux_query_t *query)
+{
+    return query->datatype == UX_DATATYPE_GENERIC ? UX_MEM_HOST : query->mem;
 }
 
 /* UCX keeps the number in one byte, and only for the datatypes that it can walk itself. */
@@ -89,9 +111,7 @@ static ux_status_t put_question(const inquiry_t *inquiry, const ux_query_t *quer
                                 .flags = query->flags & ~ignored,
                                 .datatype = query->datatype,
                                 .segments = count_segments(query)};
-    /* A generic datatype packs itself, so UCX never sees its memory. */
-    const ux_mem_type_t type = query->datatype == UX_DATATYPE_GENERIC ? UX_MEM_HOST : query->mem;
-    UX_TRY(find_memory(inquiry, type, &question->buffer, error));
+    UX_TRY(find_memory(inquiry, own_type(query), &question->buffer, error));
     if (query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP) {
         UX_TRY(find_memory(inquiry, query->reply_mem, &question->reply, error));
     }
@@ -129,6 +149,73 @@ static ux_status_t follow_id_order(ux_id_order_t order, const ux_endpoint_t **en
     return UX_OK;
 }
 
+static ux_status_t open_endpoint(inquiry_t *inquiry, const ux_scenario_t *scenario, ux_id_order_t order,
+                           ux_error_t *error)
+{
+    ux_arena_t *arena = inquiry->arena;
+    const ux_process_t *process = inquiry->local.process;
+    const ux_cpu_identity_t cpu = ux_model_cpu(process);
+    ux_rulebook_t *book;
+    UX_TRY(ux_rulebook_open(arena, process->release, inquiry->local.settings, &cpu, &book, error));
+    if (scenario->overlay != NULL) {
+        ux_overlay_apply(arena, scenario->overlay, book);
+    }
+    UX_TRY(ux_endpoint_create(arena, inquiry->worker, inquiry->remote_worker, scenario->peer,
+                              scenario->err_mode, &inquiry->endpoint, error));
+    UX_TRY(follow_id_order(order, &inquiry->endpoint, error));
+    inquiry->book = book;
+    inquiry->selector = ux_selector_create(arena, inquiry->endpoint, book);
+    return UX_OK;
+}
+
+/* False if the process has no memory of that type. */
+static bool take_part(const inquiry_t *inquiry, ux_mem_type_t type, ux_party_t *party)
+{
+    ux_buffer_t *allocations = UX_NEW_ARRAY(inquiry->arena, ux_buffer_t, UX_MEM_COUNT);
+    for (ux_mem_type_t each = 0; each < UX_MEM_COUNT; each++) {
+        allocations[each] =
+            ux_model_allocation(&inquiry->local, &inquiry->remote, inquiry->peer, each);
+    }
+    *party = (ux_party_t){inquiry->selector, inquiry->endpoint, .allocations = allocations};
+    ux_error_t lacking;
+    return find_buffer(inquiry, type, &party->buffer, &lacking) == UX_OK;
+}
+
+/* Whether the peer's own choices could add or remove a copy of GPU memory. */
+static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
+{
+    const bool alike = inquiry->worker == inquiry->remote_worker;
+    const bool gpus = (inquiry->worker->supported_types | inquiry->remote_worker->supported_types) !=
+                      UX_BIT(UX_MEM_HOST);
+    return table->query.mem != UX_MEM_HOST || table->query.remote_mem != UX_MEM_HOST ||
+           (gpus && !alike);
+}
+
+/* Where the peer cannot be asked, rows keep the traits of UCX's estimate. */
+static void follow_rendezvous(const inquiry_t *inquiry, const ux_scenario_t *scenario,
+                              ux_table_t *tables)
+{
+    static const ux_id_order_t opposites[] = {
+        [UX_ID_UNKNOWN] = UX_ID_UNKNOWN, [UX_ID_HIGHER] = UX_ID_LOWER, [UX_ID_LOWER] = UX_ID_HIGHER};
+    inquiry_t peer = inquiry->peer == UX_PEER_SELF ? *inquiry : turned(inquiry);
+    for (ux_table_t *table = tables; table < tables + scenario->query_count; table++) {
+        ux_party_t local, remote;
+        ux_error_t failure;
+        if (table->range_count == 0 || !depends_on_peer(inquiry, table) ||
+            (peer.selector == NULL &&
+             open_endpoint(&peer, scenario, opposites[scenario->worker_id], &failure) != UX_OK) ||
+            !take_part(inquiry, own_type(&table->query), &local) ||
+            !take_part(&peer, table->query.remote_mem, &remote)) {
+            continue;
+        }
+        ux_range_t *rows = ux_copy(inquiry->arena, table->ranges, table->range_count * sizeof(*rows));
+        for (size_t i = 0; i < table->range_count; i++) {
+            ux_follow_rendezvous(table->selection, &local, &remote, &rows[i]);
+        }
+        table->ranges = rows;
+    }
+}
+
 ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
                                ux_prediction_t *prediction, ux_error_t *error)
 {
@@ -137,28 +224,22 @@ ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
     const ux_process_t *peer =
         scenario->peer == UX_PEER_SELF ? &scenario->local : &scenario->remote;
     inquiry_t inquiry = {.arena = arena,
+                         .peer = scenario->peer,
                          .local = {&scenario->local, local->settings, local->uct},
-                         .remote = {peer, remote->settings, remote->uct}};
-    const ux_cpu_identity_t cpu = ux_model_cpu(&scenario->local);
-    ux_rulebook_t *book;
+                         .remote = {peer, remote->settings, remote->uct},
+                         .worker = local->worker,
+                         .remote_worker = remote->worker};
     prediction->endpoint = NULL;
     prediction->tables = (ux_tables_t){.ucx = scenario->local.release->version,
                                        .basis = UX_MAX(local->basis, remote->basis)};
-    UX_TRY(ux_rulebook_open(arena, scenario->local.release, local->settings, &cpu, &book, error));
-    if (scenario->overlay != NULL) {
-        ux_overlay_apply(arena, scenario->overlay, book);
-    }
-    UX_TRY(ux_endpoint_create(arena, local->worker, remote->worker, scenario->peer,
-                              scenario->err_mode, &inquiry.endpoint, error));
-    UX_TRY(follow_id_order(scenario->worker_id, &inquiry.endpoint, error));
+    UX_TRY(open_endpoint(&inquiry, scenario, scenario->worker_id, error));
     prediction->endpoint = inquiry.endpoint;
-    inquiry.book = book;
-    inquiry.selector = ux_selector_create(arena, inquiry.endpoint, book);
 
     ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
     for (size_t i = 0; i < scenario->query_count; i++) {
         UX_TRY(answer(&inquiry, &scenario->queries[i], &tables[i], error));
     }
+    follow_rendezvous(&inquiry, scenario, tables);
     prediction->tables.tables = tables;
     prediction->tables.table_count = scenario->query_count;
     return UX_OK;

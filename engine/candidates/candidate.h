@@ -64,6 +64,7 @@ typedef struct ux_candidate {
     const struct ux_selection *nested;
     const struct ux_candidate *inner;
     uint64_t fragment_size; /* of a pipeline */
+    uint64_t offered_mds;   /* of a handshake: the domains whose keys it sends */
 } ux_candidate_t;
 
 typedef struct ux_refusal {

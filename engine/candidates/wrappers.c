@@ -8,6 +8,7 @@ static const double fragment_overhead = 30e-9;
 typedef struct wrapping {
     const ux_selection_t *nested;
     const ux_handshake_t *handshake;
+    uint64_t offered_mds;
     ux_hop_t ack;
 } wrapping_t;
 
@@ -42,6 +43,7 @@ static ux_candidate_t *wrap(const ux_probe_t *probe, const wrapping_t *wrapping,
     ux_candidate_t *candidate = ux_admit(probe, curve);
     candidate->nested = wrapping->nested;
     candidate->handshake = wrapping->handshake;
+    candidate->offered_mds = wrapping->offered_mds;
     candidate->fragment_size = inner->pieces[inner->count - 1].max;
     return candidate;
 }
@@ -197,7 +199,7 @@ void ux_probe_handshake(const ux_probe_t *probe)
         probe->nesting, in_peer_numbering(probe->endpoint, mds), probe->exposed);
     const ux_question_t question = peer_question(probe);
     wrap_table(probe, key, &question,
-               (wrapping_t){.handshake = ux_copy(probe->arena, &handshake, sizeof(handshake))});
+               (wrapping_t){.handshake = ux_copy(probe->arena, &handshake, sizeof(handshake)), .offered_mds = mds});
 }
 
 static void wrap_own_table(const ux_probe_t *probe, unsigned op, unsigned flags)

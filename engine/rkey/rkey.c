@@ -17,7 +17,7 @@ static bool has_direct_path(const ux_worker_t *owner, uint64_t mds, unsigned sys
     return false;
 }
 
-static void exchange(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, uint64_t packed,
+void ux_rkey_of_packed(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, uint64_t packed,
                      ux_rkey_t *rkey)
 {
     const ux_worker_t *owner = endpoint->remote;
@@ -46,13 +46,14 @@ static void exchange(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, u
 void ux_rkey_of_registered(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer,
                            ux_rkey_t *rkey)
 {
-    exchange(endpoint, buffer, ux_worker_registering_mds(endpoint->remote, buffer), rkey);
+    ux_rkey_of_packed(endpoint, buffer, ux_worker_registering_mds(endpoint->remote, buffer), rkey);
 }
 
-ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, ux_mem_type_t type, ux_rkey_t *rkey,
+ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, const ux_buffer_t *allocation, ux_rkey_t *rkey,
                                  ux_error_t *error)
 {
     const ux_worker_t *owner = endpoint->remote;
+    const ux_mem_type_t type = allocation->type;
     const ux_allocator_t *allocator = &owner->allocators[type];
     if (!allocator->possible) {
         return ux_fail(error, UX_FINDING,
@@ -60,11 +61,10 @@ ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, ux_mem_type_t ty
                        "UCX_ALLOC_PRIO provides it with the transports in use",
                        ux_mem_type_names[type]);
     }
-    ux_buffer_t buffer = owner->uct->allocations[type];
-    buffer.type = type;
+    ux_buffer_t buffer = *allocation;
     buffer.sys_dev = allocator->sys_dev;
     buffer.flags = allocator->flags;
     const uint64_t source = allocator->md != UX_NO_INDEX ? UX_BIT(allocator->md) : 0;
-    exchange(endpoint, &buffer, source | ux_worker_registering_mds(owner, &buffer), rkey);
+    ux_rkey_of_packed(endpoint, &buffer, source | ux_worker_registering_mds(owner, &buffer), rkey);
     return UX_OK;
 }

@@ -15,12 +15,16 @@ typedef struct ux_rkey {
     ux_distance_t lane_distances[UX_MAX_LANES];
 } ux_rkey_t;
 
+/* The peer packs the keys of these of its domains. */
+void ux_rkey_of_packed(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, uint64_t packed,
+                       ux_rkey_t *rkey);
+
 /* The peer passes its own buffer to ucp_mem_map and ucp_rkey_pack. */
 void ux_rkey_of_registered(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer,
                            ux_rkey_t *rkey);
 
 /* The peer has ucp_mem_map allocate the buffer. UX_FINDING if it cannot allocate that type. */
-ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, ux_mem_type_t type, ux_rkey_t *rkey,
+ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, const ux_buffer_t *allocation, ux_rkey_t *rkey,
                                  ux_error_t *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "engine/candidates/memory.h"
 #include "engine/selection/phrase.h"
+#include "engine/selection/traits.h"
 
 static void say_description(ux_phrase_t *phrase, const ux_candidate_t *candidate, uint64_t size);
 

@@ -17,8 +17,4 @@ void ux_describe_table(ux_arena_t *arena, const ux_selection_t *selection, ux_ta
 
 const char *ux_describe_title(ux_arena_t *arena, const ux_selection_t *selection);
 
-/* The UX_TRAIT_* of a candidate at one size. */
-unsigned ux_candidate_traits(const ux_candidate_t *candidate, uint64_t size,
-                             ux_mem_type_t remote_mem);
-
 #endif

@@ -1,16 +1,30 @@
-/* What a candidate does to the data: whether it is zero-copy, and who calls a GPU's copy engine. */
-#include "engine/selection/describe.h"
+#include "engine/selection/traits.h"
+
+#include "engine/selection/selection.h"
 
 enum {
     HERE = UX_TRAIT_LOCAL_PROGRESS_COPY,
-    THERE = UX_TRAIT_REMOTE_PROGRESS_COPY
+    THERE = UX_TRAIT_REMOTE_PROGRESS_COPY,
+    ATOMICS = 1 << UX_OP_AMO_POST | 1 << UX_OP_AMO_FETCH | 1 << UX_OP_AMO_CSWAP
 };
 
-/* The traits of what the peer runs, as seen from this side. */
-static unsigned change_sides(unsigned traits)
+/* One end of a transfer, at some step of it. */
+typedef struct end {
+    const ux_party_t *party; /* NULL where only UCX's estimate is followed */
+    ux_question_t question;  /* what it selects by, apart from the operation */
+    unsigned type;           /* of the memory that the step touches: its buffer, or a fragment */
+} end_t;
+
+typedef struct sizes {
+    uint64_t min, max;
+} sizes_t;
+
+static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t here, end_t there);
+
+/* The copies of what the peer runs, as seen from this side. */
+static unsigned change_sides(unsigned copies)
 {
-    return (traits & ~(unsigned)(HERE | THERE)) | (traits & HERE ? THERE : 0) |
-           (traits & THERE ? HERE : 0);
+    return (copies & HERE ? THERE : 0) | (copies & THERE ? HERE : 0);
 }
 
 /* A transport such as cuda_ipc moves data with the GPU driver's own copy calls. */
@@ -35,28 +49,75 @@ static unsigned transfer_copies(const ux_candidate_t *candidate, unsigned local,
     const bool replies = (rule->flags & UX_RULE_COPIES_REPLY) &&
                          !ux_cpu_can_access(candidate->table->question.reply.type);
     const bool packs = rule->copy != UX_NO_COPY && !ux_cpu_can_access(local);
-    const bool unpacks = !(rule->flags & UX_RULE_REMOTE_ACCESS) && !ux_cpu_can_access(remote);
+    /* The peer's CPU applies an emulated atomic in place, whatever the memory. */
+    const bool unpacks = !(rule->flags & UX_RULE_REMOTE_ACCESS) && !(rule->ops & ATOMICS) &&
+                         !ux_cpu_can_access(remote);
     return (packs || replies || lanes_copy(candidate) ? HERE : 0) | (unpacks ? THERE : 0);
 }
 
-/* `local` and `remote` are the memory types that the candidate moves data between. */
-static unsigned traits_of(const ux_candidate_t *candidate, uint64_t size, unsigned local,
-                          unsigned remote)
+static unsigned table_copies(const ux_selection_t *table, sizes_t sizes, end_t here, end_t there)
+{
+    unsigned copies = 0;
+    for (size_t i = 0; i < table->choice_count; i++) {
+        const ux_stretch_t *choice = &table->choices[i];
+        const sizes_t shared = {UX_MAX(sizes.min, choice->min), UX_MIN(sizes.max, choice->max)};
+        copies |= shared.min <= shared.max ? copies_of(choice->winner, shared, here, there) : 0;
+    }
+    return copies;
+}
+
+/* The table that the peer answers a handshake from. */
+static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t here, end_t there)
+{
+    const ux_worker_t *worker = here.party->endpoint->worker;
+    ux_buffer_t offered = here.party->buffer;
+    uint64_t holders = 0;
+    if (handshake->rule->staging != UX_UNSTAGED) {
+        const ux_memory_t fragment = handshake->fragment;
+        const unsigned source = worker->allocators[fragment.type].md;
+        offered = here.party->allocations[fragment.type];
+        offered.sys_dev = fragment.sys_dev;
+        holders = source != UX_NO_INDEX ? UX_BIT(source) : 0;
+    }
+    holders |= ux_worker_registering_mds(worker, &offered);
+    ux_rkey_t key;
+    ux_rkey_of_packed(there.party->endpoint, &offered, handshake->offered_mds & holders, &key);
+    there.question.op = handshake->rule->nested_op;
+    const bool keyed = handshake->table->question.datatype == UX_DATATYPE_CONTIG;
+    return ux_select(there.party->selector, keyed ? &key : NULL, &there.question);
+}
+
+static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t here, end_t there)
+{
+    if (sizes.max == 0) {
+        return 0;
+    }
+    const bool staged = candidate->rule->staging != UX_UNSTAGED;
+    const unsigned own = staged ? HERE : 0;
+    here.type = staged ? candidate->fragment.type : here.type;
+    if (candidate->nested == NULL) {
+        const bool moves = candidate->rule->shape == UX_SHAPE_TRANSFER;
+        return moves ? own | transfer_copies(candidate, here.type, there.type) : 0;
+    }
+    const ux_candidate_t *inner = ux_candidate_inner(candidate, sizes.min);
+    if (candidate->rule->shape == UX_SHAPE_PIPELINE) {
+        there.question.flags |= UX_FLAG_MULTI;
+        return copies_of(inner, (sizes_t){1, candidate->fragment_size}, here, there);
+    }
+    if (candidate->rule->shape == UX_SHAPE_DELEGATE) {
+        return copies_of(inner, sizes, here, there);
+    }
+    return own | change_sides(here.party == NULL ? copies_of(inner, sizes, there, here)
+                                                 : table_copies(answer_to(candidate, here, there),
+                                                                sizes, there, here));
+}
+
+static unsigned kind_of(const ux_candidate_t *candidate, uint64_t size)
 {
     const ux_rule_t *rule = candidate->rule;
-    unsigned traits = rule->traits;
-    if (rule->staging != UX_UNSTAGED) {
-        traits |= UX_TRAIT_STAGED | HERE;
-        local = candidate->fragment.type;
-    }
-    if (rule->shape == UX_SHAPE_TRANSFER) {
-        traits |= transfer_copies(candidate, local, remote);
-    } else if (candidate->nested != NULL) {
-        const ux_candidate_t *inner = ux_candidate_inner(candidate, size);
-        size = ux_inner_size(candidate, size);
-        traits |= rule->shape == UX_SHAPE_HANDSHAKE
-                      ? change_sides(traits_of(inner, size, remote, local))
-                      : traits_of(inner, size, local, remote);
+    unsigned traits = rule->traits | (rule->staging != UX_UNSTAGED ? UX_TRAIT_STAGED : 0);
+    if (candidate->nested != NULL) {
+        traits |= kind_of(ux_candidate_inner(candidate, size), ux_inner_size(candidate, size));
     }
     return traits & UX_TRAIT_STAGED ? traits & ~(unsigned)UX_TRAIT_ZERO_COPY : traits;
 }
@@ -64,9 +125,22 @@ static unsigned traits_of(const ux_candidate_t *candidate, uint64_t size, unsign
 unsigned ux_candidate_traits(const ux_candidate_t *candidate, uint64_t size,
                              ux_mem_type_t remote_mem)
 {
-    const unsigned traits =
-        traits_of(candidate, size, candidate->table->question.buffer.type, remote_mem);
-    const ux_span_t *last = &candidate->spans.items[candidate->spans.count - 1];
-    const bool empty_only = candidate->spans.count > 0 && last->max == 0;
-    return empty_only ? traits & ~(unsigned)(HERE | THERE) : traits;
+    const ux_spans_t *spans = &candidate->spans;
+    const sizes_t sizes = {size, spans->count > 0 ? spans->items[spans->count - 1].max : size};
+    return kind_of(candidate, size) |
+           copies_of(candidate, sizes, (end_t){.type = candidate->table->question.buffer.type},
+                     (end_t){.type = remote_mem});
+}
+
+void ux_follow_rendezvous(const ux_selection_t *table, const ux_party_t *local,
+                          const ux_party_t *remote, ux_range_t *row)
+{
+    const ux_buffer_t *theirs = &remote->buffer;
+    end_t here = {local, table->question, table->question.buffer.type};
+    const end_t there = {remote,
+                         {.segments = 1, .buffer = {theirs->type, theirs->sys_dev, theirs->flags}},
+                         theirs->type};
+    here.question.flags &= UX_FLAG_FAST_COMPLETION | UX_FLAG_MULTI;
+    row->traits &= ~(unsigned)(HERE | THERE);
+    row->traits |= table_copies(table, (sizes_t){row->min, row->max}, here, there);
 }

@@ -62,6 +62,24 @@ static ux_mock_buffer_t buffer_from_json(json_object *by_peer)
     return buffer;
 }
 
+static json_object *buffers_to_json(const ux_mock_buffer_t *buffers)
+{
+    json_object *json = json_object_new_object();
+    for (ux_mem_type_t type = 0; type < UX_MEM_COUNT; type++) {
+        if (buffers[type].exists) {
+            json_object_object_add(json, ux_mem_type_names[type], buffer_to_json(&buffers[type]));
+        }
+    }
+    return json;
+}
+
+static void buffers_from_json(json_object *json, ux_mock_buffer_t *buffers)
+{
+    for (ux_mem_type_t type = 0; type < UX_MEM_COUNT; type++) {
+        buffers[type] = buffer_from_json(json_object_object_get(json, ux_mem_type_names[type]));
+    }
+}
+
 ux_status_t ux_mock_description_write(const ux_mock_description_t *description, int fd,
                                       ux_error_t *error)
 {
@@ -75,15 +93,8 @@ ux_status_t ux_mock_description_write(const ux_mock_description_t *description, 
     json_object_object_add(json, "ticks_per_second",
                            json_object_new_double(description->cpu.ticks_per_second));
     json_object_object_add(json, "uct", ux_uct_to_json(&description->uct));
-
-    json_object *buffers = json_object_new_object();
-    for (ux_mem_type_t type = 0; type < UX_MEM_COUNT; type++) {
-        if (description->buffers[type].exists) {
-            json_object_object_add(buffers, ux_mem_type_names[type],
-                                   buffer_to_json(&description->buffers[type]));
-        }
-    }
-    json_object_object_add(json, "buffers", buffers);
+    json_object_object_add(json, "buffers", buffers_to_json(description->buffers));
+    json_object_object_add(json, "allocations", buffers_to_json(description->allocations));
 
     const int result = json_object_to_fd(fd, json, JSON_C_TO_STRING_PLAIN);
     const int cause = errno;
@@ -110,11 +121,8 @@ static ux_status_t from_json(ux_arena_t *arena, json_object *json, const char *p
     if (get_number(json, "format") != FORMAT || !(description->cpu.ticks_per_second > 0)) {
         return ux_fail(error, UX_BAD_INPUT, "%s is not a description in format %d", path, FORMAT);
     }
-    json_object *buffers = json_object_object_get(json, "buffers");
-    for (ux_mem_type_t type = 0; type < UX_MEM_COUNT; type++) {
-        description->buffers[type] =
-            buffer_from_json(json_object_object_get(buffers, ux_mem_type_names[type]));
-    }
+    buffers_from_json(json_object_object_get(json, "buffers"), description->buffers);
+    buffers_from_json(json_object_object_get(json, "allocations"), description->allocations);
     return ux_uct_from_json(arena, json_object_object_get(json, "uct"), path, &description->uct,
                             error);
 }

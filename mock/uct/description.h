@@ -13,7 +13,7 @@
 /* If set, every operation on another process is first refused, as under load. */
 #define UX_MOCK_BUSY_VARIABLE "UCXPLAIN_MOCK_BUSY"
 
-/* An application's own buffer of one memory type. */
+/* A buffer of one memory type. */
 typedef struct ux_mock_buffer {
     bool exists;
     ux_buffer_t seen_by[UX_PEER_COUNT]; /* they differ only in the keys that fail to open */
@@ -24,7 +24,8 @@ typedef struct ux_mock_description {
     const char *layouts; /* the modelled release whose structures that UCX has */
     ux_cpu_identity_t cpu;
     ux_uct_t uct;
-    ux_mock_buffer_t buffers[UX_MEM_COUNT];
+    ux_mock_buffer_t buffers[UX_MEM_COUNT];     /* the application's own */
+    ux_mock_buffer_t allocations[UX_MEM_COUNT]; /* those that UCX allocates */
 } ux_mock_description_t;
 
 ux_status_t ux_mock_description_write(const ux_mock_description_t *description, int fd,

@@ -101,10 +101,9 @@ static const ux_md_t *allocating_md(const uct_mem_alloc_params_t *params, ux_mem
 
 static ux_region_t *allocate_typed(ux_mem_type_t type, unsigned sys_dev, size_t size)
 {
-    ux_mock_buffer_t buffer = {.exists = true};
+    ux_mock_buffer_t buffer = ux_mock_state()->shown.allocations[type];
     for (ux_peer_t peer = 0; peer < UX_PEER_COUNT; peer++) {
         ux_buffer_t *seen = &buffer.seen_by[peer];
-        *seen = ux_mock_uct()->allocations[type];
         if (sys_dev != UX_NO_DEVICE && seen->sys_dev != UX_NO_DEVICE) {
             seen->sys_dev = sys_dev;
         }

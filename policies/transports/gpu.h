@@ -16,11 +16,6 @@ ux_status_t ux_model_gpu_buffer(const ux_modelled_t *owner, const ux_modelled_t 
                                 ux_peer_t peer, ux_mem_type_t type, ux_buffer_t *buffer,
                                 ux_error_t *error);
 
-/* The same for a buffer that UCX allocates itself: `uct.allocations`, with what the peer can open.
- */
-ux_buffer_t ux_model_gpu_allocation(const ux_modelled_t *owner, const ux_modelled_t *other,
-                                    ux_peer_t peer, ux_mem_type_t type);
-
 /* NULL if `other` can map such an allocation of `owner` through cuda_ipc, else a static reason. */
 const char *ux_cuda_ipc_obstacle(const ux_process_t *owner, const ux_process_t *other,
                                  ux_peer_t peer, ux_allocation_t allocation);

@@ -1,6 +1,7 @@
 /* How UCT sees an application's GPU buffer: its type, its device, and who can open its keys. */
 #include "policies/transports/gpu.h"
 #include "policies/transports/gpu_view.h"
+#include "policies/transports/model.h"
 
 #include <string.h>
 
@@ -122,10 +123,11 @@ static uint64_t unopenable_mds(const ux_modelled_t *owner, const ux_modelled_t *
                : 0;
 }
 
-ux_buffer_t ux_model_gpu_allocation(const ux_modelled_t *owner, const ux_modelled_t *other,
+ux_buffer_t ux_model_allocation(const ux_modelled_t *owner, const ux_modelled_t *other,
                                     ux_peer_t peer, ux_mem_type_t type)
 {
     ux_buffer_t buffer = owner->uct->allocations[type];
+    buffer.type = type;
     if (type == UX_MEM_CUDA && own_gpu(owner->process) != NULL) {
         buffer.unopenable_mds = unopenable_mds(owner, other, peer, own_allocation(owner));
     }

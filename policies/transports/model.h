@@ -38,4 +38,8 @@ typedef struct ux_modelled {
 ux_status_t ux_model_buffer(const ux_modelled_t *owner, const ux_modelled_t *other, ux_peer_t peer,
                             ux_mem_type_t type, ux_buffer_t *buffer, ux_error_t *error);
 
+/* The same for a buffer that UCX allocates in `owner`. */
+ux_buffer_t ux_model_allocation(const ux_modelled_t *owner, const ux_modelled_t *other,
+                                ux_peer_t peer, ux_mem_type_t type);
+
 #endif

@@ -39,6 +39,20 @@ static ux_mock_buffer_t describe_buffer(const ux_modelled_t *owner, const ux_mod
     return buffer;
 }
 
+static ux_mock_buffer_t describe_allocation(const ux_modelled_t *owner, const ux_modelled_t *other,
+                                            ux_mem_type_t type)
+{
+    ux_mock_buffer_t buffer = {0};
+    for (size_t i = 0; i < owner->uct->md_count; i++) {
+        buffer.exists |= (owner->uct->mds[i].alloc_types & UX_BIT(type)) != 0;
+    }
+    for (ux_peer_t peer = 0; peer < UX_PEER_COUNT; peer++) {
+        buffer.seen_by[peer] =
+            ux_model_allocation(owner, peer == UX_PEER_SELF ? owner : other, peer, type);
+    }
+    return buffer;
+}
+
 static ux_status_t describe(ux_arena_t *arena, const ux_install_t *install,
                             const ux_modelled_t *owner, const ux_modelled_t *other,
                             const char *node, ux_mock_launch_t *launch, ux_error_t *error)
@@ -51,6 +65,7 @@ static ux_status_t describe(ux_arena_t *arena, const ux_install_t *install,
     };
     for (ux_mem_type_t type = 0; type < UX_MEM_COUNT; type++) {
         description.buffers[type] = describe_buffer(owner, other, type);
+        description.allocations[type] = describe_allocation(owner, other, type);
     }
     launch->library = ux_live_companion(arena, LIBRARY);
     if (launch->library == NULL) {
