@@ -13,11 +13,12 @@
 enum {
     BURST = 32,
     REPLY_SIZE = 8,
-    WARM_UP_LAPS = 4,
+    FIRST_LAPS = 4,
     MIN_LAPS = 9,
     MAX_LAPS = 1000
 };
 
+#define WARM_UP_SECONDS 20e-3
 #define SECONDS_PER_POINT 2e-3
 
 /* What one side sends and receives in a lap. */
@@ -130,19 +131,23 @@ static double median_lap(course_t *course, size_t laps)
     return times[laps / 2];
 }
 
-static void lead(course_t *course)
+static size_t laps_in(double seconds, double lap)
 {
-    const double guess = median_lap(course, WARM_UP_LAPS);
-    const double laps = UX_MIN(UX_MAX(SECONDS_PER_POINT / guess, MIN_LAPS), MAX_LAPS);
-    const double lap = median_lap(course, (size_t)laps);
-    announce(course->session, 0);
+    return (size_t)UX_MIN(UX_MAX(seconds / lap, MIN_LAPS), MAX_LAPS);
+}
 
+/* Returns the time of one operation. */
+static double lead(course_t *course, bool is_cold)
+{
+    double lap = median_lap(course, FIRST_LAPS);
+    if (is_cold) {
+        lap = median_lap(course, laps_in(WARM_UP_SECONDS, lap));
+    }
+    lap = median_lap(course, laps_in(SECONDS_PER_POINT, lap));
+    announce(course->session, 0);
     const bool there_and_back =
         course->send_count == 1 && course->receive_count == 1 && !course->session->alone;
-    json_object *message = ux_message_new("timing");
-    json_object_object_add(message, "seconds",
-                           json_object_new_double(lap / (there_and_back ? 2 : course->send_count)));
-    probe_report(message);
+    return lap / (there_and_back ? 2 : course->send_count);
 }
 
 static void follow(course_t *course)
@@ -178,7 +183,7 @@ static void verify(const course_t *course, const probe_operation_t *operation, b
     }
 }
 
-static void time_point(probe_session_t *session, const probe_operation_t *operation)
+static double time_point(probe_session_t *session, const probe_operation_t *operation, bool is_cold)
 {
     const ux_query_t *query = operation->query;
     const bool leads = ux_message_flag(session->request, "first");
@@ -204,8 +209,14 @@ static void time_point(probe_session_t *session, const probe_operation_t *operat
     if (probe_is_am(query->op)) {
         probe_handle_messages(session, on_active_message, &course);
     }
-    (leads ? lead : follow)(&course);
+    double seconds = 0;
+    if (leads) {
+        seconds = lead(&course, is_cold);
+    } else {
+        follow(&course);
+    }
     verify(&course, operation, leads);
+    return seconds;
 }
 
 /* Sends one number, and returns the peer's. */
@@ -244,14 +255,29 @@ void probe_run_timings(probe_session_t *session)
 {
     take_own_cpu(session);
     session->spins = true;
-    for (size_t i = 0; i < ux_message_count(session->request, "points"); i++) {
+    const size_t count = ux_message_count(session->request, "points");
+    double *seconds = UX_NEW_ARRAY(&probe_arena, double, count);
+    /*
+     * A protocol is slow until it has touched each page of its hundreds of buffers. So each row is
+     * warmed up at its largest size, and the sizes then go down.
+     */
+    const ux_range_t *warm = NULL;
+    for (size_t i = count; i-- > 0;) {
         json_object *point = ux_message_item(session->request, "points", i);
+        const size_t query = ux_message_number(point, "query");
         const probe_operation_t operation = {
-            .query = &session->queries[ux_message_number(point, "query")],
+            .query = &session->queries[query],
             .size = ux_message_number(point, "size"),
             .seed = probe_seed(i),
         };
-        time_point(session, &operation);
+        const ux_range_t *row = ux_table_find(&session->tables[query], operation.size);
+        seconds[i] = time_point(session, &operation, row != warm);
+        warm = row;
+    }
+    for (size_t i = 0; i < count && ux_message_flag(session->request, "first"); i++) {
+        json_object *message = ux_message_new("timing");
+        json_object_object_add(message, "seconds", json_object_new_double(seconds[i]));
+        probe_report(message);
     }
     probe_meet(session, false);
 }

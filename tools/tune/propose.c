@@ -60,6 +60,14 @@ static const char *narrowed(ux_arena_t *arena, const char *lever, uint64_t first
     return ux_strings_join(arena, &words, " ");
 }
 
+/* A gain at nothing but the edge of a row would move a threshold by one byte. */
+static bool is_worth_a_setting(const ux_tuning_t *tuning, size_t query, uint64_t first,
+                               uint64_t last)
+{
+    const ux_range_t *row = ux_setup_row(&tuning->usual, (ux_live_point_t){query, first});
+    return first < last || (first != row->min && first != row->max);
+}
+
 /* One candidate for each stretch of a table in which the lever gains and never harms. */
 static void add_candidates(const ux_tuning_t *tuning, const ux_setup_t *lever,
                            ux_strings_t *candidates)
@@ -74,11 +82,11 @@ static void add_candidates(const ux_tuning_t *tuning, const ux_setup_t *lever,
         const bool ends = i + 1 == tuning->point_count ||
                           tuning->points[i + 1].query != point.query ||
                           may_harm(tuning, lever, point);
-        if (ends && first) {
+        if (ends && first && is_worth_a_setting(tuning, point.query, first, last)) {
             ux_strings_add(tuning->arena, candidates,
                            narrowed(tuning->arena, lever->settings, first, last));
-            first = 0;
         }
+        first = ends ? 0 : first;
     }
 }
 

@@ -36,7 +36,7 @@ const ux_contest_t *ux_contest_find(const ux_contests_t *contests, ux_live_point
     return NULL;
 }
 
-/* Both sides of each threshold, and the powers of two, since the true crossover may be far off. */
+/* Sizes around each threshold, and the powers of two, since the true crossover may be far off. */
 static uint64_t next_size(const ux_tuning_t *tuning, const ux_table_t *table, uint64_t after)
 {
     if (tuning->size_count > 0) {
@@ -51,10 +51,14 @@ static uint64_t next_size(const ux_tuning_t *tuning, const ux_table_t *table, ui
     while (next <= after) {
         next *= 2;
     }
-    for (size_t i = 0; i < table->range_count; i++) {
-        const ux_range_t *range = &table->ranges[i];
-        const uint64_t edge = range->min > UX_MAX(after, 1) ? range->min : range->max;
-        next = edge > after ? UX_MIN(next, edge) : next;
+    for (size_t i = 0; i < table->range_count && table->ranges[i].min <= tuning->options.max_size;
+         i++) {
+        const uint64_t threshold = table->ranges[i].min;
+        const uint64_t near[] = {threshold * 3 / 4, threshold - 1, threshold, threshold * 5 / 4,
+                                 threshold * 3 / 2};
+        for (size_t j = 0; threshold > 1 && j < UX_COUNT(near); j++) {
+            next = near[j] > after ? UX_MIN(next, near[j]) : next;
+        }
     }
     return next;
 }
