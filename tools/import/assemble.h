@@ -1,0 +1,29 @@
+/*
+ * Joins lines into tables. A thread prints one table at a time, so a line that names its writer has
+ * one table that it can belong to. Untagged lines may come from many ranks, so they can have
+ * several open. Either way, a row must fit its table's sizes and column widths, and fit no other.
+ */
+#ifndef UX_IMPORT_ASSEMBLE_H
+#define UX_IMPORT_ASSEMBLE_H
+
+#include "tools/import/cells.h"
+#include "tools/import/ledger.h"
+#include "tools/import/prefix.h"
+
+/* Set `ledger`, and zero the rest. */
+typedef struct ux_assembler {
+    ux_ledger_t *ledger;
+    struct ux_draft **open; /* a list for each process, newest first */
+    size_t process_count;
+    struct ux_draft *spare, *latest;
+    bool has_untagged;     /* a table of untagged lines has been opened */
+    uint64_t damage_line;  /* the last at which a line of an unknown table was lost */
+    uint64_t elision_line; /* the last at which any number of lines were left out */
+} ux_assembler_t;
+
+void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_table_line_t *line);
+
+/* Hands the tables that are still open to the ledger. */
+void ux_assemble_end_of_file(ux_assembler_t *assembler);
+
+#endif

@@ -1,0 +1,46 @@
+/* A table whose lines are still arriving, and the evidence for whether a line is one of them. */
+#ifndef UX_IMPORT_DRAFT_H
+#define UX_IMPORT_DRAFT_H
+
+#include "tools/import/cells.h"
+#include "tools/import/ledger.h"
+
+typedef struct ux_draft {
+    struct ux_draft *next;
+    size_t process;
+    uint64_t thread;
+    bool tagged; /* its lines name their writer */
+    uint64_t first_line, last_line;
+
+    ux_record_t record;
+    ux_peer_t peer;
+    int config_index;
+    bool titled, atomic;
+    bool stacked; /* the title has two lines, and column headings follow */
+    bool left_bars, right_bars;
+    size_t title_width;
+
+    unsigned header_borders;
+    bool aligned;       /* its border is as wide as its title, so nobody has reflowed it */
+    ux_widths_t widths; /* those of that border; else of its last row */
+    uint64_t next_size; /* after its last row */
+    bool reached_end;   /* it has a row up to "inf" */
+    bool closed;        /* a border has followed its rows */
+    bool damaged;       /* one of its lines may have been lost since its last row */
+    bool lacks_rows;
+} ux_draft_t;
+
+/* How well a row fits: 0 for not at all, and more for better evidence. */
+unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row);
+
+void ux_draft_add_row(ux_ledger_t *ledger, ux_draft_t *draft, const ux_table_line_t *row);
+
+bool ux_draft_awaits_border(const ux_draft_t *draft);
+void ux_draft_add_border(ux_draft_t *draft, const ux_table_line_t *border);
+
+/* Whether it makes no difference which of the two a line goes to. */
+bool ux_drafts_are_twins(const ux_draft_t *a, const ux_draft_t *b);
+
+bool ux_draft_is_whole(const ux_draft_t *draft);
+
+#endif

@@ -1,0 +1,329 @@
+#include "tools/import/prefix.h"
+
+#include "engine/base/numbers.h"
+
+#include <string.h>
+
+/* No tag is longer, so a line of brackets still takes linear time. */
+#define MAX_TAG 200
+
+/* UCX's seconds since 1970 have this many digits, and then six more. */
+#define STAMP_SECONDS 10
+#define STAMP_FRACTION 6
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_name_character(char c)
+{
+    return is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '-' ||
+           c == '.';
+}
+
+static char *skip_digits(char *text)
+{
+    while (is_digit(*text)) {
+        text++;
+    }
+    return text;
+}
+
+static char *skip_spaces(char *text)
+{
+    while (*text == ' ') {
+        text++;
+    }
+    return text;
+}
+
+static char *skip_name(char *text)
+{
+    const char *limit = text + MAX_TAG;
+    while (text < limit && is_name_character(*text)) {
+        text++;
+    }
+    return text;
+}
+
+#define STARTS(text, start) (strncmp(text, start, sizeof(start) - 1) == 0)
+
+/* A colour code, also as `cat -v`, web pages and JSON logs spell its escape character. */
+static char *skip_escape(char *text)
+{
+    static const char *const starts[] = {"\033[", "^[[",      "\xe2\x90\x9b[", "\xef\xbf\xbd[",
+                                         "#033[", "\\u001b[", "\\x1b[",        "\\033["};
+    for (size_t i = 0; i < UX_COUNT(starts); i++) {
+        if (*text == starts[i][0] && strncmp(text, starts[i], strlen(starts[i])) == 0) {
+            char *end = text + strlen(starts[i]);
+            end += strspn(end, "0123456789;?");
+            return *end >= '@' && *end <= '~' ? end + 1 : end;
+        }
+    }
+    return STARTS(text, "\033(B") || STARTS(text, "\xef\xbb\xbf") ? text + 3 : NULL;
+}
+
+static bool is_plain(const char *line, size_t length)
+{
+    typedef signed char bytes_t __attribute__((vector_size(16)));
+    if (length < sizeof(bytes_t)) {
+        return false;
+    }
+    bytes_t odd = {0};
+    for (size_t i = 0; i < length; i += sizeof(bytes_t)) {
+        bytes_t bytes;
+        memcpy(&bytes, line + UX_MIN(i, length - sizeof(bytes)), sizeof(bytes));
+        odd |= (bytes < ' ') | (bytes == '^') | (bytes == '\\');
+    }
+    return memcmp(&odd, &(bytes_t){0}, sizeof(odd)) == 0 && strstr(line, "#033[") == NULL;
+}
+
+size_t ux_clean_line(char *line, size_t length)
+{
+    while (length > 0 && (line[length - 1] == '\r' || line[length - 1] == ' ')) {
+        line[--length] = '\0';
+    }
+    if (is_plain(line, length)) {
+        return length;
+    }
+    char *kept = line;
+    for (char *text = line; *text != '\0';) {
+        const bool ordinary = *text >= '$' && *text != '^' && *text != '\\' && *text <= '~';
+        char *end = ordinary || *text == ' ' ? NULL : skip_escape(text);
+        if (end != NULL) {
+            text = end;
+        } else if (!ordinary && STARTS(text, "\xc2\xa0")) {
+            *kept++ = ' ';
+            text += 2;
+        } else {
+            *kept++ = *text == '\t' || *text == '\r' ? ' ' : *text;
+            text++;
+        }
+    }
+    *kept = '\0';
+    return (size_t)(kept - line);
+}
+
+static void append(ux_writer_t *writer, const char *start, const char *end)
+{
+    const size_t length = UX_MIN((size_t)(end - start), sizeof(writer->process) - writer->length);
+    memcpy(writer->process + writer->length, start, length);
+    writer->length += length;
+}
+
+static void add_word(ux_writer_t *writer, const char *start, const char *end)
+{
+    static const char space[] = " ";
+    append(writer, space, space + (writer->length > 0));
+    append(writer, start, end);
+}
+
+static void add_rank(ux_writer_t *writer, const char *start, const char *end)
+{
+    static const char word[] = "rank";
+    add_word(writer, word, word + strlen(word));
+    add_word(writer, start, end);
+}
+
+/* Each of these returns the text after its tag, or NULL. */
+
+/* "[1721319196.742086]" */
+static char *skip_stamp(char *text)
+{
+    if (*text != '[') {
+        return NULL;
+    }
+    char *dot = skip_digits(text + 1);
+    char *end = *dot == '.' && dot - text > STAMP_SECONDS - 1 ? skip_digits(dot + 1) : dot;
+    return end - dot == STAMP_FRACTION + 1 && *end == ']' ? end + 1 : NULL;
+}
+
+/* UCX's "[node1:4242 :0]", whose start may be cut off. */
+static char *take_process(char *text, ux_writer_t *writer)
+{
+    char *host = text + (*text == '[');
+    char *colon = skip_name(host);
+    if (*colon != ':') {
+        return NULL;
+    }
+    char *pid_end = skip_digits(colon + 1);
+    char *thread = skip_spaces(pid_end);
+    char *end = *thread == ':' ? skip_name(thread + 1) : thread;
+    /* A clock reads alike: "[12:30:05]". */
+    const bool clock = colon - host == 2 && pid_end - colon == 3 && skip_digits(host) == colon;
+    if (pid_end == colon + 1 || *thread != ':' || *end != ']' || clock) {
+        return NULL;
+    }
+    add_word(writer, host, pid_end);
+    for (; thread < end; thread++) {
+        writer->thread = writer->thread * 131 + (unsigned char)*thread;
+    }
+    return end + 1;
+}
+
+/* What a deeper cut leaves of that: "4242:0]". */
+static char *take_pid(char *text, ux_writer_t *writer)
+{
+    char *pid_end = skip_digits(text);
+    char *colon = skip_spaces(pid_end);
+    char *end = *colon == ':' ? skip_name(colon + 1) : colon;
+    if (pid_end == text || *colon != ':' || *end != ']') {
+        return NULL;
+    }
+    add_word(writer, text, pid_end);
+    return end + 1;
+}
+
+/* Open MPI's "[1,2]<stdout>:", and "[job@1,2][node1:4242]<stdout>:" in its detailed forms. */
+static char *take_mpirun(char *text, ux_writer_t *writer)
+{
+    char *comma = *text == '[' ? skip_name(text + 1) : text;
+    comma = *comma == '@' ? skip_digits(comma + 1) : comma;
+    if (comma == text || *comma != ',') {
+        return NULL;
+    }
+    char *rank_end = skip_digits(comma + 1);
+    char *end = *rank_end == ']' && rank_end[1] == '['
+                    ? memchr(rank_end + 1, ']', strnlen(rank_end + 1, MAX_TAG))
+                    : rank_end;
+    if (end == NULL || !(STARTS(end, "]<stdout>:") || STARTS(end, "]<stderr>:"))) {
+        return NULL;
+    }
+    add_rank(writer, comma + 1, rank_end);
+    return end + strlen("]<stdout>:");
+}
+
+/* srun's "2: ", MPICH's "[2] " and torchrun's "[rank2]:". */
+static char *take_rank(char *text, ux_writer_t *writer)
+{
+    char *digits = text + (*text == '[');
+    if (*text == '[') {
+        digits += STARTS(digits, "rank") ? strlen("rank") : 0;
+        digits += STARTS(digits, "default") ? strlen("default") : 0;
+    }
+    char *end = skip_digits(digits);
+    if (end == digits || (*text == '[' ? *end != ']' : *end != ':' || end[1] != ' ')) {
+        return NULL;
+    }
+    add_rank(writer, digits, end);
+    return end + 1 + (end[1] == ':');
+}
+
+/* Ray's and vLLM's "(Worker_TP0 pid=4242, ip=10.0.0.2)", and kubectl's "[pod/name/container]". */
+static char *take_worker(char *text, ux_writer_t *writer)
+{
+    if (*text != '(' && !STARTS(text, "[pod/")) {
+        return NULL;
+    }
+    char *end = memchr(text, *text == '(' ? ')' : ']', strnlen(text, MAX_TAG));
+    if (end == NULL || (*text == '(' && memmem(text, (size_t)(end - text), "pid=", 4) == NULL)) {
+        return NULL;
+    }
+    add_word(writer, text + 1, end);
+    return end + 1;
+}
+
+/* pdsh's "node1: " and Docker Compose's "worker-1  | ", before one of UCX's lines. */
+static char *take_host(char *text, ux_writer_t *writer)
+{
+    char *name_end = is_digit(*text) || *text == '-' ? text : skip_name(text);
+    char *mark = *name_end == ':' ? name_end : skip_spaces(name_end);
+    if (name_end == text || (*mark != ':' && *mark != '|') || mark[1] != ' ') {
+        return NULL;
+    }
+    const char *next = skip_spaces(mark + 1);
+    if (*next == '\0' || strchr("[|+(#", *next) == NULL) {
+        return NULL;
+    }
+    add_word(writer, text, name_end);
+    return mark + 1;
+}
+
+/* "ucp_worker.c:1903 UCX  INFO ", or its end. */
+static char *skip_level(char *text)
+{
+    char *colon = skip_name(text);
+    char *word = *colon == ':' ? skip_spaces(skip_digits(colon + 1)) : text;
+    return STARTS(word, "UCX  ") || (word != text && STARTS(word, "UCX "))
+               ? skip_name(skip_spaces(word + strlen("UCX")))
+               : NULL;
+}
+
+static char *take_tag(char *text, ux_writer_t *writer)
+{
+    if (*text == '#' || *text == '>') {
+        return text + 1;
+    }
+    static char *(*const takers[])(char *, ux_writer_t *) = {take_process, take_mpirun, take_rank,
+                                                             take_worker,  take_pid,    take_host};
+    char *end = NULL;
+    for (size_t i = 0; end == NULL && i < UX_COUNT(takers); i++) {
+        end = takers[i](text, writer);
+    }
+    if (end == NULL) {
+        end = skip_level(text);
+        writer->has_level |= end != NULL;
+    }
+    return end;
+}
+
+static bool starts_table_line(const char *text)
+{
+    return *text == '|' || (text[0] == '+' && text[1] == '-');
+}
+
+/* Whether a tag that is unmistakable even in the middle of other text starts here. */
+static bool starts_prefix(char *text)
+{
+    ux_writer_t unused;
+    unused.length = 0;
+    unused.thread = 0;
+    return skip_stamp(text) || take_mpirun(text, &unused) || take_process(text, &unused) ||
+           take_worker(text, &unused);
+}
+
+/*
+ * Other text comes before UCX's too: a container's date, a program's unfinished line. Returns the
+ * next tag, unless a table's text comes first.
+ */
+static char *skip_unknown(char *text)
+{
+    do {
+        text += 1 + strcspn(text + 1, "[(|+");
+    } while (*text != '\0' && !starts_table_line(text) && !starts_prefix(text));
+    return *text == '[' || *text == '(' ? text : NULL;
+}
+
+char *ux_strip_prefix(char *line, ux_writer_t *writer)
+{
+    writer->length = 0;
+    writer->thread = 0;
+    writer->has_level = writer->restarted = false;
+    bool stamped = false;
+    char *text = skip_spaces(line);
+    while (*text != '\0' && !starts_table_line(text) && !writer->has_level) {
+        char *end = skip_stamp(text);
+        if (stamped && (end != NULL ? writer->length > 0 : take_mpirun(text, writer) != NULL)) {
+            *writer = (ux_writer_t){.restarted = true};
+            stamped = false;
+        }
+        stamped |= end != NULL;
+        end = end != NULL ? end : take_tag(text, writer);
+        end = end != NULL || writer->thread != 0 ? end : skip_unknown(text);
+        if (end == NULL) {
+            break;
+        }
+        text = skip_spaces(end);
+    }
+    return text;
+}
+
+char *ux_find_intruder(char *text)
+{
+    char *next = *text != '\0' ? strchr(text + 1, '[') : NULL;
+    while (next != NULL && !starts_prefix(next)) {
+        next = strchr(next + 1, '[');
+    }
+    return next;
+}

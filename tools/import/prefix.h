@@ -1,0 +1,27 @@
+/* What launchers, terminals and UCX itself put around the text of a line. */
+#ifndef UX_IMPORT_PREFIX_H
+#define UX_IMPORT_PREFIX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Who wrote a line, as far as its prefix tells. */
+typedef struct ux_writer {
+    char process[160]; /* "rank 2 node1:4242"; empty if the line does not say */
+    size_t length;
+    uint64_t thread; /* a hash of its name; 0 without UCX's own prefix */
+    bool has_level;  /* "UCX  INFO" */
+    bool restarted;  /* another line's torn prefix came first */
+} ux_writer_t;
+
+/* Removes colour codes and byte-order marks, and makes all blanks spaces. Returns the length. */
+size_t ux_clean_line(char *line, size_t length);
+
+/* Returns the text after the prefix. */
+char *ux_strip_prefix(char *line, ux_writer_t *writer);
+
+/* Where another line starts inside this text, because two processes wrote at once; else NULL. */
+char *ux_find_intruder(char *text);
+
+#endif
