@@ -28,10 +28,12 @@ static const ux_resource_t *copier(const ux_worker_t *worker, unsigned preferred
     if (endpoint == NULL) {
         endpoint = worker->copy_endpoints[other];
     }
-    if (endpoint == NULL || endpoint->first_lane[role] == UX_NO_INDEX) {
+    if (endpoint == NULL) {
         return NULL;
     }
-    return endpoint->lanes[endpoint->first_lane[role]].resource;
+    /* UCX does not check that the lane exists. It reads past its lanes, and finds resource 0. */
+    const unsigned lane = endpoint->first_lane[role];
+    return lane != UX_NO_INDEX ? endpoint->lanes[lane].resource : &worker->resources[0];
 }
 
 ux_copy_t ux_copy_cost(const ux_probe_t *probe, unsigned own_type, unsigned buffer_type,

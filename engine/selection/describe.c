@@ -188,8 +188,10 @@ ux_range_t ux_describe_candidate(ux_arena_t *arena, const ux_candidate_t *candid
     ux_phrase_t phrase;
     phrase.length = 0;
     say_description(&phrase, candidate, size);
+    /* The mark of an estimate takes up part of the description's room. */
+    const size_t room = candidate->table->book->behaviour->description_limit;
     range.description =
-        ux_phrase_keep(arena, &phrase, candidate->table->book->behaviour->description_limit);
+        ux_phrase_keep(arena, &phrase, room - (range.estimate ? strlen("(?) ") : 0));
     phrase.length = 0;
     say_config(&phrase, ux_candidate_carrier(candidate, size));
     range.config = ux_phrase_keep(arena, &phrase, UX_PHRASE_LIMIT);

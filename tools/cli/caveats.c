@@ -16,6 +16,20 @@ static void note_overlooked(ux_arena_t *arena, const ux_worker_t *worker, uint64
     }
 }
 
+static void note_missing_copier(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types,
+                                ux_strings_t *caveats)
+{
+    UX_FOR_EACH_BIT (type, types) {
+        const ux_endpoint_t *copier = worker->copy_endpoints[type];
+        if (copier != NULL && copier->first_lane[UX_ROLE_RMA_BW] == UX_NO_INDEX) {
+            ux_strings_addf(arena, caveats,
+                            "no transport qualifies to stage %s memory, and UCX does not notice: "
+                            "it names the wrong one, and may crash",
+                            ux_mem_type_names[type]);
+        }
+    }
+}
+
 static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_endpoint_t *endpoint, ux_strings_t *caveats)
 {
@@ -25,6 +39,7 @@ static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
         own |= UX_BIT(query->mem) | UX_BIT(query->reply_mem);
         peers |= ux_op_has_remote_key(query->op) ? UX_BIT(query->remote_mem) : 0;
     }
+    note_missing_copier(arena, endpoint->worker, own, caveats);
     const bool alike = endpoint->remote == endpoint->worker;
     note_overlooked(arena, endpoint->worker, own | (alike ? peers : 0), "UCX", caveats);
     note_overlooked(arena, endpoint->remote, alike ? 0 : peers, "the peer", caveats);
