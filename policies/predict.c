@@ -149,8 +149,8 @@ static ux_status_t follow_id_order(ux_id_order_t order, const ux_endpoint_t **en
     return UX_OK;
 }
 
-static ux_status_t open_endpoint(inquiry_t *inquiry, const ux_scenario_t *scenario, ux_id_order_t order,
-                           ux_error_t *error)
+static ux_status_t open_endpoint(inquiry_t *inquiry, const ux_scenario_t *scenario,
+                                 ux_id_order_t order, ux_error_t *error)
 {
     ux_arena_t *arena = inquiry->arena;
     const ux_process_t *process = inquiry->local.process;
@@ -185,8 +185,8 @@ static bool take_part(const inquiry_t *inquiry, ux_mem_type_t type, ux_party_t *
 static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
 {
     const bool alike = inquiry->worker == inquiry->remote_worker;
-    const bool gpus = (inquiry->worker->supported_types | inquiry->remote_worker->supported_types) !=
-                      UX_BIT(UX_MEM_HOST);
+    const bool gpus = (inquiry->worker->supported_types |
+                       inquiry->remote_worker->supported_types) != UX_BIT(UX_MEM_HOST);
     return table->query.mem != UX_MEM_HOST || table->query.remote_mem != UX_MEM_HOST ||
            (gpus && !alike);
 }
@@ -195,8 +195,9 @@ static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
 static void follow_rendezvous(const inquiry_t *inquiry, const ux_scenario_t *scenario,
                               ux_table_t *tables)
 {
-    static const ux_id_order_t opposites[] = {
-        [UX_ID_UNKNOWN] = UX_ID_UNKNOWN, [UX_ID_HIGHER] = UX_ID_LOWER, [UX_ID_LOWER] = UX_ID_HIGHER};
+    static const ux_id_order_t opposites[] = {[UX_ID_UNKNOWN] = UX_ID_UNKNOWN,
+                                              [UX_ID_HIGHER] = UX_ID_LOWER,
+                                              [UX_ID_LOWER] = UX_ID_HIGHER};
     inquiry_t peer = inquiry->peer == UX_PEER_SELF ? *inquiry : turned(inquiry);
     for (ux_table_t *table = tables; table < tables + scenario->query_count; table++) {
         ux_party_t local, remote;
@@ -208,7 +209,8 @@ static void follow_rendezvous(const inquiry_t *inquiry, const ux_scenario_t *sce
             !take_part(&peer, table->query.remote_mem, &remote)) {
             continue;
         }
-        ux_range_t *rows = ux_copy(inquiry->arena, table->ranges, table->range_count * sizeof(*rows));
+        ux_range_t *rows =
+            ux_copy(inquiry->arena, table->ranges, table->range_count * sizeof(*rows));
         for (size_t i = 0; i < table->range_count; i++) {
             ux_follow_rendezvous(table->selection, &local, &remote, &rows[i]);
         }

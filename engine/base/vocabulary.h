@@ -2,6 +2,7 @@
 #ifndef UX_BASE_VOCABULARY_H
 #define UX_BASE_VOCABULARY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum ux_mem_type {
@@ -18,6 +19,13 @@ typedef enum ux_mem_type {
     UX_MEM_COUNT,
     UX_MEM_UNKNOWN = UX_MEM_COUNT
 } ux_mem_type_t;
+
+/* Whether the CPU faults on memory of this type. */
+static inline bool ux_is_device_memory(ux_mem_type_t type)
+{
+    return type == UX_MEM_CUDA || type == UX_MEM_ROCM || type == UX_MEM_RDMA ||
+           type == UX_MEM_ZE_DEVICE || type == UX_MEM_GAUDI;
+}
 
 typedef enum ux_op {
     UX_OP_TAG_SEND,

@@ -199,7 +199,8 @@ void ux_probe_handshake(const ux_probe_t *probe)
         probe->nesting, in_peer_numbering(probe->endpoint, mds), probe->exposed);
     const ux_question_t question = peer_question(probe);
     wrap_table(probe, key, &question,
-               (wrapping_t){.handshake = ux_copy(probe->arena, &handshake, sizeof(handshake)), .offered_mds = mds});
+               (wrapping_t){.handshake = ux_copy(probe->arena, &handshake, sizeof(handshake)),
+                            .offered_mds = mds});
 }
 
 static void wrap_own_table(const ux_probe_t *probe, unsigned op, unsigned flags)

@@ -18,7 +18,7 @@ static bool has_direct_path(const ux_worker_t *owner, uint64_t mds, unsigned sys
 }
 
 void ux_rkey_of_packed(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, uint64_t packed,
-                     ux_rkey_t *rkey)
+                       ux_rkey_t *rkey)
 {
     const ux_worker_t *owner = endpoint->remote;
     *rkey = (ux_rkey_t){.mem_type = buffer->type};
@@ -49,8 +49,8 @@ void ux_rkey_of_registered(const ux_endpoint_t *endpoint, const ux_buffer_t *buf
     ux_rkey_of_packed(endpoint, buffer, ux_worker_registering_mds(endpoint->remote, buffer), rkey);
 }
 
-ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, const ux_buffer_t *allocation, ux_rkey_t *rkey,
-                                 ux_error_t *error)
+ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, const ux_buffer_t *allocation,
+                                 ux_rkey_t *rkey, ux_error_t *error)
 {
     const ux_worker_t *owner = endpoint->remote;
     const ux_mem_type_t type = allocation->type;

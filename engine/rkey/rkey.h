@@ -24,7 +24,7 @@ void ux_rkey_of_registered(const ux_endpoint_t *endpoint, const ux_buffer_t *buf
                            ux_rkey_t *rkey);
 
 /* The peer has ucp_mem_map allocate the buffer. UX_FINDING if it cannot allocate that type. */
-ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, const ux_buffer_t *allocation, ux_rkey_t *rkey,
-                                 ux_error_t *error);
+ux_status_t ux_rkey_of_allocated(const ux_endpoint_t *endpoint, const ux_buffer_t *allocation,
+                                 ux_rkey_t *rkey, ux_error_t *error);
 
 #endif

@@ -168,6 +168,7 @@ typedef struct ux_ucp_am_handler {
 enum {
     UX_UCP_AM_HANDLER_FIELDS = 0xf,
     UX_UCP_AM_WHOLE_MESSAGE = 1 << 0,
+    UX_UCP_AM_PERSISTENT_DATA = 1 << 1,
     UX_UCP_AM_RECEIVED_RNDV = 1 << 17
 };
 

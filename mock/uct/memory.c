@@ -32,12 +32,6 @@ static size_t whole_pages(size_t size)
     return (UX_MAX(size, 1) + page - 1) / page * page;
 }
 
-static bool cpu_can_reach(ux_mem_type_t type)
-{
-    return type != UX_MEM_CUDA && type != UX_MEM_ROCM && type != UX_MEM_RDMA &&
-           type != UX_MEM_ZE_DEVICE && type != UX_MEM_GAUDI;
-}
-
 static bool is_device_address(ux_place_t place)
 {
     const uint64_t start = place.process->directory->device_memory;
@@ -90,7 +84,7 @@ ux_region_t *ux_region_new_typed(const ux_mock_buffer_t *buffer, size_t size)
     if (device == NULL) {
         return NULL;
     }
-    const bool visible = cpu_can_reach(buffer->seen_by->type);
+    const bool visible = !ux_is_device_memory(buffer->seen_by->type);
     char *bytes = device + (visible ? 2 : 1) * RANGE;
     if (mprotect(bytes, whole_pages(size), READ_WRITE) != 0) {
         return NULL;

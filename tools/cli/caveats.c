@@ -2,6 +2,7 @@
 
 #include "engine/lanes/endpoint.h"
 #include "policies/overlays/overlay.h"
+#include "tools/cli/queries.h"
 
 static void note_overlooked(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types,
                             const char *who, ux_strings_t *caveats)
@@ -45,6 +46,26 @@ static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
     note_overlooked(arena, endpoint->remote, alike ? 0 : peers, "the peer", caveats);
 }
 
+static void note_emulated_atomics(ux_arena_t *arena, const ux_tables_t *tables,
+                                  ux_strings_t *caveats)
+{
+    uint64_t types = 0;
+    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
+         table++) {
+        const ux_query_t *query = &table->query;
+        const bool exposed = (query->op == UX_OP_AMO_POST || ux_op_has_reply(query->op)) &&
+                             ux_is_device_memory(query->remote_mem);
+        for (size_t i = 0; i < table->range_count && exposed; i++) {
+            types |= table->ranges[i].traits & UX_TRAIT_EMULATED ? UX_BIT(query->remote_mem) : 0;
+        }
+    }
+    UX_FOR_EACH_BIT (type, types) {
+        ux_strings_addf(arena, caveats,
+                        "an emulated atomic will crash the peer, whose CPU applies it to %s memory",
+                        ux_mem_type_names[type]);
+    }
+}
+
 ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_prediction_t *prediction)
 {
@@ -62,6 +83,7 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                         ux_peer_names[scenario->peer], ux_peer_names[endpoint->locality]);
     }
     note_memory(arena, scenario, endpoint, &caveats);
+    note_emulated_atomics(arena, &prediction->tables, &caveats);
     if (scenario->overlay != NULL) {
         ux_strings_addf(arena, &caveats, "these are no release's tables: the overlay %s applies",
                         scenario->overlay->name);

@@ -108,6 +108,7 @@ typedef struct ux_live_report {
     ux_tables_t tables; /* one for each query, in order; fewer only if the run ended early */
     const ux_live_transfer_t *transfers; /* those that this process initiated */
     size_t transfer_count;
+    size_t withheld;       /* tables left untried, since UCX's CPU would fault on GPU memory */
     bool higher_id;        /* its worker drew the higher of the two random ids */
     const char *log;       /* all that UCX printed besides the tables; never NULL */
     const double *seconds; /* for one operation at each point; only the local side has them */

@@ -59,11 +59,12 @@ static ux_status_t read_report(ux_arena_t *arena, const ux_scenario_t *scenario,
     ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
     ux_live_transfer_t *transfers = NULL;
     double *seconds = NULL;
-    size_t table_count = 0, transfer_count = 0, timing_count = 0;
+    size_t table_count = 0, transfer_count = 0, withheld = 0, timing_count = 0;
     bool higher_id = false;
     for (size_t i = 0; i < json_object_array_length(child->reports); i++) {
         json_object *message = json_object_array_get_idx(child->reports, i);
         higher_id |= ux_message_is(message, "higher_id");
+        withheld += ux_message_is(message, "withheld");
         if (ux_message_is(message, "table") && table_count < scenario->query_count) {
             if (ux_table_from_json(arena, message, &tables[table_count], error) != UX_OK) {
                 return ux_fail(error, UX_UNAVAILABLE, "cannot read a table of UCX %s: %s",
@@ -83,6 +84,7 @@ static ux_status_t read_report(ux_arena_t *arena, const ux_scenario_t *scenario,
         .tables = {child->side->install->version, UX_BASIS_LIVE, tables, table_count},
         .transfers = transfers,
         .transfer_count = transfer_count,
+        .withheld = withheld,
         .higher_id = higher_id,
         .log = child->log,
         .seconds = seconds,

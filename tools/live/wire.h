@@ -3,8 +3,8 @@
  * line: a marker, which tells it from whatever a launcher prints, and a JSON object with a "type".
  *
  * To a probe:    launch (only through a launcher), then one of version, capture and run; stop.
- * From a probe:  hello, tick, phase, table, transfer, timing, result, and last of all end or crash.
- * Between probes, passed on unread: see tools/probe/peer.h.
+ * From a probe:  hello, tick, phase, table, transfer, withheld, timing, result, and last of all end
+ * or crash. Between probes, passed on unread: see tools/probe/peer.h.
  */
 #ifndef UX_LIVE_WIRE_H
 #define UX_LIVE_WIRE_H

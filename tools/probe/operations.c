@@ -27,7 +27,8 @@ static void verify_size(const probe_operation_t *operation, size_t size)
     }
 }
 
-/* Eager data is in UCX's own host memory, and is checked there. */
+/* Eager data for the host is checked where UCX holds it. All else is fetched, as applications do.
+ */
 static ucs_status_t on_active_message(void *arg, const void *header, size_t header_size, void *data,
                                       size_t size, const ux_ucp_am_recv_param_t *param)
 {
@@ -35,12 +36,17 @@ static ucs_status_t on_active_message(void *arg, const void *header, size_t head
     probe_operation_t *operation = arg;
     verify_size(operation, size);
     operation->arrived = true;
-    if (param->recv_attr & UX_UCP_AM_RECEIVED_RNDV) {
-        operation->descriptor = data;
-        return UCS_INPROGRESS;
+    operation->fetched = (param->recv_attr & UX_UCP_AM_RECEIVED_RNDV) ||
+                         (operation->query->remote_mem != UX_MEM_HOST && size > 0);
+    if (!operation->fetched) {
+        probe_verify((probe_buffer_t){UX_MEM_HOST, data}, size, operation->seed);
+        return UCS_OK;
     }
-    probe_verify((probe_buffer_t){UX_MEM_HOST, data}, size, operation->seed);
-    return UCS_OK;
+    probe_session_t *session = operation->session;
+    operation->receive = ucp.ucp_am_recv_data_nbx(
+        session->worker, data, probe_target_buffer(session, operation->query).address, size,
+        &(ux_ucp_request_param_t){0});
+    return UCS_INPROGRESS;
 }
 
 /* An atomic turns the target's word from the seed into its complement, by adding or swapping. */
@@ -61,10 +67,11 @@ void *probe_post_receive(probe_session_t *session, const ux_query_t *query, size
     return ucp.ucp_stream_recv_nbx(session->endpoint, buffer, size, &received, &param);
 }
 
-void probe_handle_messages(probe_session_t *session, ux_ucp_am_callback_t callback, void *arg)
+void probe_handle_messages(probe_session_t *session, unsigned flags, ux_ucp_am_callback_t callback,
+                           void *arg)
 {
-    const ux_ucp_am_handler_t handler = {UX_UCP_AM_HANDLER_FIELDS, AM_ID, UX_UCP_AM_WHOLE_MESSAGE,
-                                         callback, arg};
+    const ux_ucp_am_handler_t handler = {UX_UCP_AM_HANDLER_FIELDS, AM_ID,
+                                         UX_UCP_AM_WHOLE_MESSAGE | flags, callback, arg};
     probe_check(ucp.ucp_worker_set_am_recv_handler(session->worker, &handler), UX_OUTCOME_FAILED);
 }
 
@@ -75,7 +82,8 @@ void probe_expect(probe_session_t *session, probe_operation_t *operation)
     probe_fill(probe_target_buffer(session, operation->query), operation->size,
                is_read ? operation->seed : ~operation->seed);
     if (probe_is_am(op)) {
-        probe_handle_messages(session, on_active_message, operation);
+        operation->session = session;
+        probe_handle_messages(session, UX_UCP_AM_PERSISTENT_DATA, on_active_message, operation);
     } else if (!ux_op_has_remote_key(op)) {
         operation->receive = probe_post_receive(session, operation->query, operation->size);
     }
@@ -174,12 +182,9 @@ void probe_accept(probe_session_t *session, probe_operation_t *operation)
     const probe_buffer_t buffer = probe_target_buffer(session, operation->query);
     if (probe_is_am(operation->query->op)) {
         probe_progress_until(session, has_arrived, operation);
-        if (!operation->descriptor) {
+        if (!operation->fetched) {
             return;
         }
-        operation->receive =
-            ucp.ucp_am_recv_data_nbx(session->worker, operation->descriptor, buffer.address,
-                                     operation->size, &(ux_ucp_request_param_t){0});
     }
     probe_check(probe_complete(session, operation->receive), UX_OUTCOME_FAILED);
     probe_verify(buffer, operation->size, operation->seed);

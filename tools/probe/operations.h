@@ -10,9 +10,10 @@ typedef struct probe_operation {
     uint64_t seed; /* of its data */
 
     /* Only at the target. */
+    probe_session_t *session;
     void *receive;
-    bool arrived;     /* an active message has come */
-    void *descriptor; /* of one whose data has yet to be fetched */
+    bool arrived; /* an active message has come */
+    bool fetched; /* its data is on the way to the buffer, under `receive` */
 } probe_operation_t;
 
 /* The target gets ready. The operation must stay where it is until it is concluded. */
@@ -47,6 +48,7 @@ void *probe_issue(probe_session_t *session, const probe_call_t *call);
 
 /* For tagged and stream messages; active messages go to the latest callback. */
 void *probe_post_receive(probe_session_t *session, const ux_query_t *query, size_t size);
-void probe_handle_messages(probe_session_t *session, ux_ucp_am_callback_t callback, void *arg);
+void probe_handle_messages(probe_session_t *session, unsigned flags, ux_ucp_am_callback_t callback,
+                           void *arg);
 
 #endif

@@ -104,6 +104,17 @@ void probe_meet(probe_session_t *session, bool progress)
     json_object_put(probe_await(session, progress));
 }
 
+uint64_t probe_swap_number(probe_session_t *session, uint64_t own)
+{
+    json_object *message = ux_message_new("number");
+    ux_json_add_number(message, "number", own);
+    probe_send(session, message);
+    message = probe_await(session, false);
+    const uint64_t theirs = ux_message_number(message, "number");
+    json_object_put(message);
+    return theirs;
+}
+
 static bool is_complete(void *request)
 {
     return ucp.ucp_request_check_status(request) != UCS_INPROGRESS;

@@ -27,4 +27,7 @@ void probe_spin_for_mail(probe_session_t *session);
 /* Waits for what a nonblocking UCP call returned. */
 ucs_status_t probe_complete(probe_session_t *session, void *request);
 
+/* Sends one number, and returns the peer's. */
+uint64_t probe_swap_number(probe_session_t *session, uint64_t own);
+
 #endif

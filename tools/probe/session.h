@@ -68,6 +68,9 @@ void probe_check(ucs_status_t status, ux_outcome_t outcome);
 /* Allocated when it is first asked for. */
 probe_buffer_t probe_buffer(probe_session_t *session, probe_role_t role, ux_mem_type_t type);
 
+/* Whether UCX takes the application's buffers of a type for host memory. After the tables only. */
+bool probe_overlooks(probe_session_t *session, ux_mem_type_t type);
+
 static inline probe_window_t *probe_window(probe_session_t *session, const ux_query_t *query)
 {
     return &session->windows[query->remote_mem][query->remote_allocated];

@@ -49,6 +49,11 @@ static ux_ucp_memory_info_t detect(probe_session_t *session, probe_role_t role, 
     return info;
 }
 
+bool probe_overlooks(probe_session_t *session, ux_mem_type_t type)
+{
+    return type != UX_MEM_HOST && detect(session, PROBE_RECEIVER, type).type == UX_MEM_HOST;
+}
+
 static ux_ucp_select_key_t key_of(probe_session_t *session, const ux_query_t *query)
 {
     static const uint8_t classes[] = {UX_UCP_CONTIG, UX_UCP_IOV, UX_UCP_GENERIC, UX_UCP_SGL};

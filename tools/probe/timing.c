@@ -207,7 +207,7 @@ static double time_point(probe_session_t *session, const probe_operation_t *oper
     probe_fill(probe_target_buffer(session, query), operation->size,
                query->op == UX_OP_GET ? operation->seed : ~operation->seed);
     if (probe_is_am(query->op)) {
-        probe_handle_messages(session, on_active_message, &course);
+        probe_handle_messages(session, 0, on_active_message, &course);
     }
     double seconds = 0;
     if (leads) {
@@ -219,18 +219,6 @@ static double time_point(probe_session_t *session, const probe_operation_t *oper
     return seconds;
 }
 
-/* Sends one number, and returns the peer's. */
-static int swap_cpu(probe_session_t *session, int cpu)
-{
-    json_object *message = ux_message_new("cpu");
-    ux_json_add_number(message, "cpu", cpu);
-    probe_send(session, message);
-    message = probe_await(session, false);
-    cpu = (int)ux_message_number(message, "cpu");
-    json_object_put(message);
-    return cpu;
-}
-
 /*
  * The scheduler keeps two processes that wake each other on one CPU, where a lap would time its
  * switches. So each stays on a CPU of its own. The tables, which affinity can change, are made.
@@ -239,7 +227,8 @@ static void take_own_cpu(probe_session_t *session)
 {
     cpu_set_t cpus;
     int own = UX_MAX(sched_getcpu(), 0);
-    if (swap_cpu(session, own) == own && !ux_message_flag(session->request, "first") &&
+    if ((int)probe_swap_number(session, own) == own &&
+        !ux_message_flag(session->request, "first") &&
         sched_getaffinity(0, sizeof(cpus), &cpus) == 0) {
         do {
             own = (own + 1) % CPU_SETSIZE;
@@ -248,7 +237,7 @@ static void take_own_cpu(probe_session_t *session)
     CPU_ZERO(&cpus);
     CPU_SET(own, &cpus);
     sched_setaffinity(0, sizeof(cpus), &cpus);
-    session->shares_cpu = swap_cpu(session, own) == own;
+    session->shares_cpu = (int)probe_swap_number(session, own) == own;
 }
 
 void probe_run_timings(probe_session_t *session)

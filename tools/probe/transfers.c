@@ -8,6 +8,8 @@
 #include "tools/probe/peer.h"
 #include "tools/probe/watchdog.h"
 
+#include <string.h>
+
 enum {
     /* Enough for several fragments, and still quick. */
     USUAL_SIZE = 20000,
@@ -75,8 +77,40 @@ static void plan_rows(plan_t *plan, const ux_table_t *table, const ux_query_t *q
     }
 }
 
+/* The types of device memory in the queries that this side's UCX takes for host memory. */
+static uint32_t find_overlooked(probe_session_t *session)
+{
+    uint32_t types = 0, overlooked = 0;
+    for (size_t i = 0; i < session->query_count; i++) {
+        const ux_query_t *query = &session->queries[i];
+        types |= UX_BIT(probe_initiator_mem(query)) | UX_BIT(query->remote_mem) |
+                 (probe_has_reply(query->op) ? UX_BIT(query->reply_mem) : 0);
+    }
+    UX_FOR_EACH_BIT (type, types) {
+        overlooked |=
+            ux_is_device_memory(type) && probe_overlooks(session, type) ? UX_BIT(type) : 0;
+    }
+    return overlooked;
+}
+
+/* Whether the CPU would touch device memory, going by what UCX itself has detected and printed. */
+static bool would_crash(const ux_table_t *table, const ux_query_t *query, uint32_t own_overlooked,
+                        uint32_t peer_overlooked)
+{
+    bool emulated = false;
+    for (size_t i = 0; i < table->range_count && probe_is_atomic(query->op); i++) {
+        emulated |= strcmp(table->ranges[i].description, "software emulation") == 0;
+    }
+    return (own_overlooked & UX_BIT(probe_initiator_mem(query))) ||
+           (probe_has_reply(query->op) && (own_overlooked & UX_BIT(query->reply_mem))) ||
+           (peer_overlooked & UX_BIT(query->remote_mem)) ||
+           (emulated && ux_is_device_memory(query->remote_mem));
+}
+
 static plan_t make_plan(probe_session_t *session)
 {
+    const uint32_t own_overlooked = find_overlooked(session);
+    const uint32_t peer_overlooked = probe_swap_number(session, own_overlooked);
     const unsigned features = ux_message_number(session->request, "features") &
                               ux_message_number(session->request, "peer_features");
     plan_t plan = {0};
@@ -85,7 +119,9 @@ static plan_t make_plan(probe_session_t *session)
         if (!can_issue(query, features)) {
             continue;
         }
-        if (session->lookup_failed[i]) {
+        if (would_crash(&session->tables[i], query, own_overlooked, peer_overlooked)) {
+            probe_report(ux_message_new("withheld"));
+        } else if (session->lookup_failed[i]) {
             /* An application would try all the same, and should know what UCX then does. */
             add(&plan, query, BLIND_SIZE);
         } else if (probe_is_atomic(query->op)) {

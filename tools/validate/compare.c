@@ -75,6 +75,14 @@ static unsigned observed_copies(const ux_live_transfer_t *transfer)
            (transfer->target_progress_copy ? UX_TRAIT_REMOTE_PROGRESS_COPY : 0);
 }
 
+/* A worker that talks to itself plays both parts, so nothing shows which of them copied. */
+static unsigned allowed_copies(const ux_table_t *table, const ux_range_t *range)
+{
+    const unsigned both = UX_TRAIT_LOCAL_PROGRESS_COPY | UX_TRAIT_REMOTE_PROGRESS_COPY;
+    const unsigned copies = range ? range->traits & both : 0;
+    return table->peer == UX_PEER_SELF && copies ? both : copies;
+}
+
 /*
  * The traits say that a copy can happen under progress; whether it does depends on timing, as when
  * a send has to wait for resources. So only a copy without its trait is a mismatch.
@@ -88,7 +96,8 @@ static bool find_unexpected_copy(ux_arena_t *arena, const ux_live_report_t *repo
             continue;
         }
         const ux_range_t *range = ux_table_find(mismatch->predicted, transfer->size);
-        const unsigned unexpected = observed_copies(transfer) & ~(range ? range->traits : 0);
+        const unsigned unexpected =
+            observed_copies(transfer) & ~allowed_copies(mismatch->predicted, range);
         if (unexpected) {
             const char *traits = ux_names_text(arena, ux_trait_names, unexpected, " or ");
             mismatch->predicted_text = ux_format(arena, "no %s in %s", traits,
@@ -129,6 +138,7 @@ static void compare_side(ux_arena_t *arena, const ux_tables_t *predicted,
                          ux_comparison_t *comparison)
 {
     comparison->transfers += report->transfer_count;
+    comparison->withheld += report->withheld;
     for (size_t i = 0; i < UX_MIN(predicted->table_count, report->tables.table_count); i++) {
         const ux_mismatch_t pair = {.on_remote = on_remote,
                                     .query = i,

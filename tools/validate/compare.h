@@ -29,6 +29,7 @@ typedef struct ux_comparison {
     size_t equal_count;
     size_t tables_compared;
     size_t transfers;        /* whose data arrived intact */
+    size_t withheld;         /* tables whose transfers would crash UCX, and were not made */
     size_t copies_confirmed; /* transfers that copied under progress, as predicted */
     const char *refusal;     /* the predicted verdict, if UCX refused too; else NULL */
     const char *failure;     /* how UCX crashed, hung or failed a transfer; else NULL */

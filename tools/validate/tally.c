@@ -116,6 +116,7 @@ void ux_tally_add(ux_tally_t *tally, uint64_t index, json_object *verdict, json_
     tally->mismatches += ux_verdict_count(verdict, "mismatches");
     tally->transfers += ux_verdict_count(verdict, "transfers");
     tally->copies_confirmed += ux_verdict_count(verdict, "copies_confirmed");
+    tally->withheld += ux_verdict_count(verdict, "tables_untried");
     ux_coverage_count(&tally->coverage, json_object_object_get(verdict, "winners"),
                       json_object_object_get(verdict, "nested"));
     if (ux_verdict_count(verdict, "mismatches") > 0 && tally->mismatched++ < MOST_LISTED) {
@@ -139,6 +140,7 @@ static void print_json(ux_tally_t *tally)
     ux_json_add_number(document, "mismatches", tally->mismatches);
     ux_json_add_number(document, "transfers", tally->transfers);
     ux_json_add_number(document, "copies_confirmed", tally->copies_confirmed);
+    ux_json_add_number(document, "tables_untried", tally->withheld);
     ux_json_add_number(document, "scenarios_mismatched", tally->mismatched);
     ux_json_add_number(document, "scenarios_refused", tally->refused);
     ux_json_add_number(document, "scenarios_failed", tally->failed);
@@ -175,6 +177,8 @@ static void print_text(const ux_tally_t *tally)
                      counted(arena, tally->mismatches, "mismatch", "mismatches")));
     print_count(tally->transfers, "transfers arrived intact");
     print_count(tally->copies_confirmed, "of them copied GPU memory under progress, as predicted");
+    print_count(tally->withheld,
+                "tables moved no data, since UCX would touch GPU memory with the CPU");
     if (tally->numbered) {
         print_count(tally->mismatched, "of the scenarios mismatched");
         print_count(tally->refused, "were refused or unreachable, as predicted");

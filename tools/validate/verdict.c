@@ -35,6 +35,7 @@ json_object *ux_verdict_new(ux_arena_t *arena, const ux_trial_t *trial)
     ux_json_add_number(verdict, "mismatches", comparison->mismatch_count);
     ux_json_add_number(verdict, "transfers", comparison->transfers);
     ux_json_add_number(verdict, "copies_confirmed", comparison->copies_confirmed);
+    ux_json_add_number(verdict, "tables_untried", comparison->withheld);
     ux_json_add_string(verdict, "refusal", comparison->refusal);
     ux_json_add_string(verdict, "failure", comparison->failure);
 
