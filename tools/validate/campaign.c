@@ -34,9 +34,10 @@ ux_status_t ux_campaign_check(ux_arena_t *arena, const ux_campaign_t *campaign, 
     if (ux_argument(&drawn, "machine")) {
         ux_arguments_add(arena, &placed, "machine", ux_argument(&drawn, "machine"));
     }
-    UX_TRY(ux_oracle_scenario(arena, &aloud, &placed, base, error));
-    ux_expectation_t expected;
-    return ux_expect(arena, base, &expected, error);
+    ux_trial_t trial;
+    UX_TRY(ux_trial_prepare(arena, &aloud, &placed, &trial, error));
+    *base = trial.scenario;
+    return UX_OK;
 }
 
 static void work(uint64_t index, FILE *output, void *data)

@@ -8,7 +8,8 @@
 typedef enum ux_oracle_kind {
     UX_ORACLE_HOST,
     UX_ORACLE_MOCK_UCT,
-    UX_ORACLE_CUDA_DOUBLE
+    UX_ORACLE_CUDA_DOUBLE,
+    UX_ORACLE_COUNT
 } ux_oracle_kind_t;
 
 /* Ends with NULL. */

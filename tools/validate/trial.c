@@ -1,5 +1,6 @@
 #include "tools/validate/trial.h"
 
+#include "engine/machine/machine.h"
 #include "tools/output/text.h"
 #include "tools/settings/gather.h"
 
@@ -24,15 +25,65 @@ const char *ux_trial_command(ux_arena_t *arena, const ux_oracle_t *oracle,
     return ux_strings_join(arena, &words, " ");
 }
 
-ux_status_t ux_trial_run(ux_arena_t *arena, const ux_oracle_t *oracle,
-                         const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error)
+static bool needs_gpu(const ux_scenario_t *scenario)
+{
+    bool needed = false;
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        const ux_query_t *query = &scenario->queries[i];
+        needed |= query->mem != UX_MEM_HOST || query->remote_mem != UX_MEM_HOST ||
+                  query->reply_mem != UX_MEM_HOST;
+    }
+    return needed;
+}
+
+/* The probe knows why: no runtime, no driver or no device. */
+static ux_status_t explain_missing_gpu(ux_arena_t *arena, const ux_oracle_t *oracle,
+                                       const ux_scenario_t *scenario, ux_error_t *error)
+{
+    ux_live_result_t live;
+    const char *reason = ux_oracle_run(arena, oracle, scenario, &live, error) == UX_OK
+                             ? "the capture found no GPU"
+                             : ux_strdup(arena, error->message);
+    return ux_fail(error, UX_UNAVAILABLE,
+                   "cannot check GPU memory on this host: %s\n"
+                   "--oracle mock-uct --machine dgx-h100 and --oracle cuda-double need no GPU",
+                   reason);
+}
+
+ux_status_t ux_trial_prepare(ux_arena_t *arena, const ux_oracle_t *oracle,
+                             const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error)
 {
     *trial = (ux_trial_t){.command = ux_trial_command(arena, oracle, arguments),
                           .arguments = *arguments};
+    const ux_scenario_t *scenario = &trial->scenario;
     UX_TRY(ux_oracle_scenario(arena, oracle, arguments, &trial->scenario, error));
-    /* Also before the run, so that real UCX never starts on what is outside the model. */
-    UX_TRY(ux_expect(arena, &trial->scenario, &trial->expected, error));
+    if (oracle->kind == UX_ORACLE_HOST && needs_gpu(scenario) &&
+        (scenario->local.machine->gpu_count == 0 || scenario->remote.machine->gpu_count == 0)) {
+        return explain_missing_gpu(arena, oracle, scenario, error);
+    }
+    return ux_expect(arena, scenario, &trial->expected, error);
+}
+
+/* A launcher that stays on this node would leave the inter-node tables unchecked. */
+static ux_status_t check_launcher(const ux_oracle_t *oracle, const ux_trial_t *trial,
+                                  ux_error_t *error)
+{
+    const ux_tables_t *live = &trial->live.local.tables;
+    if (oracle->options.remote.launcher && trial->scenario.peer == UX_PEER_INTER &&
+        live->table_count > 0 && live->tables[0].peer != UX_PEER_INTER) {
+        return ux_fail(error, UX_UNAVAILABLE,
+                       "UCX's title does not say inter-node, so the launcher did not reach another "
+                       "node; a host made with namespaces needs its own for network and IPC");
+    }
+    return UX_OK;
+}
+
+ux_status_t ux_trial_run(ux_arena_t *arena, const ux_oracle_t *oracle,
+                         const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error)
+{
+    UX_TRY(ux_trial_prepare(arena, oracle, arguments, trial, error));
     UX_TRY(ux_oracle_run(arena, oracle, &trial->scenario, &trial->live, error));
+    UX_TRY(check_launcher(oracle, trial, error));
     trial->scenario.worker_id = trial->live.local.higher_id ? UX_ID_HIGHER : UX_ID_LOWER;
     UX_TRY(ux_expect(arena, &trial->scenario, &trial->expected, error));
     trial->comparison = ux_compare(arena, &trial->expected, &trial->live);

@@ -17,7 +17,12 @@ typedef struct ux_trial {
 const char *ux_trial_command(ux_arena_t *arena, const ux_oracle_t *oracle,
                              const ux_arguments_t *arguments);
 
-/* Predicts it, runs it and compares. A mismatch is a result, and returns UX_OK. */
+/* Builds the scenario and predicts it, so that real UCX never starts on what is outside the model.
+ */
+ux_status_t ux_trial_prepare(ux_arena_t *arena, const ux_oracle_t *oracle,
+                             const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error);
+
+/* Prepares it, runs it and compares. A mismatch is a result, and returns UX_OK. */
 ux_status_t ux_trial_run(ux_arena_t *arena, const ux_oracle_t *oracle,
                          const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error);
 

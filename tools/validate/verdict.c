@@ -7,6 +7,8 @@
 #include "tools/output/text.h"
 #include "tools/validate/coverage.h"
 
+#include <string.h>
+
 static void add_difference(ux_arena_t *arena, json_object *array, const ux_mismatch_t *mismatch)
 {
     json_object *object = ux_json_append_object(array);
@@ -76,16 +78,52 @@ static void add_rows(ux_arena_t *arena, ux_strings_t *lines, const char *label,
     }
 }
 
-static void describe_difference(ux_arena_t *arena, json_object *difference, ux_strings_t *lines)
+static void add_text(ux_arena_t *arena, ux_strings_t *lines, const char *label, const char *text)
+{
+    const ux_strings_t parts = ux_strings_split(arena, text, '\n');
+    ux_strings_addf(arena, lines, "    %s: %s", label, ux_strings_join(arena, &parts, "\n    "));
+}
+
+static bool differ_alike(json_object *a, json_object *b)
+{
+    static const char *const keys[] = {"table", "predicted", "live"};
+    bool alike = true;
+    for (size_t i = 0; i < UX_COUNT(keys); i++) {
+        alike &= json_object_equal(json_object_object_get(a, keys[i]),
+                                   json_object_object_get(b, keys[i]));
+    }
+    return alike;
+}
+
+/* Which side has the difference; NULL if an earlier one has already said the same. */
+static const char *place_of(json_object *differences, size_t index)
+{
+    json_object *difference = json_object_array_get_idx(differences, index);
+    const char *side = ux_json_text(difference, "side");
+    const char *place = strcmp(side, "local") == 0 ? "this side" : "the peer";
+    for (size_t i = 0; i < ux_json_length(differences); i++) {
+        json_object *other = json_object_array_get_idx(differences, i);
+        if (i != index && differ_alike(difference, other)) {
+            if (i < index) {
+                return NULL;
+            }
+            place = strcmp(side, ux_json_text(other, "side")) == 0 ? place : "both sides";
+        }
+    }
+    return place;
+}
+
+static void describe_difference(ux_arena_t *arena, json_object *difference, const char *place,
+                                ux_strings_t *lines)
 {
     const char *table = ux_json_text(difference, "table");
-    ux_strings_addf(arena, lines, "  %s of %s, on the %s side", ux_json_text(difference, "kind"),
-                    table ? table : "start-up and connection", ux_json_text(difference, "side"));
+    ux_strings_addf(arena, lines, "  %s of %s, on %s", ux_json_text(difference, "kind"),
+                    table ? table : "start-up and connection", place);
     ux_table_t predicted, live;
     ux_error_t error;
     if (ux_json_text(difference, "live")) {
-        ux_strings_addf(arena, lines, "    predicted: %s", ux_json_text(difference, "predicted"));
-        ux_strings_addf(arena, lines, "    real UCX:  %s", ux_json_text(difference, "live"));
+        add_text(arena, lines, "predicted", ux_json_text(difference, "predicted"));
+        add_text(arena, lines, "real UCX", ux_json_text(difference, "live"));
     } else if (ux_table_from_json(arena, json_object_object_get(difference, "predicted"),
                                   &predicted, &error) == UX_OK &&
                ux_table_from_json(arena, json_object_object_get(difference, "live"), &live,
@@ -103,10 +141,13 @@ const char *ux_verdict_differences_text(ux_arena_t *arena, json_object *verdict)
         MOST_SHOWN = 4
     };
     json_object *differences = json_object_object_get(verdict, "differences");
-    const size_t count = ux_json_length(differences);
+    size_t count = 0;
     ux_strings_t lines = {0};
-    for (size_t i = 0; i < UX_MIN(count, MOST_SHOWN); i++) {
-        describe_difference(arena, json_object_array_get_idx(differences, i), &lines);
+    for (size_t i = 0; i < ux_json_length(differences); i++) {
+        const char *place = place_of(differences, i);
+        if (place && count++ < MOST_SHOWN) {
+            describe_difference(arena, json_object_array_get_idx(differences, i), place, &lines);
+        }
     }
     if (count > MOST_SHOWN) {
         ux_strings_addf(arena, &lines, "  and %zu more, which --json lists", count - MOST_SHOWN);

@@ -1,0 +1,126 @@
+#!/bin/bash
+# Expected rows are those that real UCX prints for shared memory and CMA.
+. tests/harness.sh
+
+rows='[.tables[0].ranges[] | [.min, .max, .protocol, .estimate, .description, .config]]'
+
+test_json_has_ucxs_rows() {
+    run 0 ucxplain select --machine laptop --op tag_send --json
+    expect_json '.ucx == "1.22.0" and .basis == "modelled" and (.tables | length) == 1 and
+        .tables[0].title == "tagged message by ucp_tag_send* from host memory" and
+        .tables[0].gaps == [] and .scenario.peer == "intra"'
+    expect_json "$rows"' == [
+        [0, 92, "egr/short", false, "eager short", "sysv/memory"],
+        [93, 5028, "egr/single/bcopy", false, "eager copy-in copy-out", "sysv/memory"],
+        [5029, null, "tag/rndv", true, "rendezvous zero-copy read from remote", "cma/memory"]]'
+}
+
+test_describes_this_machine_by_itself() {
+    run 0 ucxplain select --peer self
+    expect_out "tag_send, self: tagged message"
+    expect_out "get, self: remote memory read"
+    expect_out "self/memory"
+}
+
+test_prints_ucxs_layout_for_each_release() {
+    run 0 ucxplain select --machine laptop --op tag_send --format ucx
+    expect_out "| 5029..inf | (?) rendezvous zero-copy read from remote | cma/memory  |"
+    expect_out "Description"
+    run 0 ucxplain select --machine laptop --op tag_send --format ucx --ucx 1.18
+    expect_out "5423..inf | (?) rendezvous"
+    expect_absent "Description"
+}
+
+test_shows_gaps() {
+    run 0 ucxplain select --machine laptop --op tag_send --json UCX_PROTOS=egr/short,reconfig
+    expect_json '.tables[0].gaps == [{min: 93, max: null}]'
+    run 0 ucxplain select --machine laptop --op tag_send UCX_PROTOS=egr/short,reconfig
+    expect_out "no protocol"
+}
+
+test_arguments_beat_a_file_which_beats_the_environment() {
+    local -a select=(ucxplain select --machine laptop --op tag_send --json)
+    export UCX_RNDV_THRESH=1000
+    echo UCX_RNDV_THRESH=2000 >job.env
+    run 0 "${select[@]}"
+    expect_json '.tables[0].ranges[-1].min == 1000'
+    run 0 "${select[@]}" --settings job.env
+    expect_json '.tables[0].ranges[-1].min == 2000'
+    run 0 "${select[@]}" UCX_RNDV_THRESH=3000 --settings job.env
+    expect_json '.tables[0].ranges[-1].min == 3000'
+}
+
+test_colours_only_a_terminal() {
+    local command="ucxplain select --machine laptop --op tag_send"
+    export TERM=xterm
+    run 0 script -qec "$command" /dev/null
+    expect_out $'\e['
+    NO_COLOR=1 run 0 script -qec "$command" /dev/null
+    expect_absent $'\e['
+    run 0 sh -c "$command"
+    expect_absent $'\e['
+}
+
+test_keeps_control_characters_off_the_terminal() {
+    run 0 ucxplain select --machine laptop --op put $'UCX_LOG_FILE=\e[2J'
+    expect_absent $'\e'
+    run 2 ucxplain select --op $'\e[2J'
+    expect_absent $'\e'
+}
+
+test_labels_the_release_with_no_package() {
+    local format
+    for format in text ucx; do
+        run 0 ucxplain select --machine laptop --ucx 1.21 --format "$format"
+        expect_out "1.21.0 (unvalidated)"
+    done
+    run 0 ucxplain select --machine laptop --remote-ucx 1.21
+    expect_out "1.21.0 (unvalidated)"
+    run 0 ucxplain select --machine laptop --ucx 1.21 --json
+    expect_json '.ucx == "1.21.0" and .unvalidated'
+}
+
+test_gives_ucxs_verdict_with_a_reason_for_each_transport() {
+    run 1 ucxplain select --machine laptop --op tag_send UCX_TLS=cma,self
+    expect_err "no active messages transport"
+    expect_err "sysv/memory: UCX_TLS=cma,self excludes it"
+    expect_err "self/memory: it cannot reach another process"
+    run 1 ucxplain select --machine laptop --json UCX_RNDV_SCHEME=sideways
+    expect_json '.status == 1 and (.error | contains("sideways"))'
+}
+
+test_refuses_what_is_outside_the_model_by_name() {
+    run 2 ucxplain select --machine laptop UCX_PROTO_ENABLE=n
+    expect_err UCX_PROTO_ENABLE
+    run 2 ucxplain select --machine laptop --ucx 1.99
+    expect_err "--ucx-prefix"
+    run 2 ucxplain select --machine laptop --op get --features t
+    expect_err "get needs feature 'r'"
+    run 2 ucxplain select --machine laptop --op put --flags eager
+    expect_err "apply only to am_send"
+    run 2 ucxplain select --machine dgx-h100 --gpu 8
+    expect_err "has no GPU 8"
+    run 2 ucxplain select --oracle mock-uct
+    expect_err "--oracle needs --ucx-prefix"
+}
+
+test_saves_what_it_prints() {
+    run 0 ucxplain select --machine laptop --op all --json --db runs.db --save first
+    cp "$out" selected.json
+    run 0 ucxplain show first --db runs.db --json
+    # shellcheck disable=SC2016 # jq's variable
+    expect_json --slurpfile selected selected.json '.tables == $selected[0].tables'
+}
+
+test_takes_tables_from_a_real_install() {
+    need_ucx 1.18.1
+    run 0 ucxplain select --ucx-prefix "$ucx" --op tag_send --json UCX_NET_DEVICES=lo
+    expect_json '.ucx == "1.18.1" and .basis == "live" and .oracle == "host" and
+        .tables[0].ranges[0].description == "eager short"'
+    run 0 ucxplain select --ucx-prefix "$ucx" --machine cpu-ib --peer inter --op put
+    expect_out "on mock UCT, not hardware"
+    expect_out "rc_mlx5/mlx5_0:1"
+    run 3 ucxplain select --ucx-prefix "$HOME"
+}
+
+run_tests "$@"
