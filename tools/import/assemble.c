@@ -164,6 +164,7 @@ static void start_table(step_t *step)
                           .left_bars = line->left_bar,
                           .right_bars = line->right_bar,
                           .title_width = line->widths.whole};
+    draft->exact = line->padded && ux_bitmap_has(&assembler->border_lengths, line->widths.whole);
     draft->record.size = draft->record.row_count = 0;
     link_draft(step, draft);
     touch(step, draft);
@@ -182,7 +183,9 @@ static void add_title(step_t *step)
     }
     for (size_t i = 0; i < step->count; i++) {
         ux_draft_t *draft = step->drafts[i];
-        if (draft->titled || (waiting > 1 && draft->title_width != step->line->widths.whole)) {
+        const bool strict =
+            waiting > 1 || (draft->exact && step->line->right_bar && !draft->tagged);
+        if (draft->titled || (strict && draft->title_width != step->line->widths.whole)) {
             continue;
         }
         if (chosen != NULL && chosen->peer != draft->peer) {
@@ -286,7 +289,8 @@ static ux_draft_t *owner_of_border(const step_t *step)
         return header != NULL ? header : (footers == 1 ? footer : NULL);
     }
     ux_draft_t *newest = step->drafts[0];
-    return !newest->aligned && newest->last_line + 1 == step->ledger->line && step->count == 1
+    return !newest->aligned && !newest->exact && newest->last_line + 1 == step->ledger->line &&
+                   step->count == 1
                ? newest
                : NULL;
 }
@@ -326,6 +330,9 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
     if (line->kind == UX_LINE_ELISION) {
         assembler->elision_line = ledger->line;
         return;
+    }
+    if (line->kind == UX_LINE_BORDER && line->length < UX_MAX_TABLE_WIDTH) {
+        ux_bitmap_add(ledger->arena, &assembler->border_lengths, line->length);
     }
     /* Benchmarks draw borders too, and are no process of UCX's. */
     if (line->kind == UX_LINE_BORDER && writer->length == 0 && !assembler->has_untagged &&

@@ -16,6 +16,7 @@ typedef struct ux_assembler {
     struct ux_draft **open; /* a list for each process, newest first */
     size_t process_count;
     struct ux_draft *spare, *latest;
+    ux_bitmap_t border_lengths;
     bool has_untagged;     /* a table of untagged lines has been opened */
     uint64_t damage_line;  /* the last at which a line of an unknown table was lost */
     uint64_t elision_line; /* the last at which any number of lines were left out */

@@ -10,9 +10,6 @@
 /* Count, range, description and lanes; and one for text after the last bar. */
 #define MAX_CELLS 5
 
-/* UCX's lines are far shorter. */
-#define MAX_WIDTH 2048
-
 typedef struct cell {
     char *start, *end; /* without the padding */
     size_t width;      /* with it */
@@ -38,16 +35,24 @@ static bool read_border(const char *text, ux_table_line_t *line)
     } else if (line->columns >= 3 && line->columns <= 4) {
         line->widths = (ux_widths_t){widths[line->columns - 3], widths[line->columns - 2], length};
     }
+    line->length = length;
     line->kind = UX_LINE_BORDER;
     return true;
 }
 
 /* A title can hold a bar too: "ucp_put*(fast-completion|multi)". */
+static bool joins_flags(const char *cell, const char *bar)
+{
+    while (bar > cell && bar[-1] != ' ' && bar[-1] != '(' && bar[-1] != '|') {
+        bar--;
+    }
+    return bar > cell && (bar[-1] == '(' || bar[-1] == '|');
+}
+
 static char *find_bar(char *cell)
 {
     char *bar = strchr(cell, '|');
-    while (bar != NULL && bar > cell && bar[-1] != ' ' && bar[1] != ' ' &&
-           bar[1 + strcspn(bar + 1, " )")] == ')' && bar - cell < MAX_WIDTH) {
+    while (bar != NULL && joins_flags(cell, bar)) {
         bar = strchr(bar + 1, '|');
     }
     return bar;
@@ -173,6 +178,7 @@ static bool read_heading(char *text, cell_t *cells, size_t count, ux_table_line_
     }
     if (ux_scan_endpoint(text, &end, &line->peer, &line->config_index) && end == cells[0].end) {
         const bool titled = count > 2 || (count == 2 && ux_title_starts(cells[1].start));
+        line->padded = cells[titled].width > (size_t)(cells[titled].end - cells[titled].start) + 2;
         const char *last = take_last(cells, count, titled, line);
         line->kind = UX_LINE_ENDPOINT;
         line->title = titled ? last : NULL;
@@ -228,7 +234,8 @@ static bool read_cells(char *text, ux_table_line_t *line)
     }
     cell_t cells[MAX_CELLS];
     const size_t count = split_cells(text + line->left_bar, cells);
-    return cells[count - 1].start - text < MAX_WIDTH && cells[count - 1].width < MAX_WIDTH &&
+    return cells[count - 1].start - text < UX_MAX_TABLE_WIDTH &&
+           cells[count - 1].width < UX_MAX_TABLE_WIDTH &&
            (read_row(cells, count, line) || read_heading(text, cells, count, line));
 }
 

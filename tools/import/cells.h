@@ -4,6 +4,9 @@
 
 #include "engine/table/table.h"
 
+/* UCX's lines are far shorter. */
+#define UX_MAX_TABLE_WIDTH 2048
+
 typedef enum ux_line_kind {
     UX_LINE_OTHER, /* not part of a table of UCX's */
     UX_LINE_BORDER,
@@ -24,6 +27,8 @@ typedef struct ux_table_line {
     ux_line_kind_t kind;
     bool left_bar, right_bar;
     size_t columns;
+    size_t length; /* of a border */
+    bool padded;   /* a cell of a title has more spaces than it needs */
     ux_widths_t widths;
 
     ux_peer_t peer; /* of an endpoint */

@@ -44,7 +44,7 @@ unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row)
     const bool follows = row->range.min == draft->next_size;
     const bool columns = same_columns(&draft->widths, &row->widths);
     const bool width = row->widths.whole != 0 && row->widths.whole == draft->title_width;
-    if (draft->aligned && !columns) {
+    if (draft->aligned ? !columns : draft->exact && row->right_bar && !width) {
         return 0;
     }
     if (draft->closed && !(follows && draft->aligned && width)) {

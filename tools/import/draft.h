@@ -19,6 +19,7 @@ typedef struct ux_draft {
     bool stacked; /* the title has two lines, and column headings follow */
     bool left_bars, right_bars;
     size_t title_width;
+    bool exact; /* a border of that width came before, so its other lines will have it too */
 
     unsigned header_borders;
     bool aligned;       /* its border is as wide as its title, so nobody has reflowed it */

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh build|test|lint
+# Usage: packages.sh build|test|lint|fuzz
 # Installs the Debian packages that a job needs and that are missing. Without root or apt-get, it
 # prints what to install, and fails. For `build`, it then prints the libraries' flags, for make.
 set -eu
@@ -41,8 +41,13 @@ find_missing() {
         need_program clang-tidy clang-tidy
         need_program shellcheck shellcheck
         ;;
+    fuzz)
+        need_program clang clang
+        ls "$(clang -print-resource-dir 2>/dev/null)"/lib/*/libclang_rt.fuzzer* >/dev/null 2>&1 ||
+            missing="$missing libclang-rt-dev"
+        ;;
     *)
-        echo "usage: $0 build|test|lint" >&2
+        echo "usage: $0 build|test|lint|fuzz" >&2
         exit 2
         ;;
     esac
