@@ -5,7 +5,7 @@
 #include "tools/validate/verdict.h"
 
 #include <glob.h>
-#include <string.h>
+#include <stdio.h>
 
 #include <cmocka.h>
 

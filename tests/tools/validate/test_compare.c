@@ -98,7 +98,7 @@ static void test_each_part_of_a_table_matters(void **state)
 static void test_a_copy_under_progress_needs_its_trait(void **state)
 {
     pair_t *pair = *state;
-    const ux_transfer_t copied = {.size = 93, .counted = true, .target_progress_copy = true};
+    const ux_live_transfer_t copied = {.size = 93, .counted = true, .target_progress_copy = true};
     pair->result.remote.transfers = &copied;
     pair->result.remote.transfer_count = 1;
     const ux_live_result_t result = pair->result;
