@@ -37,7 +37,7 @@ UX_CFLAGS := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated -Wall -Wextra -We
 LIBS := $(PACKAGE_LIBS) -lm
 COMPILE = $(CC) $(UX_CFLAGS) $(SANITIZE_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 LINK = $(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed \
-	-no-pie -Wl,--warn-unresolved-symbols $^ $(LIBS) -o $@
+	-no-pie $^ $(LIBS) -o $@
 
 # One line for each step; V=1 shows the commands.
 SHOW = $(if $(V),,@echo '  $(1) $@';)
