@@ -168,17 +168,20 @@ static ux_status_t open_endpoint(inquiry_t *inquiry, const ux_scenario_t *scenar
     return UX_OK;
 }
 
-/* False if the process has no memory of that type. */
-static bool take_part(const inquiry_t *inquiry, ux_mem_type_t type, ux_party_t *party)
+/* A process with no memory of that type, such as a peer with no GPU, has a host buffer. */
+static ux_party_t take_part(const inquiry_t *inquiry, ux_mem_type_t type)
 {
     ux_buffer_t *allocations = UX_NEW_ARRAY(inquiry->arena, ux_buffer_t, UX_MEM_COUNT);
     for (ux_mem_type_t each = 0; each < UX_MEM_COUNT; each++) {
         allocations[each] =
             ux_model_allocation(&inquiry->local, &inquiry->remote, inquiry->peer, each);
     }
-    *party = (ux_party_t){inquiry->selector, inquiry->endpoint, .allocations = allocations};
+    ux_party_t party = {inquiry->selector, inquiry->endpoint, .allocations = allocations};
     ux_error_t lacking;
-    return find_buffer(inquiry, type, &party->buffer, &lacking) == UX_OK;
+    if (find_buffer(inquiry, type, &party.buffer, &lacking) != UX_OK) {
+        find_buffer(inquiry, UX_MEM_HOST, &party.buffer, &lacking);
+    }
+    return party;
 }
 
 /* Whether the peer's own choices could add or remove a copy of GPU memory. */
@@ -187,7 +190,7 @@ static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
     const bool alike = inquiry->worker == inquiry->remote_worker;
     const bool gpus = (inquiry->worker->supported_types |
                        inquiry->remote_worker->supported_types) != UX_BIT(UX_MEM_HOST);
-    return table->query.mem != UX_MEM_HOST || table->query.remote_mem != UX_MEM_HOST ||
+    return table->query.mem != UX_MEM_HOST || ux_query_peer_mem(&table->query) != UX_MEM_HOST ||
            (gpus && !alike);
 }
 
@@ -200,15 +203,14 @@ static void follow_rendezvous(const inquiry_t *inquiry, const ux_scenario_t *sce
                                               [UX_ID_LOWER] = UX_ID_HIGHER};
     inquiry_t peer = inquiry->peer == UX_PEER_SELF ? *inquiry : turned(inquiry);
     for (ux_table_t *table = tables; table < tables + scenario->query_count; table++) {
-        ux_party_t local, remote;
         ux_error_t failure;
         if (table->range_count == 0 || !depends_on_peer(inquiry, table) ||
             (peer.selector == NULL &&
-             open_endpoint(&peer, scenario, opposites[scenario->worker_id], &failure) != UX_OK) ||
-            !take_part(inquiry, own_type(&table->query), &local) ||
-            !take_part(&peer, table->query.remote_mem, &remote)) {
+             open_endpoint(&peer, scenario, opposites[scenario->worker_id], &failure) != UX_OK)) {
             continue;
         }
+        const ux_party_t local = take_part(inquiry, own_type(&table->query));
+        const ux_party_t remote = take_part(&peer, ux_query_peer_mem(&table->query));
         ux_range_t *rows =
             ux_copy(inquiry->arena, table->ranges, table->range_count * sizeof(*rows));
         for (size_t i = 0; i < table->range_count; i++) {

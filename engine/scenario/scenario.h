@@ -59,9 +59,10 @@ typedef struct ux_query {
     ux_datatype_t datatype;
     unsigned iov_count; /* segments of an iov buffer */
     ux_mem_type_t mem;
-    ux_mem_type_t remote_mem; /* for operations that carry a remote key */
+    ux_mem_type_t remote_mem; /* behind a remote key, or as `unlike_receiver` says */
     ux_mem_type_t reply_mem;  /* for fetching atomics */
     bool remote_allocated;    /* UCX allocated the remote memory, rather than registering it */
+    bool unlike_receiver;     /* a message is received into `remote_mem`, not memory like `mem` */
 } ux_query_t;
 
 /* UCX gives each worker a random id, and between unlike peers their order can decide the lanes. */
@@ -85,6 +86,13 @@ typedef struct ux_scenario {
 static inline bool ux_op_has_remote_key(ux_op_t op)
 {
     return op >= UX_OP_PUT;
+}
+
+/* The memory at the peer's end. For a message it changes no row, only the rows' traits. */
+static inline ux_mem_type_t ux_query_peer_mem(const ux_query_t *query)
+{
+    return ux_op_has_remote_key(query->op) || query->unlike_receiver ? query->remote_mem
+                                                                     : query->mem;
 }
 
 #endif

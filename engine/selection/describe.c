@@ -207,7 +207,8 @@ void ux_describe_table(ux_arena_t *arena, const ux_selection_t *selection, ux_ta
         uint64_t size = choice->min;
         for (bool done = ux_is_placeholder(choice->winner); !done;) {
             ux_range_t *range = UX_APPEND(arena, ranges, count);
-            *range = ux_describe_candidate(arena, choice->winner, size, table->query.remote_mem);
+            *range = ux_describe_candidate(arena, choice->winner, size,
+                                           ux_query_peer_mem(&table->query));
             range->max = UX_MIN(range->max, choice->max);
             done = range->max == choice->max;
             size = range->max + 1;

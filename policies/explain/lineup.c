@@ -221,7 +221,7 @@ static void judge(const ux_case_t *subject, const entrant_t *entrant, ux_contend
     contender->whole_message = contest->decisive;
     if (standing != UX_OUT_OF_RANGE) {
         contender->row = ux_describe_candidate(subject->arena, candidate, contest->size,
-                                               subject->table->query.remote_mem);
+                                               ux_query_peer_mem(&subject->table->query));
     }
     if (standing == UX_COMPETES) {
         const bool selected = contest->decisive && candidate == contest->winner;

@@ -38,7 +38,7 @@ static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
     for (const ux_query_t *query = scenario->queries;
          query < scenario->queries + scenario->query_count; query++) {
         own |= UX_BIT(query->mem) | UX_BIT(query->reply_mem);
-        peers |= ux_op_has_remote_key(query->op) ? UX_BIT(query->remote_mem) : 0;
+        peers |= UX_BIT(ux_query_peer_mem(query));
     }
     note_missing_copier(arena, endpoint->worker, own, caveats);
     const bool alike = endpoint->remote == endpoint->worker;

@@ -67,9 +67,10 @@ static ux_status_t add_query(builder_t *builder, const ux_arguments_t *arguments
         .datatype = datatype,
         .iov_count = datatype == UX_DATATYPE_IOV ? iov_count : 0,
         .mem = mem,
-        .remote_mem = keyed ? remote_mem : UX_MEM_HOST,
+        .remote_mem = keyed || remote_mem != mem ? remote_mem : UX_MEM_HOST,
         .reply_mem = ux_op_has_reply(op) ? reply_mem : UX_MEM_HOST,
         .remote_allocated = keyed && ux_argument(arguments, "remote-allocated"),
+        .unlike_receiver = !keyed && remote_mem != mem,
     };
     return UX_OK;
 }
@@ -186,7 +187,7 @@ const char *ux_query_text(ux_arena_t *arena, const ux_query_t *query)
     if (query->mem != UX_MEM_HOST) {
         ux_strings_addf(arena, &parts, "mem=%s", ux_mem_type_names[query->mem]);
     }
-    if (ux_op_has_remote_key(query->op) && query->remote_mem != query->mem) {
+    if (ux_query_peer_mem(query) != query->mem) {
         ux_strings_addf(arena, &parts, "remote-mem=%s", ux_mem_type_names[query->remote_mem]);
     }
     if (query->reply_mem != UX_MEM_HOST) {

@@ -15,7 +15,7 @@ const ux_option_t ux_scenario_options[] = {
     {"datatype", "TYPE", "contig, iov, generic or sgl (default: contig)", 0},
     {"iov-count", "N", "Segments of an iov buffer (default: 2)", 0},
     {"mem", "TYPE", "host, cuda, cuda-managed, rocm, ... (default: host)", 0},
-    {"remote-mem", "TYPE", "The memory behind a remote key (default: as --mem)", 0},
+    {"remote-mem", "TYPE", "The peer's buffer (default: as --mem)", 0},
     {"remote-allocated", NULL, "UCX allocated that memory, rather than registering it", 0},
     {"reply-mem", "TYPE", "The memory of a fetching atomic's result (default: host)", 0},
     {"table", "OP:OPTION=VALUE...",

@@ -31,7 +31,8 @@ static json_object *run_request(const ux_scenario_t *scenario, const ux_live_opt
         json_object *query = ux_json_append_object(queries);
         ux_json_add_query(query, &scenario->queries[i]);
         /* Without a remote key, this is where the peer receives. */
-        ux_json_add_string(query, "remote_mem", ux_mem_type_names[scenario->queries[i].remote_mem]);
+        ux_json_add_string(query, "remote_mem",
+                           ux_mem_type_names[ux_query_peer_mem(&scenario->queries[i])]);
     }
     json_object *points = ux_json_add_array(request, "points");
     for (size_t i = 0; i < options->point_count; i++) {

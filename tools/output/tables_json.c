@@ -16,6 +16,8 @@ void ux_json_add_query(json_object *object, const ux_query_t *query)
     if (ux_op_has_remote_key(query->op)) {
         ux_json_add_string(object, "remote_mem", ux_mem_type_names[query->remote_mem]);
         ux_json_add_bool(object, "remote_allocated", query->remote_allocated);
+    } else if (query->unlike_receiver) {
+        ux_json_add_string(object, "remote_mem", ux_mem_type_names[query->remote_mem]);
     }
     if (query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP) {
         ux_json_add_string(object, "reply_mem", ux_mem_type_names[query->reply_mem]);
@@ -97,6 +99,8 @@ ux_status_t ux_query_from_json(json_object *object, ux_query_t *query, ux_error_
     query->remote_mem = ux_read_name(&reader, "remote_mem", ux_mem_type_names, UX_MEM_UNKNOWN);
     query->reply_mem = ux_read_name(&reader, "reply_mem", ux_mem_type_names, UX_MEM_UNKNOWN);
     query->remote_allocated = ux_read_bool(&reader, "remote_allocated");
+    query->unlike_receiver =
+        !ux_op_has_remote_key(query->op) && ux_json_text(object, "remote_mem") != NULL;
     return reader.status;
 }
 

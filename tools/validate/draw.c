@@ -175,8 +175,9 @@ static ux_query_t draw_query(drawer_t *drawer, ux_op_t op)
         query.mem = draw_memory(drawer, 65);
     }
     query.remote_mem = query.mem;
-    if (is_open(drawer, "remote-mem") && ux_op_has_remote_key(op) && ux_dice_chance(dice, 35)) {
+    if (is_open(drawer, "remote-mem") && ux_dice_chance(dice, 35)) {
         query.remote_mem = draw_memory(drawer, 60);
+        query.unlike_receiver = !ux_op_has_remote_key(op);
     }
     if (is_open(drawer, "reply-mem") && ux_op_has_reply(op)) {
         query.reply_mem = draw_memory(drawer, 40);

@@ -50,6 +50,7 @@ void ux_query_normalise(ux_query_t *query)
     }
     query->iov_count = query->datatype == UX_DATATYPE_IOV ? UX_MAX(query->iov_count, 1) : 0;
     query->remote_mem = keyed ? query->remote_mem : UX_MEM_HOST;
+    query->unlike_receiver = false;
     query->remote_allocated &= keyed;
     query->reply_mem = ux_op_has_reply(query->op) ? query->reply_mem : UX_MEM_HOST;
 }
