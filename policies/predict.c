@@ -2,16 +2,13 @@
 
 #include "engine/selection/describe.h"
 #include "engine/selection/selector.h"
-#include "engine/selection/traits.h"
-#include "policies/overlays/overlay.h"
-#include "policies/protocols/protocols.h"
+#include "policies/inquiry.h"
 #include "policies/transports/model.h"
 
-ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
-                          ux_error_t *error)
+static ux_status_t read_settings(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
+                                 ux_error_t *error)
 {
     const ux_cpu_identity_t cpu = ux_model_cpu(process);
-    *side = (ux_side_t){.basis = UX_BASIS_MODELLED};
     UX_TRY(ux_settings_resolve(arena, process, &cpu, &side->settings, error));
     if (!ux_setting_bool(side->settings, "PROTO_ENABLE")) {
         return ux_fail(error, UX_BAD_INPUT,
@@ -19,258 +16,118 @@ ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_sid
                        "tables and is not modelled",
                        ux_setting_text(side->settings, "PROTO_ENABLE"));
     }
-    UX_TRY(ux_model_uct(arena, process, side->settings, &side->uct, &side->basis, error));
-    const ux_worker_t *worker;
-    UX_TRY(ux_worker_create(arena, process->release, side->settings, side->uct, &process->caller,
-                            &worker, error));
-    side->worker = worker;
     return UX_OK;
 }
 
-/* What the questions about one endpoint share. */
-typedef struct inquiry {
-    ux_arena_t *arena;
-    ux_peer_t peer;
-    ux_modelled_t local, remote;
-    const ux_worker_t *worker, *remote_worker;
-    const ux_endpoint_t *endpoint;
-    const ux_rulebook_t *book;
-    ux_selector_t *selector;
-} inquiry_t;
+/* Where each stage allocates, and the first one to run. */
+typedef struct plan {
+    ux_arena_t *arenas[UX_STAGE_COUNT];
+    ux_stage_t first;
+} plan_t;
 
-/* The same two processes from the peer's side, which has no endpoint yet. */
-static inquiry_t turned(const inquiry_t *inquiry)
+static ux_status_t start_side(const plan_t *plan, const ux_process_t *process, ux_side_t *side,
+                              ux_error_t *error)
 {
-    return (inquiry_t){.arena = inquiry->arena,
-                       .peer = inquiry->peer,
-                       .local = inquiry->remote,
-                       .remote = inquiry->local,
-                       .worker = inquiry->remote_worker,
-                       .remote_worker = inquiry->worker};
-}
-
-/* What UCX makes of the application's buffer. */
-static ux_status_t find_buffer(const inquiry_t *inquiry, ux_mem_type_t type, ux_buffer_t *buffer,
-                               ux_error_t *error)
-{
-    UX_TRY(ux_model_buffer(&inquiry->local, &inquiry->remote, inquiry->peer, type, buffer, error));
-    return ux_worker_overlooks(inquiry->worker, buffer->type)
-               ? find_buffer(inquiry, UX_MEM_HOST, buffer, error)
-               : UX_OK;
-}
-
-static ux_status_t find_memory(const inquiry_t *inquiry, ux_mem_type_t type, ux_memory_t *memory,
-                               ux_error_t *error)
-{
-    ux_buffer_t buffer;
-    UX_TRY(find_buffer(inquiry, type, &buffer, error));
-    *memory = (ux_memory_t){buffer.type, buffer.sys_dev, buffer.flags};
-    return UX_OK;
-}
-
-static ux_status_t find_key(const inquiry_t *inquiry, const ux_query_t *query, ux_rkey_t *key,
-                            ux_error_t *error)
-{
-    const inquiry_t owner = turned(inquiry);
-    ux_buffer_t buffer;
-    UX_TRY(find_buffer(&owner, query->remote_mem, &buffer, error));
-    if (query->remote_allocated) {
-        buffer = ux_model_allocation(&owner.local, &owner.remote, owner.peer, query->remote_mem);
-        return ux_rkey_of_allocated(inquiry->endpoint, &buffer, key, error);
+    if (plan->first == UX_STAGE_TRANSPORTS) {
+        *side = (ux_side_t){.basis = UX_BASIS_MODELLED};
     }
-    ux_rkey_of_registered(inquiry->endpoint, &buffer, key);
-    return UX_OK;
-}
-
-/* A generic datatype packs itself, so UCX never sees its memory. */
-static ux_mem_type_t own_type(const ux_query_t *query)
-{
-    return query->datatype == UX_DATATYPE_GENERIC ? UX_MEM_HOST : query->mem;
-}
-
-/* UCX keeps the number in one byte, and only for the datatypes that it can walk itself. */
-static uint8_t count_segments(const ux_query_t *query)
-{
-    if (query->datatype == UX_DATATYPE_IOV) {
-        return (uint8_t)UX_MIN(query->iov_count, UINT8_MAX);
+    UX_TRY(read_settings(plan->arenas[plan->first], process, side, error));
+    if (plan->first == UX_STAGE_TRANSPORTS) {
+        UX_TRY(ux_model_uct(plan->arenas[UX_STAGE_TRANSPORTS], process, side->settings, &side->uct,
+                            &side->basis, error));
     }
-    return query->datatype == UX_DATATYPE_CONTIG;
-}
-
-static ux_status_t put_question(const inquiry_t *inquiry, const ux_query_t *query,
-                                ux_question_t *question, ux_error_t *error)
-{
-    if (!(inquiry->book->behaviour->datatypes & UX_BIT(query->datatype))) {
-        return ux_fail(error, UX_BAD_INPUT, "UCX %s has no %s datatype",
-                       inquiry->local.process->release->version,
-                       ux_datatype_names[query->datatype]);
-    }
-    const bool active_message = query->op == UX_OP_AM_SEND || query->op == UX_OP_AM_SEND_REPLY;
-    const unsigned ignored = active_message ? 0 : UX_FLAG_AM_EAGER | UX_FLAG_AM_RNDV;
-    *question = (ux_question_t){.op = query->op,
-                                .flags = query->flags & ~ignored,
-                                .datatype = query->datatype,
-                                .segments = count_segments(query)};
-    UX_TRY(find_memory(inquiry, own_type(query), &question->buffer, error));
-    if (query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP) {
-        UX_TRY(find_memory(inquiry, query->reply_mem, &question->reply, error));
+    if (plan->first <= UX_STAGE_LANES) {
+        const ux_worker_t *worker;
+        side->worker = NULL;
+        UX_TRY(ux_worker_create(plan->arenas[UX_STAGE_LANES], process->release, side->settings,
+                                side->uct, &process->caller, &worker, error));
+        side->worker = worker;
     }
     return UX_OK;
 }
 
-static ux_status_t answer(const inquiry_t *inquiry, const ux_query_t *query, ux_table_t *table,
+ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
                           ux_error_t *error)
 {
-    ux_question_t question;
-    ux_rkey_t key;
-    const bool keyed = ux_op_has_remote_key(query->op);
-    UX_TRY(put_question(inquiry, query, &question, error));
-    if (keyed) {
-        UX_TRY(find_key(inquiry, query, &key, error));
-    }
-    table->query = *query;
-    ux_describe_table(inquiry->arena, ux_select(inquiry->selector, keyed ? &key : NULL, &question),
-                      table);
-    return UX_OK;
+    return start_side(&(plan_t){{arena, arena, arena}, UX_STAGE_TRANSPORTS}, process, side, error);
 }
 
-static ux_status_t follow_id_order(ux_id_order_t order, const ux_endpoint_t **endpoint,
-                                   ux_error_t *error)
+static bool same_assignments(const ux_process_t *a, const ux_process_t *b)
 {
-    const bool higher = order == UX_ID_HIGHER;
-    if (order != UX_ID_UNKNOWN && (*endpoint)->may_fail && (*endpoint)->needs_higher_id != higher) {
-        return ux_fail(error, UX_FINDING,
-                       "wireup fails when this worker draws the %s of the two random ids",
-                       higher ? "higher" : "lower");
+    bool same = a->assignment_count == b->assignment_count;
+    for (size_t i = 0; same && i < a->assignment_count; i++) {
+        const ux_assignment_t *x = &a->assignments[i], *y = &b->assignments[i];
+        same = x->name == y->name && x->value == y->value && x->origin == y->origin;
     }
-    if (higher && (*endpoint)->reversed) {
-        *endpoint = (*endpoint)->reversed;
-    }
-    return UX_OK;
-}
-
-static ux_status_t open_endpoint(inquiry_t *inquiry, const ux_scenario_t *scenario,
-                                 ux_id_order_t order, ux_error_t *error)
-{
-    ux_arena_t *arena = inquiry->arena;
-    const ux_process_t *process = inquiry->local.process;
-    const ux_cpu_identity_t cpu = ux_model_cpu(process);
-    ux_rulebook_t *book;
-    UX_TRY(ux_rulebook_open(arena, process->release, inquiry->local.settings, &cpu, &book, error));
-    if (scenario->overlay != NULL) {
-        ux_overlay_apply(arena, scenario->overlay, book);
-    }
-    UX_TRY(ux_endpoint_create(arena, inquiry->worker, inquiry->remote_worker, scenario->peer,
-                              scenario->err_mode, &inquiry->endpoint, error));
-    UX_TRY(follow_id_order(order, &inquiry->endpoint, error));
-    inquiry->book = book;
-    inquiry->selector = ux_selector_create(arena, inquiry->endpoint, book);
-    return UX_OK;
-}
-
-/* A process with no memory of that type, such as a peer with no GPU, has a host buffer. */
-static ux_party_t take_part(const inquiry_t *inquiry, ux_mem_type_t type)
-{
-    ux_buffer_t *allocations = UX_NEW_ARRAY(inquiry->arena, ux_buffer_t, UX_MEM_COUNT);
-    for (ux_mem_type_t each = 0; each < UX_MEM_COUNT; each++) {
-        allocations[each] =
-            ux_model_allocation(&inquiry->local, &inquiry->remote, inquiry->peer, each);
-    }
-    ux_party_t party = {inquiry->selector, inquiry->endpoint, .allocations = allocations};
-    ux_error_t lacking;
-    if (find_buffer(inquiry, type, &party.buffer, &lacking) != UX_OK) {
-        find_buffer(inquiry, UX_MEM_HOST, &party.buffer, &lacking);
-    }
-    return party;
-}
-
-/* Whether the peer's own choices could add or remove a copy of GPU memory. */
-static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
-{
-    const bool alike = inquiry->worker == inquiry->remote_worker;
-    const bool gpus = (inquiry->worker->supported_types |
-                       inquiry->remote_worker->supported_types) != UX_BIT(UX_MEM_HOST);
-    return table->query.mem != UX_MEM_HOST || ux_query_peer_mem(&table->query) != UX_MEM_HOST ||
-           (gpus && !alike);
-}
-
-/* Where the peer cannot be asked, rows keep the traits of UCX's estimate. */
-static void follow_rendezvous(const inquiry_t *inquiry, const ux_scenario_t *scenario,
-                              ux_table_t *tables)
-{
-    static const ux_id_order_t opposites[] = {[UX_ID_UNKNOWN] = UX_ID_UNKNOWN,
-                                              [UX_ID_HIGHER] = UX_ID_LOWER,
-                                              [UX_ID_LOWER] = UX_ID_HIGHER};
-    inquiry_t peer = inquiry->peer == UX_PEER_SELF ? *inquiry : turned(inquiry);
-    for (ux_table_t *table = tables; table < tables + scenario->query_count; table++) {
-        ux_error_t failure;
-        if (table->range_count == 0 || !depends_on_peer(inquiry, table) ||
-            (peer.selector == NULL &&
-             open_endpoint(&peer, scenario, opposites[scenario->worker_id], &failure) != UX_OK)) {
-            continue;
-        }
-        const ux_party_t local = take_part(inquiry, own_type(&table->query));
-        const ux_party_t remote = take_part(&peer, ux_query_peer_mem(&table->query));
-        ux_range_t *rows =
-            ux_copy(inquiry->arena, table->ranges, table->range_count * sizeof(*rows));
-        for (size_t i = 0; i < table->range_count; i++) {
-            ux_follow_rendezvous(table->selection, &local, &remote, &rows[i]);
-        }
-        table->ranges = rows;
-    }
-}
-
-ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
-                               ux_prediction_t *prediction, ux_error_t *error)
-{
-    const ux_side_t *local = &prediction->local;
-    const ux_side_t *remote = &prediction->remote;
-    const ux_process_t *peer =
-        scenario->peer == UX_PEER_SELF ? &scenario->local : &scenario->remote;
-    inquiry_t inquiry = {.arena = arena,
-                         .peer = scenario->peer,
-                         .local = {&scenario->local, local->settings, local->uct},
-                         .remote = {peer, remote->settings, remote->uct},
-                         .worker = local->worker,
-                         .remote_worker = remote->worker};
-    prediction->endpoint = NULL;
-    prediction->tables = (ux_tables_t){.ucx = scenario->local.release->version,
-                                       .basis = UX_MAX(local->basis, remote->basis)};
-    UX_TRY(open_endpoint(&inquiry, scenario, scenario->worker_id, error));
-    prediction->endpoint = inquiry.endpoint;
-
-    ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
-    for (size_t i = 0; i < scenario->query_count; i++) {
-        UX_TRY(answer(&inquiry, &scenario->queries[i], &tables[i], error));
-    }
-    follow_rendezvous(&inquiry, scenario, tables);
-    prediction->tables.tables = tables;
-    prediction->tables.table_count = scenario->query_count;
-    return UX_OK;
+    return same;
 }
 
 static bool start_alike(const ux_process_t *a, const ux_process_t *b)
 {
-    return a->machine == b->machine && a->release == b->release &&
-           a->assignments == b->assignments && a->assignment_count == b->assignment_count &&
+    return a->machine == b->machine && a->release == b->release && same_assignments(a, b) &&
            a->caller.features == b->caller.features && a->caller.num_eps == b->caller.num_eps &&
            a->caller.ppn == b->caller.ppn && a->caller.node_local_id == b->caller.node_local_id &&
            a->caller.prefix == b->caller.prefix && a->gpu == b->gpu &&
            a->own_gpu_only == b->own_gpu_only;
 }
 
+static ux_status_t run_stages(const plan_t *plan, const ux_scenario_t *scenario,
+                              ux_prediction_t *prediction, ux_error_t *error)
+{
+    ux_arena_t *last = plan->arenas[UX_STAGE_PROTOCOLS];
+    prediction->tables =
+        (ux_tables_t){.ucx = scenario->local.release->version, .basis = UX_BASIS_MODELLED};
+    UX_TRY(start_side(plan, &scenario->local, &prediction->local, error));
+    if (scenario->peer == UX_PEER_SELF || start_alike(&scenario->local, &scenario->remote)) {
+        prediction->remote = prediction->local;
+    } else if (start_side(plan, &scenario->remote, &prediction->remote, error) != UX_OK) {
+        return ux_fail(error, error->status, "the peer: %s", ux_strdup(last, error->message));
+    }
+    prediction->tables.basis = UX_MAX(prediction->local.basis, prediction->remote.basis);
+    if (plan->first <= UX_STAGE_LANES) {
+        UX_TRY(ux_inquiry_connect(plan->arenas[UX_STAGE_LANES], scenario, prediction, error));
+    }
+    return ux_inquiry_answer(last, plan->arenas[UX_STAGE_LANES], scenario, prediction, error);
+}
+
 ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
                        ux_prediction_t *prediction, ux_error_t *error)
 {
-    *prediction = (ux_prediction_t){
-        .tables = {.ucx = scenario->local.release->version, .basis = UX_BASIS_MODELLED}};
-    UX_TRY(ux_side_start(arena, &scenario->local, &prediction->local, error));
-    if (scenario->peer == UX_PEER_SELF || start_alike(&scenario->local, &scenario->remote)) {
-        prediction->remote = prediction->local;
-    } else if (ux_side_start(arena, &scenario->remote, &prediction->remote, error) != UX_OK) {
-        return ux_fail(error, error->status, "the peer: %s", ux_strdup(arena, error->message));
+    *prediction = (ux_prediction_t){0};
+    return run_stages(&(plan_t){{arena, arena, arena}, UX_STAGE_TRANSPORTS}, scenario, prediction,
+                      error);
+}
+
+ux_status_t ux_predict_again(ux_predictor_t *predictor, const ux_scenario_t *scenario,
+                             ux_stage_t changed, ux_error_t *error)
+{
+    ux_prediction_t *prediction = &predictor->prediction;
+    plan_t plan = {.first = UX_MIN(changed, predictor->done)};
+    for (ux_stage_t stage = 0; stage < UX_STAGE_COUNT; stage++) {
+        plan.arenas[stage] = &predictor->arenas[stage];
+        if (stage >= plan.first) {
+            ux_arena_reset(plan.arenas[stage]);
+        }
     }
-    return ux_predict_started(arena, scenario, prediction, error);
+    if (plan.first == UX_STAGE_TRANSPORTS) {
+        *prediction = (ux_prediction_t){0};
+    } else if (plan.first == UX_STAGE_LANES) {
+        prediction->endpoint = NULL;
+    }
+    const ux_status_t status = run_stages(&plan, scenario, prediction, error);
+    predictor->done = prediction->endpoint != NULL ? UX_STAGE_PROTOCOLS
+                      : prediction->local.uct != NULL && prediction->remote.uct != NULL
+                          ? UX_STAGE_LANES
+                          : UX_STAGE_TRANSPORTS;
+    return status;
+}
+
+void ux_predictor_free(ux_predictor_t *predictor)
+{
+    for (ux_stage_t stage = 0; stage < UX_STAGE_COUNT; stage++) {
+        ux_arena_free(&predictor->arenas[stage]);
+    }
+    predictor->done = UX_STAGE_TRANSPORTS;
 }
 
 double ux_estimated_time(const ux_table_t *table, uint64_t size)

@@ -17,7 +17,9 @@ typedef struct ux_side {
 typedef struct ux_prediction {
     ux_tables_t tables; /* one for each query, in order */
     ux_side_t local, remote;
-    const struct ux_endpoint *endpoint; /* NULL if there is no way to the peer */
+    const struct ux_endpoint *endpoint;    /* NULL if there is no way to the peer */
+    const struct ux_endpoint *return_path; /* the peer's own, once it has been sought */
+    bool return_sought;
 } ux_prediction_t;
 
 /*
@@ -28,13 +30,32 @@ typedef struct ux_prediction {
 ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
                        ux_prediction_t *prediction, ux_error_t *error);
 
-/* The first half of ux_predict, for callers that ask many questions of one process. */
+/* One process by itself, up to its worker. */
 ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
                           ux_error_t *error);
 
-/* The second half: `prediction` comes with the two started sides of the scenario's processes. */
-ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
-                               ux_prediction_t *prediction, ux_error_t *error);
+/* The stages of a prediction whose results can be kept. */
+typedef enum ux_stage {
+    UX_STAGE_TRANSPORTS,
+    UX_STAGE_LANES,
+    UX_STAGE_PROTOCOLS,
+    UX_STAGE_COUNT
+} ux_stage_t;
+
+/* For a series of scenarios that differ only in the values of settings. Zero-initialise. */
+typedef struct ux_predictor {
+    ux_arena_t arenas[UX_STAGE_COUNT];
+    ux_stage_t done; /* the stages before this one hold */
+    ux_prediction_t prediction;
+} ux_predictor_t;
+
+/*
+ * As ux_predict, into the predictor, whose earlier tables it ends. `changed` is the first stage
+ * that reads a setting whose value is new; for any other change it is the first of all.
+ */
+ux_status_t ux_predict_again(ux_predictor_t *predictor, const ux_scenario_t *scenario,
+                             ux_stage_t changed, ux_error_t *error);
+void ux_predictor_free(ux_predictor_t *predictor);
 
 /* UCX's own estimate, in seconds, for one size of a predicted table; negative if there is none. */
 double ux_estimated_time(const ux_table_t *table, uint64_t size);

@@ -1,0 +1,62 @@
+#include "policies/variables/stages.h"
+
+#include "engine/settings/settings.h"
+#include "policies/releases/releases.h"
+
+#include <string.h>
+
+const char *const ux_protocol_variables[] = {
+    "BCOPY_BW",
+    "BCOPY_THRESH",
+    "EXTRA_OP_ATTR_FLAGS",
+    "PREFER_OFFLOAD",
+    "PROTO_EMULATION_ENABLE",
+    "PROTO_OVERHEAD",
+    "PROTOS",
+    "RMA_PPLN_ENABLE",
+    "RMA_ZCOPY_MAX_SEG_SIZE",
+    "RNDV_FRAG_MEM_TYPE",
+    "RNDV_FRAG_MEM_TYPES",
+    "RNDV_PERF_DIFF",
+    "RNDV_PIPELINE_ERROR_HANDLING",
+    "RNDV_PIPELINE_SHM_ENABLE",
+    "RNDV_PUT_FORCE_FLUSH",
+    "RNDV_SEND_NBR_THRESH",
+    "SINGLE_NET_DEVICE",
+    "ZCOPY_THRESH",
+    NULL,
+};
+
+static ux_stage_t stage_of(const ux_setting_t *setting)
+{
+    /* These two decide whether a capture applies, and whether an unmodelled transport matters. */
+    static const char *const filters[] = {"TLS", "NET_DEVICES", NULL};
+    if ((setting->affects & UX_AFFECTS_TRANSPORTS) || strcmp(setting->group, "ucp") != 0 ||
+        ux_name_index(filters, setting->name) >= 0) {
+        return UX_STAGE_TRANSPORTS;
+    }
+    return ux_name_index(ux_protocol_variables, setting->name) >= 0 ? UX_STAGE_PROTOCOLS
+                                                                    : UX_STAGE_LANES;
+}
+
+ux_stage_t ux_variable_stage(ux_arena_t *arena, const char *name)
+{
+    const char *ucx = strstr(name, "UCX_");
+    const ux_assignment_t assignment = {ucx != NULL ? ucx : name, "", UX_ORIGIN_ARGUMENT, NULL};
+    ux_stage_t first = UX_STAGE_COUNT;
+    for (size_t release = 0; release < UX_RELEASE_COUNT; release++) {
+        const ux_process_t process = {
+            .release = &ux_releases[release], .assignments = &assignment, .assignment_count = 1};
+        const ux_settings_t *settings;
+        ux_error_t refusal;
+        (void)ux_settings_resolve(arena, &process, NULL, &settings, &refusal);
+        size_t count;
+        const ux_setting_t *list = ux_settings_list(arena, settings, &count);
+        for (size_t i = 0; i < count; i++) {
+            if (list[i].source == &assignment) {
+                first = UX_MIN(first, stage_of(&list[i]));
+            }
+        }
+    }
+    return first;
+}
