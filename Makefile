@@ -93,7 +93,7 @@ $(BUILD)/generated/sources.list: FORCE
 $(BUILD)/libinternal.a: $(call objects,$(SOURCES)) $(GENERATED_OBJECTS)
 $(BUILD)/libtests.a: $(call objects,$(filter-out $(UNIT_TESTS),$(TEST_SOURCES)))
 $(BUILD)/libinternal.a $(BUILD)/libtests.a: $(BUILD)/generated/sources.list
-	$(call SHOW,AR) rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+	$(call SHOW,AR) rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 
 $(BUILD)/ucxplain: $(call objects,tools/main.c $(COMMANDS:%=tools/commands/%.c)) \
 		$(BUILD)/libinternal.a

@@ -6,6 +6,9 @@ set -eu
 mkdir -p "$(dirname "$1")"
 prefix=$(realpath "$1")
 shift
+# A second make waits here, and does not take an install in progress for an abandoned one.
+exec 9<"$(dirname "$prefix")"
+flock 9
 if [ -d "$prefix/conda-meta" ] && [ ! -e "$prefix.partial" ]; then
     exit 0
 fi
@@ -16,7 +19,7 @@ for installer in micromamba mamba conda; do
     [ ! -e "$prefix.partial" ] || rm -rf "$prefix"
     [ -e "$prefix" ] || touch "$prefix.partial"
     "$installer" create --quiet --yes --prefix "$prefix" --override-channels \
-        --channel conda-forge "$@" >&2
+        --channel conda-forge "$@" >&2 9<&-
     rm -f "$prefix.partial"
     exit 0
 done

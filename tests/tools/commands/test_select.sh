@@ -40,14 +40,15 @@ test_shows_gaps() {
 
 test_arguments_beat_a_file_which_beats_the_environment() {
     local -a select=(ucxplain select --machine laptop --op tag_send --json)
+    local threshold='first(.tables[0].ranges[] | select(.protocol == "tag/rndv")).min'
     export UCX_RNDV_THRESH=1000
     echo UCX_RNDV_THRESH=2000 >job.env
     run 0 "${select[@]}"
-    expect_json '.tables[0].ranges[-1].min == 1000'
+    expect_json "$threshold == 1000"
     run 0 "${select[@]}" --settings job.env
-    expect_json '.tables[0].ranges[-1].min == 2000'
+    expect_json "$threshold == 2000"
     run 0 "${select[@]}" UCX_RNDV_THRESH=3000 --settings job.env
-    expect_json '.tables[0].ranges[-1].min == 3000'
+    expect_json "$threshold == 3000"
 }
 
 test_colours_only_a_terminal() {
