@@ -1,8 +1,7 @@
 #include "policies/presets/preset.h"
 
-static const ux_fact_condition_t *first_unmet(ux_arena_t *arena,
-                                              const ux_fact_conditions_t *conditions,
-                                              const ux_machine_t *machine, const char *version)
+const ux_fact_condition_t *ux_first_unmet(ux_arena_t *arena, const ux_fact_conditions_t *conditions,
+                                          const ux_machine_t *machine, const char *version)
 {
     for (size_t i = 0; i < conditions->count; i++) {
         if (!ux_fact_condition_holds(arena, conditions->items[i], machine, version)) {
@@ -17,7 +16,7 @@ ux_status_t ux_preset_apply(ux_arena_t *arena, const ux_preset_t *preset, const 
 {
     const ux_machine_t *machine = process->machine;
     version = version != NULL ? version : process->release->version;
-    const ux_fact_condition_t *unmet = first_unmet(arena, &preset->requires, machine, version);
+    const ux_fact_condition_t *unmet = ux_first_unmet(arena, &preset->requires, machine, version);
     if (unmet != NULL) {
         return ux_fail(error, UX_FINDING, "%s refuses UCX %s on this machine: it requires %s",
                        preset->name, version, ux_fact_condition_text(unmet));
@@ -26,7 +25,7 @@ ux_status_t ux_preset_apply(ux_arena_t *arena, const ux_preset_t *preset, const 
     ux_assignment_t *assignments = NULL;
     size_t count = 0;
     for (size_t i = 0; i < preset->default_count; i++) {
-        if (first_unmet(arena, &preset->defaults[i].when, machine, version) == NULL) {
+        if (ux_first_unmet(arena, &preset->defaults[i].when, machine, version) == NULL) {
             *UX_APPEND(arena, assignments, count) = preset->defaults[i].assignment;
         }
     }

@@ -10,6 +10,10 @@ typedef struct ux_fact_conditions {
     size_t count;
 } ux_fact_conditions_t;
 
+/* NULL if all of them hold. */
+const ux_fact_condition_t *ux_first_unmet(ux_arena_t *arena, const ux_fact_conditions_t *conditions,
+                                          const ux_machine_t *machine, const char *version);
+
 typedef struct ux_preset_default {
     ux_assignment_t assignment;
     ux_fact_conditions_t when;

@@ -1,0 +1,5 @@
+format: 1
+description: Every size has a protocol
+rules:
+  - name: no-gaps
+    forbid: gap

@@ -1,0 +1,211 @@
+#include "policies/checks/pattern.h"
+
+#include "engine/selection/selection.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    PROGRESS_COPIES = UX_TRAIT_LOCAL_PROGRESS_COPY | UX_TRAIT_REMOTE_PROGRESS_COPY
+};
+
+typedef struct inspection {
+    ux_arena_t *arena;
+    const ux_table_t *table;
+    ux_basis_t basis;
+    const ux_range_t *row;
+    const ux_pattern_t *pattern;
+    ux_offence_t offence;
+} inspection_t;
+
+ux_row_lanes_t ux_row_lanes(ux_arena_t *arena, const char *config)
+{
+    ux_row_lanes_t lanes = {0};
+    size_t device_count = 0;
+    for (char *rest = ux_strdup(arena, config); rest != NULL;) {
+        char *word = strsep(&rest, " ,");
+        lanes.rails += strchr(word, '%') != NULL;
+        if (strchr(word, '/') != NULL) {
+            *UX_APPEND(arena, lanes.transports, lanes.count) = strsep(&word, "/");
+            *UX_APPEND(arena, lanes.devices, device_count) = strsep(&word, "/");
+        }
+    }
+    lanes.rails = UX_MAX(lanes.rails, lanes.count);
+    return lanes;
+}
+
+static const char *listed(ux_arena_t *arena, const ux_list_t *list)
+{
+    const char *text = list->items[0];
+    for (size_t i = 1; i < list->count; i++) {
+        text = ux_format(arena, "%s or %s", text, list->items[i]);
+    }
+    return text;
+}
+
+static const char *protocol_problem(inspection_t *inspection)
+{
+    const ux_list_t *globs = &inspection->pattern->protocols;
+    const ux_selection_t *selection = inspection->table->selection;
+    const char *name = inspection->row->protocol;
+    if (globs->count == 0) {
+        return NULL;
+    }
+    if (name == NULL) {
+        inspection->offence.unknown = "protocols' names, but only their descriptions";
+        return NULL;
+    }
+    uint64_t size = inspection->row->min;
+    const ux_candidate_t *step = selection != NULL ? ux_choice_at(selection, size)->winner : NULL;
+    while (ux_list_search(globs, name) < 0 && step != NULL && step->nested != NULL) {
+        const ux_candidate_t *inner = ux_candidate_inner(step, size);
+        size = ux_inner_size(step, size);
+        step = inner;
+        name = step->rule->name;
+    }
+    if (ux_list_search(globs, name) >= 0) {
+        return inspection->offence.forbidden ? ux_format(inspection->arena, "uses %s", name) : NULL;
+    }
+    if (selection == NULL && inspection->row->estimate) {
+        inspection->offence.unknown = "the protocols inside a rendezvous";
+        return NULL;
+    }
+    return inspection->offence.forbidden ? NULL
+                                         : ux_format(inspection->arena, "uses %s, not %s", name,
+                                                     listed(inspection->arena, globs));
+}
+
+static const char *description_problem(inspection_t *inspection)
+{
+    const ux_list_t *texts = &inspection->pattern->descriptions;
+    const bool forbidden = inspection->offence.forbidden;
+    for (size_t i = 0; i < texts->count; i++) {
+        if (strstr(inspection->row->description, texts->items[i]) != NULL) {
+            return forbidden ? ux_format(inspection->arena, "is '%s'", texts->items[i]) : NULL;
+        }
+    }
+    return forbidden || texts->count == 0
+               ? NULL
+               : ux_format(inspection->arena, "is not '%s'", listed(inspection->arena, texts));
+}
+
+/* No lane may be forbidden, and every lane must be among the required. */
+static const char *lane_problem(const inspection_t *inspection, const ux_list_t *globs,
+                                bool by_device)
+{
+    ux_arena_t *arena = inspection->arena;
+    const bool forbidden = inspection->offence.forbidden;
+    if (globs->count == 0) {
+        return NULL;
+    }
+    const ux_row_lanes_t lanes = ux_row_lanes(arena, inspection->row->config);
+    for (size_t i = 0; i < lanes.count; i++) {
+        const char *name = by_device ? lanes.devices[i] : lanes.transports[i];
+        if ((ux_list_search(globs, name) >= 0) == forbidden) {
+            return forbidden ? ux_format(arena, "uses %s", name)
+                             : ux_format(arena, "uses %s, not %s", name, listed(arena, globs));
+        }
+    }
+    const bool lacks_lane = !forbidden && lanes.count == 0 && inspection->row->max > 0;
+    return lacks_lane ? ux_format(arena, "does not use %s", listed(arena, globs)) : NULL;
+}
+
+static const char *transport_problem(inspection_t *inspection)
+{
+    return lane_problem(inspection, &inspection->pattern->transports, false);
+}
+
+static const char *device_problem(inspection_t *inspection)
+{
+    return lane_problem(inspection, &inspection->pattern->devices, true);
+}
+
+/* What UCX prints shows a copy only where the row is staged, or packs memory of a GPU. */
+static unsigned evident_copies(const ux_table_t *table, const ux_range_t *row)
+{
+    const bool packs = ux_is_device_memory(table->query.mem) && row->max > 0 && !row->estimate &&
+                       strstr(row->description, "copy-") != NULL;
+    return packs || (row->traits & UX_TRAIT_STAGED) ? UX_TRAIT_LOCAL_PROGRESS_COPY : 0;
+}
+
+static const char *trait_problem(inspection_t *inspection)
+{
+    static const char *const phrases[UX_TRAIT_COUNT][2] = {
+        {"is not zero-copy", "is zero-copy"},
+        {"is not emulated", "is emulated"},
+        {"is not staged", "is staged"},
+        {"does not copy GPU memory under progress", "copies GPU memory under progress"},
+        {"does not make the peer copy GPU memory under progress",
+         "makes the peer copy GPU memory under progress"},
+    };
+    const bool forbidden = inspection->offence.forbidden;
+    unsigned named = inspection->pattern->traits, traits = inspection->row->traits;
+    if (inspection->basis == UX_BASIS_IMPORTED || inspection->basis == UX_BASIS_LIVE) {
+        traits |= evident_copies(inspection->table, inspection->row);
+        if (named & PROGRESS_COPIES & ~traits) {
+            inspection->offence.unknown = "every copy under progress";
+            named &= traits | ~(unsigned)PROGRESS_COPIES;
+        }
+    }
+    const unsigned wrong = named & (forbidden ? traits : ~traits);
+    return wrong != 0 ? phrases[__builtin_ctz(wrong)][forbidden] : NULL;
+}
+
+static const char *rail_problem(inspection_t *inspection)
+{
+    const ux_pattern_t *pattern = inspection->pattern;
+    if (!pattern->counts_rails || inspection->row->max == 0) {
+        return NULL;
+    }
+    const unsigned rails = ux_row_lanes(inspection->arena, inspection->row->config).rails;
+    const bool within = rails >= pattern->min_rails && rails <= pattern->max_rails;
+    if (within != inspection->offence.forbidden) {
+        return NULL;
+    }
+    const char *count =
+        ux_format(inspection->arena, "uses %u rail%s", rails, rails == 1 ? "" : "s");
+    const bool few = rails < pattern->min_rails;
+    return within
+               ? count
+               : ux_format(inspection->arena, "%s, %s than %" PRIu64, count, few ? "fewer" : "more",
+                           few ? pattern->min_rails : pattern->max_rails);
+}
+
+static const char *gap_problem(inspection_t *inspection)
+{
+    return inspection->pattern->gap && !inspection->offence.forbidden ? "has a protocol" : NULL;
+}
+
+bool ux_pattern_ignores_rows(const ux_pattern_t *pattern)
+{
+    return pattern->protocols.count == 0 && pattern->descriptions.count == 0 &&
+           pattern->transports.count == 0 && pattern->devices.count == 0 && pattern->traits == 0 &&
+           !pattern->counts_rails;
+}
+
+ux_offence_t ux_row_offence(ux_arena_t *arena, const ux_policy_rule_t *rule,
+                            const ux_table_t *table, ux_basis_t basis, const ux_range_t *row)
+{
+    static const char *(*const problems[])(inspection_t *) = {
+        [UX_ASPECT_GAP] = gap_problem,
+        [UX_ASPECT_PROTOCOL] = protocol_problem,
+        [UX_ASPECT_DESCRIPTION] = description_problem,
+        [UX_ASPECT_TRANSPORT] = transport_problem,
+        [UX_ASPECT_DEVICE] = device_problem,
+        [UX_ASPECT_TRAIT] = trait_problem,
+        [UX_ASPECT_RAILS] = rail_problem,
+    };
+    if (row == NULL) {
+        const bool offends = rule->forbidden.gap || !ux_pattern_ignores_rows(&rule->required);
+        return (ux_offence_t){offends ? "has no protocol" : NULL, UX_ASPECT_GAP, true, NULL};
+    }
+    inspection_t inspection = {.arena = arena, .table = table, .basis = basis, .row = row};
+    ux_offence_t *offence = &inspection.offence;
+    for (size_t i = 0; i < 2 * UX_COUNT(problems) && offence->problem == NULL; i++) {
+        offence->forbidden = i < UX_COUNT(problems);
+        offence->aspect = i % UX_COUNT(problems);
+        inspection.pattern = offence->forbidden ? &rule->forbidden : &rule->required;
+        offence->problem = problems[offence->aspect](&inspection);
+    }
+    return *offence;
+}

@@ -1,0 +1,41 @@
+/* One row against what a rule requires and forbids. */
+#ifndef UX_CHECKS_PATTERN_H
+#define UX_CHECKS_PATTERN_H
+
+#include "policies/checks/policy.h"
+
+/* The lanes that a row's config text names. */
+typedef struct ux_row_lanes {
+    const char **transports, **devices; /* in pairs; the paths of one device share a pair */
+    size_t count;
+    unsigned rails;
+} ux_row_lanes_t;
+
+ux_row_lanes_t ux_row_lanes(ux_arena_t *arena, const char *config);
+
+/* The member of a pattern that a row offends. */
+typedef enum ux_aspect {
+    UX_ASPECT_GAP,
+    UX_ASPECT_PROTOCOL,
+    UX_ASPECT_DESCRIPTION,
+    UX_ASPECT_TRANSPORT,
+    UX_ASPECT_DEVICE,
+    UX_ASPECT_TRAIT,
+    UX_ASPECT_RAILS
+} ux_aspect_t;
+
+typedef struct ux_offence {
+    const char *problem; /* "uses tcp"; NULL if there is none */
+    ux_aspect_t aspect;
+    bool forbidden;      /* rather than required and missing */
+    const char *unknown; /* what the rule asks about and the table does not say; else NULL */
+} ux_offence_t;
+
+/* The first offence of a row, or with a NULL row of a gap. `basis` is the table's. */
+ux_offence_t ux_row_offence(ux_arena_t *arena, const ux_policy_rule_t *rule,
+                            const ux_table_t *table, ux_basis_t basis, const ux_range_t *row);
+
+/* Whether it says nothing of rows; it may still name the gap. */
+bool ux_pattern_ignores_rows(const ux_pattern_t *pattern);
+
+#endif

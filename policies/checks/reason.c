@@ -1,0 +1,136 @@
+#include "policies/checks/reason.h"
+
+#include "policies/explain/case.h"
+
+#include <string.h>
+
+typedef struct inquest {
+    ux_case_t subject;
+    const ux_explanation_t *explanation;
+    ux_transport_notes_t obstacles;
+} inquest_t;
+
+static void add(inquest_t *inquest, const ux_transport_note_t *note)
+{
+    if (note->reason.text != NULL) {
+        ux_notes_add(inquest->subject.arena, &inquest->obstacles, note->transport, NULL,
+                     note->transport == NULL ? note->protocol : NULL, note->reason);
+    }
+}
+
+static void add_contender(inquest_t *inquest, const ux_contender_t *contender)
+{
+    for (size_t i = 0; i < contender->roots.count; i++) {
+        add(inquest, &contender->roots.items[i]);
+    }
+    if (contender->roots.count == 0 && contender->verdict != UX_SELECTED) {
+        add(inquest,
+            &(ux_transport_note_t){.protocol = contender->protocol, .reason = contender->reason});
+    }
+}
+
+/* A nested protocol that wins its own table is kept out by the wrapper that loses. */
+static void add_protocols(inquest_t *inquest, const ux_list_t *globs)
+{
+    for (size_t i = 0; i < globs->count; i++) {
+        size_t count;
+        const ux_trail_t *trails = ux_explain_trails(inquest->subject.arena, inquest->explanation,
+                                                     globs->items[i], &count);
+        for (size_t step = count > 0 ? trails->length : 0; step-- > 0;) {
+            add_contender(inquest, trails->steps[step]);
+        }
+    }
+}
+
+/* Those that are wanted; or with none, those that would suit in place of a forbidden one. */
+static void add_transports(inquest_t *inquest, const ux_list_t *wanted)
+{
+    const ux_case_t *subject = &inquest->subject;
+    const ux_transport_notes_t *notes = &inquest->explanation->transports;
+    const ux_uct_t *uct = subject->prediction->local.uct;
+    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
+         note++) {
+        bool suits = strcmp(note->transport, ux_usual_transport(subject)) == 0;
+        for (size_t i = 0; i < uct->iface_count && !suits; i++) {
+            suits = strcmp(uct->ifaces[i].transport, note->transport) == 0 &&
+                    ux_iface_suits(subject, &uct->ifaces[i], subject->table->query.mem);
+        }
+        if (wanted->count > 0 ? ux_list_search(wanted, note->transport) >= 0 : suits) {
+            add(inquest, note);
+        }
+    }
+}
+
+/* The refusals of the protocols that take other sizes or memory, and could have filled a gap. */
+static void add_refusals(inquest_t *inquest)
+{
+    const ux_lineup_t *lineup = &inquest->explanation->lineup;
+    for (size_t i = 0; i < lineup->count; i++) {
+        if (lineup->items[i].rule->role != UX_ROLE_TAG) {
+            add_contender(inquest, &lineup->items[i]);
+        }
+    }
+}
+
+static void add_rails(inquest_t *inquest, const ux_range_t *row)
+{
+    const ux_op_t op = inquest->subject.table->query.op;
+    const char *name = row->estimate || op >= UX_OP_RNDV_SEND ? "MAX_RNDV_RAILS"
+                       : ux_op_has_remote_key(op)             ? "MAX_RMA_RAILS"
+                                                              : "MAX_EAGER_RAILS";
+    const ux_machine_t *machine = inquest->subject.scenario->local.machine;
+    ux_arena_t *arena = inquest->subject.arena;
+    ux_notes_add(arena, &inquest->obstacles, "rails", NULL, NULL,
+                 (ux_reason_t){UX_CAUSE_SETTING, ux_format(arena, "the limit is %s",
+                                                           ux_quote(&inquest->subject, name))});
+    ux_notes_add(arena, &inquest->obstacles, "rails", NULL, NULL,
+                 (ux_reason_t){UX_CAUSE_MACHINE,
+                               ux_format(arena, "the machine has %zu RDMA and %zu other ports",
+                                         machine->nic_count, machine->netdev_count)});
+}
+
+static void add_obstacles(inquest_t *inquest, const ux_violation_t *violation)
+{
+    const ux_pattern_t *required = &violation->rule->required;
+    const ux_aspect_t aspect = violation->offence.aspect;
+    const bool gap = violation->row == NULL;
+    if (aspect == UX_ASPECT_RAILS) {
+        add_rails(inquest, violation->row);
+    } else if (required->protocols.count > 0 && (gap || aspect == UX_ASPECT_PROTOCOL)) {
+        add_protocols(inquest, &required->protocols);
+    } else if (aspect == UX_ASPECT_TRANSPORT || aspect == UX_ASPECT_DEVICE) {
+        add_transports(inquest, &required->transports);
+    } else if (gap) {
+        add_refusals(inquest);
+    } else if (aspect == UX_ASPECT_TRAIT) {
+        inquest->obstacles = ux_explain_obstacles(inquest->subject.arena, inquest->explanation);
+    }
+    ux_notes_rank(&inquest->obstacles);
+}
+
+ux_violation_reason_t ux_violation_explain(ux_arena_t *arena, const ux_subject_t *subject,
+                                           const ux_prediction_t *prediction,
+                                           const ux_violation_t *violation)
+{
+    if (subject->refusal != NULL) {
+        return (ux_violation_reason_t){.text = subject->refusal};
+    }
+    /* Nothing is moved at size 0, so any other size says more. */
+    const uint64_t size = UX_MIN(UX_MAX(violation->min, 1), violation->max);
+    inquest_t inquest = {
+        .subject = {arena, subject->scenario, prediction, violation->table, size},
+        .explanation = ux_explain(arena, subject->scenario, prediction, violation->table, size),
+    };
+    add_obstacles(&inquest, violation);
+
+    const ux_contender_t *winner = inquest.explanation->winner;
+    const char *text = winner == NULL
+                           ? "no protocol takes these sizes"
+                           : ux_format(arena, "%s is selected: %s",
+                                       ux_contender_chain(arena, winner), winner->reason.text);
+    if (inquest.obstacles.count > 0) {
+        text = ux_format(arena, "%s; %s: %s", text, ux_note_subject(arena, inquest.obstacles.items),
+                         inquest.obstacles.items->reason.text);
+    }
+    return (ux_violation_reason_t){text, inquest.obstacles};
+}

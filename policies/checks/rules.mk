@@ -1,0 +1,2 @@
+EMBEDDED += ux_policy_files
+ux_policy_files_FILES := $(wildcard policies/checks/*.yaml)

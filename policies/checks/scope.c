@@ -1,0 +1,86 @@
+#include "policies/checks/scope.h"
+
+#include "policies/releases/releases.h"
+
+#include <string.h>
+
+static bool admits(unsigned mask, unsigned value)
+{
+    return mask == 0 || (mask & UX_BIT(value));
+}
+
+static bool has_memory(unsigned mask, ux_mem_type_t type)
+{
+    return type != UX_MEM_UNKNOWN &&
+           ((mask & UX_BIT(type)) || ((mask & UX_ANY_GPU_MEMORY) && type != UX_MEM_HOST));
+}
+
+static bool has_any_memory(unsigned mask, const ux_query_t *query)
+{
+    const bool replies = query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP;
+    return has_memory(mask, query->mem) || (replies && has_memory(mask, query->reply_mem)) ||
+           (ux_op_has_remote_key(query->op) && has_memory(mask, query->remote_mem));
+}
+
+bool ux_query_has_gpu_memory(const ux_query_t *query)
+{
+    return has_any_memory(UX_ANY_GPU_MEMORY, query);
+}
+
+bool ux_scope_has_query(const ux_scope_t *scope, const ux_query_t *query)
+{
+    /* A message's table does not depend on the memory that receives it. */
+    const bool keyed = ux_op_has_remote_key(query->op);
+    return admits(scope->ops, query->op) && admits(scope->datatypes, query->datatype) &&
+           ux_has_all(query->flags, scope->flags) &&
+           (scope->mem == 0 || has_memory(scope->mem, query->mem)) &&
+           (scope->remote_mem == 0 || !keyed || has_memory(scope->remote_mem, query->remote_mem)) &&
+           (scope->reply_mem == 0 || has_memory(scope->reply_mem, query->reply_mem)) &&
+           (scope->any_mem == 0 || has_any_memory(scope->any_mem, query));
+}
+
+ux_peer_t ux_subject_peer(const ux_subject_t *subject, const ux_table_t *table)
+{
+    return subject->scenario != NULL ? subject->scenario->peer : table->peer;
+}
+
+static bool has_machine(const ux_scope_t *scope, const ux_machine_t *machine)
+{
+    for (size_t i = 0; i < scope->machine_count; i++) {
+        if (strcmp(scope->machines[i].machine->name, machine->name) == 0) {
+            return true;
+        }
+    }
+    return scope->machine_count == 0;
+}
+
+static bool has_scenario(ux_arena_t *arena, const ux_scope_t *scope, const ux_scenario_t *scenario)
+{
+    const ux_process_t *local = &scenario->local;
+    return has_machine(scope, local->machine) && (scope->gpus == NULL || scope->gpus[local->gpu]) &&
+           (scope->remote_gpus == NULL || scope->remote_gpus[scenario->remote.gpu]) &&
+           ux_first_unmet(arena, &scope->facts, local->machine, local->release->version) == NULL;
+}
+
+ux_fit_t ux_scope_fit(ux_arena_t *arena, const ux_scope_t *scope, const ux_subject_t *subject,
+                      const ux_table_t *table)
+{
+    const char *version = subject->tables.ucx;
+    if (!ux_scope_has_query(scope, &table->query) ||
+        !admits(scope->peers, ux_subject_peer(subject, table))) {
+        return UX_FIT_OUTSIDE;
+    }
+    if (scope->releases != 0 && version != NULL) {
+        const ux_release_t *release = ux_release_find(version);
+        if (release == NULL || !admits(scope->releases, (unsigned)(release - ux_releases))) {
+            return UX_FIT_OUTSIDE;
+        }
+    }
+    if (subject->scenario != NULL) {
+        return has_scenario(arena, scope, subject->scenario) ? UX_FIT_INSIDE : UX_FIT_OUTSIDE;
+    }
+    const bool asks_more = scope->machine_count > 0 || scope->facts.count > 0 ||
+                           scope->gpus != NULL || scope->remote_gpus != NULL ||
+                           (scope->releases != 0 && version == NULL);
+    return asks_more ? UX_FIT_POSSIBLE : UX_FIT_INSIDE;
+}
