@@ -151,7 +151,7 @@ static ux_status_t prepare(const ux_call_t *call, const ux_arguments_t *argument
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
     ux_arguments_t arguments = ux_arguments_copy(call->arena, &call->arguments);
-    if (!ux_argument(&arguments, "op")) {
+    if (!ux_argument(&arguments, "op") && !ux_argument(&arguments, "table")) {
         ux_arguments_add(call->arena, &arguments, "op", ux_op_names[UX_OP_TAG_SEND]);
     }
     if (!ux_argument(&arguments, "save")) {
