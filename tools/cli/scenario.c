@@ -9,7 +9,7 @@
 #include "tools/output/text.h"
 #include "tools/overlays/load.h"
 #include "tools/presets/load.h"
-#include "tools/settings/gather.h"
+#include "tools/settings/collect.h"
 
 #include <limits.h>
 #include <string.h>
@@ -188,6 +188,12 @@ static ux_status_t assign_settings(builder_t *builder, const char *option, ux_pr
     ux_gathered_t own = {0};
     for (size_t i = 0; i < builder->settings.count; i++) {
         *UX_APPEND(builder->arena, own.items, own.count) = builder->settings.items[i];
+    }
+    const ux_strings_t lines = ux_argument_list(builder->arena, builder->arguments, "conf-line");
+    if (lines.count > 0) {
+        const ux_cpu_identity_t cpu = ux_model_cpu(process);
+        ux_gather_conf(builder->arena, "--conf-line", ux_strings_join(builder->arena, &lines, "\n"),
+                       UX_ORIGIN_CONFIG_FILE, &cpu, &own);
     }
     const ux_strings_t words = ux_argument_list(builder->arena, builder->arguments, option);
     UX_TRY(gather_words(builder, &words, UX_ORIGIN_ARGUMENT, &own));

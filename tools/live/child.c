@@ -105,6 +105,10 @@ ux_status_t ux_child_start(ux_arena_t *arena, const ux_live_side_t *side,
     ux_message_add_list(
         request, "config_file",
         list_settings(arena, process, UX_ORIGIN_CONFIG_FILE, UX_ORIGIN_CONFIG_FILE));
+    if (side->conf_text) {
+        json_object_array_add(json_object_object_get(request, "config_file"),
+                              json_object_new_string(side->conf_text));
+    }
     ux_json_add_number(request, "gpu", process->own_gpu_only ? 0 : process->gpu);
     *child = (ux_child_t){.side = side, .request = request, .reports = json_object_new_array()};
 

@@ -35,6 +35,7 @@ typedef struct ux_live_side {
     const char *const *environment; /* extra NAME=VALUE, ended by NULL */
     const char *preload;            /* put first in LD_PRELOAD */
     const char *library_path;       /* put first in LD_LIBRARY_PATH */
+    const char *conf_text;          /* ends its ucx.conf, as it is */
 } ux_live_side_t;
 
 typedef struct ux_live_capture {

@@ -3,6 +3,7 @@
 #include "engine/machine/gpu.h"
 #include "engine/machine/machine.h"
 #include "engine/machine/nic.h"
+#include "policies/transports/model.h"
 #include "tools/validate/variables.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ typedef struct drawer {
     ux_dice_t *dice;
     const ux_scenario_t *base;
     bool unlike;
+    bool uses_conf;
     unsigned has; /* the UX_DRAW_* conditions that hold */
     ux_arguments_t *arguments;
 } drawer_t;
@@ -40,6 +42,30 @@ static bool assigns(const ux_process_t *process, const char *name)
     return found;
 }
 
+/* Some sections are for this CPU, in whole or by a glob, and some for another. */
+static void add_conf_line(drawer_t *drawer, const char *assignment)
+{
+    ux_dice_t *dice = drawer->dice;
+    const ux_cpu_identity_t cpu = ux_model_cpu(&drawer->base->local);
+    const bool same_cpu = drawer->base->local.machine == drawer->base->remote.machine;
+    if (ux_dice_chance(dice, 60)) {
+        ux_arguments_add(dice->arena, drawer->arguments, "conf-line",
+                         ux_dice_text(dice, "[Section {int 1 999999}]"));
+    }
+    if (ux_dice_chance(dice, 50) && same_cpu) {
+        const char *const filters[] = {
+            ux_format(dice->arena, "CPU vendor=%s", cpu.vendor),
+            ux_format(dice->arena, "CPU model = %s", cpu.model),
+            ux_format(dice->arena, "CPU model=%.2s*", cpu.model),
+            ux_dice_text(dice, "CPU vendor={one intel amd Nvidia * [!I]*}"),
+            ux_dice_text(dice, "CPU model={one Grace milan *}|Product name={one * DGX*}"),
+        };
+        ux_arguments_add(dice->arena, drawer->arguments, "conf-line",
+                         filters[ux_dice_below(dice, UX_COUNT(filters))]);
+    }
+    ux_arguments_add(dice->arena, drawer->arguments, "conf-line", assignment);
+}
+
 static void add_setting(drawer_t *drawer, const char *variable, const char *value, bool shared)
 {
     ux_dice_t *dice = drawer->dice;
@@ -52,7 +78,9 @@ static void add_setting(drawer_t *drawer, const char *variable, const char *valu
         name = ux_format(dice->arena, "%s_%s", prefix, name);
     }
     const char *word = ux_format(dice->arena, "%s=%s", name, value);
-    if (drawer->unlike && !shared && ux_dice_chance(dice, 60)) {
+    if (drawer->uses_conf && ux_dice_chance(dice, 60)) {
+        add_conf_line(drawer, word);
+    } else if (drawer->unlike && !shared && ux_dice_chance(dice, 60)) {
         ux_arguments_add(dice->arena, drawer->arguments,
                          ux_dice_chance(dice, 50) ? "local-setting" : "remote-setting", word);
     } else {
@@ -74,6 +102,11 @@ static const char *draw_transports(drawer_t *drawer)
                       : has & UX_DRAW_CUDA ? "|,cuda|,cuda|,cuda|,cuda_copy|,cuda_copy|"
                                              ",cuda_copy,cuda_ipc|,cuda_copy,gdr_copy"
                                            : "";
+    if (ux_dice_chance(dice, 6)) {
+        return ux_dice_text(dice,
+                            "all|{one tcp sm self posix},{one tcp sysv sm}:aux|^{one tcp sm}:aux|"
+                            "\\{one tcp posix sm},{one tcp sysv}|{one tcp sm},nosuch|^nosuch");
+    }
     if (ux_dice_chance(dice, 25)) {
         return ux_dice_text(dice,
                             ux_format(dice->arena, "^{one %s}|^{some %s %s%s}", node, node, network,
@@ -130,7 +163,8 @@ static void draw_variable(drawer_t *drawer)
 void ux_draw_settings(ux_dice_t *dice, const ux_scenario_t *base, bool unlike,
                       ux_arguments_t *drawn)
 {
-    drawer_t drawer = {dice, base, unlike, conditions(base, unlike), drawn};
+    drawer_t drawer = {dice, base, unlike, ux_dice_chance(dice, 12), conditions(base, unlike),
+                       drawn};
     if (ux_dice_chance(dice, 60)) {
         add_setting(&drawer, "TLS", draw_transports(&drawer), false);
     }

@@ -78,11 +78,29 @@ static ux_status_t check_launcher(const ux_oracle_t *oracle, const ux_trial_t *t
     return UX_OK;
 }
 
+/* On a real CPU, UCX gets the lines of a ucx.conf as they were written, not as we read them. */
+static ux_status_t run_live(ux_arena_t *arena, const ux_oracle_t *oracle, ux_trial_t *trial,
+                            ux_error_t *error)
+{
+    const ux_strings_t lines = ux_argument_list(arena, &trial->arguments, "conf-line");
+    ux_oracle_t told = *oracle;
+    ux_scenario_t scenario = trial->scenario;
+    if (lines.count > 0 && oracle->kind == UX_ORACLE_HOST) {
+        ux_arguments_t rest = ux_arguments_copy(arena, &trial->arguments);
+        ux_arguments_remove(&rest, "conf-line");
+        told.context.quiet = true;
+        told.options.local.conf_text = ux_strings_join(arena, &lines, "\n");
+        told.options.remote.conf_text = told.options.local.conf_text;
+        UX_TRY(ux_oracle_scenario(arena, &told, &rest, &scenario, error));
+    }
+    return ux_oracle_run(arena, &told, &scenario, &trial->live, error);
+}
+
 ux_status_t ux_trial_run(ux_arena_t *arena, const ux_oracle_t *oracle,
                          const ux_arguments_t *arguments, ux_trial_t *trial, ux_error_t *error)
 {
     UX_TRY(ux_trial_prepare(arena, oracle, arguments, trial, error));
-    UX_TRY(ux_oracle_run(arena, oracle, &trial->scenario, &trial->live, error));
+    UX_TRY(run_live(arena, oracle, trial, error));
     UX_TRY(check_launcher(oracle, trial, error));
     trial->scenario.worker_id = trial->live.local.higher_id ? UX_ID_HIGHER : UX_ID_LOWER;
     UX_TRY(ux_expect(arena, &trial->scenario, &trial->expected, error));

@@ -43,6 +43,14 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {"FENCE_MODE", "weak|strong|auto", 1, 0},
     {"PROTO_INDIRECT_ID", "on|off|auto", 1, UX_DRAW_SHARED},
 
+    /* Other spellings of values, and values that UCX refuses. */
+    {"{one RNDV ZCOPY BCOPY}_THRESH",
+     "{int 1 99}{one k Kb KB b B m MB}|{one INF Auto AUTO}|{one soon 1.5k -1 8kib 0x100}", 2, 0},
+    {"{one PREFER_OFFLOAD MEMTYPE_COPY_ENABLE RCACHE_ENABLE}", "{one Y N yes no on off 0 1 true}",
+     1, 0},
+    {"{one RNDV_SCHEME ATOMIC_MODE MAX_RNDV_RAILS BCOPY_BW}", "{one AUTO GET_ZCOPY 0 2x fast}", 1,
+     0},
+
     /* The cost model. */
     {"BCOPY_BW", BANDWIDTH "|auto", 4, 0},
     {"RNDV_PERF_DIFF", "{real 0.1 60}|0", 3, 0},
@@ -54,7 +62,7 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {"RCACHE_ENABLE", "n|try", 2, 0},
     {"RCACHE_OVERHEAD", SHORT_TIME "|auto", 2, 0},
     {"MEM_MMAP_HOOK_MODE", "none|bistro", 2, 0},
-    {"MEM_EVENTS", BOOL, 1, 0},
+    {"MEM_{one EVENTS MALLOC_RELOC}", BOOL, 2, 0},
     {"NUM_EPS", "{int 1 300}|{int 1 100000}|auto", 2, 0},
     {"NUM_PPN", "{int 1 16}|{int 1 256}|auto", 3, 0},
     {"REG_NONBLOCK_MEM_TYPES", MEMORY_TYPES, 1, 0},
@@ -82,6 +90,13 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {"SELF_DEVICES", "all|memory|", 1, 0},
     {"SHM_DEVICES", "all|memory|", 1, 0},
 
+    {"ACC_DEVICES", "all|cuda|", 1, 0},
+    {"CM_USE_ALL_DEVICES", BOOL, 1, 0},
+    {"DYNAMIC_TL_SWITCH_INTERVAL", "inf|{int 100 900}s", 1, 0},
+    {"MAX_PRIORITY_EPS", "{int 1 40}", 1, 0},
+    {"RESOLVE_REMOTE_EP_ID", "on|off|auto", 1, 0},
+    {"MODULES", "all|^cma|^{some cma fuse xpmem knem}", 1, 0},
+
     /* Host transports. */
     {"SELF_SEG_SIZE", "{size 256 65536}", 2, 0},
     {"SELF_NUM_DEVICES", "{int 1 3}", 1, 0},
@@ -104,7 +119,12 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {"TCP_PUT_ENABLE", BOOL, 2, UX_DRAW_SHARED},
     {"TCP_MAX_BW", BANDWIDTH, 3, 0},
     {"TCP_PREFER_DEFAULT", BOOL, 1, 0},
-    {"TCP_KEEPIDLE", "inf|{int 1 30}s", 1, 0},
+    {"TCP_{one KEEPIDLE KEEPINTVL}", "inf|{int 1 30}s", 1, 0},
+    {"TCP_KEEPCNT", "auto|inf|{int 1 9}", 1, 0},
+    {"TCP_AF_PRIO", "inet|inet,inet6", 1, UX_DRAW_SHARED},
+    {"TCP_BRIDGE_ENABLE", BOOL, 1, 0},
+    {"POSIX_DIR", "/dev/shm|/tmp", 1, UX_DRAW_SHARED},
+    {"POSIX_SHM_MIN_SIZE", "{size 1024 16777216}|inf", 1, 0},
     {"{one KNEM XPMEM}_BW", BANDWIDTH, 2, UX_DRAW_KERNEL_COPY},
 
     /* Topology. */
@@ -170,7 +190,7 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {"IB_INDIRECT_ATOMIC", BOOL, 1, UX_DRAW_RDMA},
     {"IB_PCI_RELAXED_ORDERING", "on|off|auto", 1, UX_DRAW_RDMA},
     {"IB_ODP_MEM_TYPES", MEMORY_TYPES, 1, UX_DRAW_RDMA},
-    {"GVA_ENABLE", "on|off|auto", 1, UX_DRAW_RDMA},
+    {"GVA_ENABLE", "on|off|auto", 1, 0},
     {"CONNECT_ALL_TO_ALL", BOOL, 1, UX_DRAW_SHARED},
     {0},
 };
