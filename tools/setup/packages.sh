@@ -27,6 +27,7 @@ find_missing() {
         need_library inih libinih-dev
         need_library hwloc libhwloc-dev
         need_library sqlite3 libsqlite3-dev
+        need_library libxxhash libxxhash-dev
         need_library libdw libdw-dev
         ;;
     test)

@@ -1,0 +1,11 @@
+/* A finished sweep, for people and for programs. Its groups must be sorted. */
+#ifndef UX_SWEEP_PRINT_H
+#define UX_SWEEP_PRINT_H
+
+#include "tools/sweep/sweep.h"
+
+/* Each prints the first `top` groups. */
+ux_status_t ux_sweep_print_text(ux_sweep_t *sweep, size_t top, ux_error_t *error);
+ux_status_t ux_sweep_print_json(ux_sweep_t *sweep, size_t top, ux_error_t *error);
+
+#endif

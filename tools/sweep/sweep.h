@@ -1,0 +1,58 @@
+/* A sweep under way: what is asked, what is done, and where results go. */
+#ifndef UX_SWEEP_SWEEP_H
+#define UX_SWEEP_SWEEP_H
+
+#include "tools/sweep/evaluate.h"
+#include "tools/sweep/shard.h"
+#include "tools/sweep/tally.h"
+
+#include <stdio.h>
+
+/*
+ * Combinations are dealt to threads and shards, and saved, in chunks of consecutive numbers. The
+ * size depends on the total alone, so any mix of shards and interrupted runs fits together.
+ */
+typedef struct ux_sweep {
+    ux_arena_t *arena;
+    ux_space_t space;
+    ux_ranking_t ranking;
+    ux_shard_t shard;
+    uint64_t chunk_size, chunk_count;
+    bool *chunks_done;
+    ux_groups_t groups;
+    ux_evaluator_t evaluator;   /* the main thread's */
+    FILE *csv;                  /* or NULL */
+    struct ux_journal *journal; /* or NULL */
+} ux_sweep_t;
+
+typedef struct ux_sweep_result {
+    uint64_t number;
+    ux_group_t *group;
+} ux_sweep_result_t;
+
+/* Reads the arguments, and refuses a value that no combination could use. */
+ux_status_t ux_sweep_open(ux_arena_t *arena, const ux_arguments_t *arguments, ux_sweep_t *sweep,
+                          ux_error_t *error);
+void ux_sweep_close(ux_sweep_t *sweep);
+
+uint64_t ux_sweep_chunk_length(const ux_sweep_t *sweep, uint64_t chunk);
+
+/* Whether this task has yet to evaluate that chunk. */
+bool ux_sweep_owes(const ux_sweep_t *sweep, uint64_t chunk);
+uint64_t ux_sweep_remaining(const ux_sweep_t *sweep);
+
+/* Counts a result, and writes its line of CSV. */
+void ux_sweep_take(ux_sweep_t *sweep, ux_arena_t *scratch, ux_sweep_result_t result);
+
+/* The first line of CSV. */
+void ux_sweep_start_csv(const ux_sweep_t *sweep);
+
+/* A group keeps no tables: this predicts them again for one of its combinations, and they last
+ * until the next call. */
+ux_status_t ux_sweep_recall(ux_sweep_t *sweep, const ux_group_t *group, uint64_t number,
+                            ux_outcome_t *outcome, ux_error_t *error);
+
+/* run.c: evaluates all that is owed. After SIGINT or SIGTERM it saves what is done, and fails. */
+ux_status_t ux_sweep_run(ux_sweep_t *sweep, unsigned threads, ux_error_t *error);
+
+#endif
