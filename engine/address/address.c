@@ -54,9 +54,9 @@ static ux_entry_t describe(const ux_worker_t *worker, unsigned index, bool compa
         .md = resource->md,
         .priority = iface->priority,
         .offers = offers_of(iface, ux_set_has(worker->atomic, index)),
-        .latency = (float)latency.fixed,
-        .overhead = (float)iface->overhead,
-        .bandwidth = (float)bandwidth,
+        .latency = ux_lossy_float(latency.fixed),
+        .overhead = ux_lossy_float(iface->overhead),
+        .bandwidth = ux_lossy_float(bandwidth),
         .seg_size = UINT32_MAX,
     };
     if (compact && !worker->unified) {

@@ -26,6 +26,13 @@ static double squeeze(double value, double low, double high)
     return value;
 }
 
+double ux_lossy_float(double value)
+{
+    /* GCC 12 drops a plain cast when it vectorises two of them. */
+    const volatile float rounded = (float)value;
+    return rounded;
+}
+
 double ux_lossy_latency(double latency)
 {
     return squeeze(latency * 1e9, 0x1p4, 0x1p17) / 1e9;

@@ -4,6 +4,9 @@
 
 #include "engine/uct/uct.h"
 
+/* A version 1 address keeps single precision instead. */
+double ux_lossy_float(double value);
+
 /* Times are in seconds here; UCX converts them to nanoseconds and back. */
 double ux_lossy_latency(double latency);
 double ux_lossy_overhead(double overhead);
