@@ -77,6 +77,13 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
                                const ux_endpoint_t **endpoint, ux_error_t *error);
 
 /*
+ * If neither side sends a wireup request on connecting, the first operation that needs a reply
+ * does. UX_FINDING if that breaks the connection; `rewires` says whether it changes any lanes.
+ */
+ux_status_t ux_endpoint_check_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                                          bool *rewires, ux_error_t *error);
+
+/*
  * Why interface `index` of the worker's ux_uct_t has no lane in this role, naming the setting or
  * fact behind it. The text is NULL if it has one.
  */

@@ -147,3 +147,29 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
     *endpoint = result;
     return UX_OK;
 }
+
+ux_status_t ux_endpoint_check_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                                          bool *rewires, ux_error_t *error)
+{
+    *rewires = false;
+    if (endpoint->peer == UX_PEER_SELF) {
+        return UX_OK;
+    }
+    openings_t openings;
+    UX_TRY(open_both(arena, endpoint->worker, endpoint->remote, endpoint->peer, endpoint->err_mode,
+                     &openings, error));
+    for (unsigned higher_id = 0; higher_id < 2; higher_id++) {
+        const ux_endpoint_t *sides[] = {openings.ours[higher_id], openings.theirs[!higher_id]};
+        if (ux_sends_request(sides[0]) || ux_sends_request(sides[1])) {
+            continue;
+        }
+        for (unsigned asker = 0; asker < 2; asker++) {
+            const ux_endpoint_t *answer = sides[!asker];
+            if (sides[asker]->first_lane[UX_ROLE_AM] != UX_NO_INDEX) {
+                UX_TRY(ux_answer_request(arena, answer, sides[asker], &answer, error));
+            }
+            *rewires |= answer != sides[!asker];
+        }
+    }
+    return UX_OK;
+}

@@ -4,6 +4,8 @@
 #include "policies/overlays/overlay.h"
 #include "tools/cli/queries.h"
 
+#include <string.h>
+
 static void note_overlooked(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types,
                             const char *who, ux_strings_t *caveats)
 {
@@ -66,6 +68,23 @@ static void note_emulated_atomics(ux_arena_t *arena, const ux_tables_t *tables,
     }
 }
 
+static void note_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                             ux_strings_t *caveats)
+{
+    bool rewires;
+    ux_error_t failure;
+    if (ux_endpoint_check_late_wireup(arena, endpoint, &rewires, &failure) != UX_OK) {
+        ux_strings_addf(arena, caveats,
+                        "the two sides choose different lanes, so an operation that needs a reply "
+                        "can break the connection: %.*s",
+                        (int)strcspn(failure.message, ":\n"), failure.message);
+    } else if (rewires) {
+        ux_strings_addf(arena, caveats,
+                        "the two sides choose different lanes, and the first operation that needs "
+                        "a reply can make one of them change; these tables hold until then");
+    }
+}
+
 ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_prediction_t *prediction)
 {
@@ -82,6 +101,7 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
         ux_strings_addf(arena, &caveats, "the peer is %s, but UCX takes it for %s",
                         ux_peer_names[scenario->peer], ux_peer_names[endpoint->locality]);
     }
+    note_late_wireup(arena, endpoint, &caveats);
     note_memory(arena, scenario, endpoint, &caveats);
     note_emulated_atomics(arena, &prediction->tables, &caveats);
     if (scenario->overlay != NULL) {

@@ -1,5 +1,6 @@
 #include "tools/validate/compare.h"
 
+#include "engine/lanes/endpoint.h"
 #include "policies/predict.h"
 #include "tools/cli/scenario.h"
 #include "tools/output/tables.h"
@@ -25,6 +26,9 @@ static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
     if (status != UX_OK) {
         return ux_fail(error, status, "%s", verdict.message);
     }
+    bool rewires;
+    expected->fails_late |=
+        ux_endpoint_check_late_wireup(arena, prediction.endpoint, &rewires, &verdict) != UX_OK;
     *tables = prediction.tables;
     return UX_OK;
 }
@@ -149,10 +153,10 @@ static void compare_side(ux_arena_t *arena, const ux_tables_t *predicted,
 }
 
 /* What became of starting, connecting and mapping memory, whatever happened after that. */
-static ux_outcome_t live_verdict(const ux_live_result_t *live)
+static ux_outcome_t live_verdict(const ux_expectation_t *expected, const ux_live_result_t *live)
 {
-    const bool refusal =
-        live->outcome == UX_OUTCOME_REFUSED || live->outcome == UX_OUTCOME_UNREACHABLE;
+    const bool refusal = live->outcome == UX_OUTCOME_REFUSED ||
+                         (live->outcome == UX_OUTCOME_UNREACHABLE && !expected->fails_late);
     const bool unmapped = live->phase == UX_PHASE_KEYS && live->outcome == UX_OUTCOME_FAILED;
     return live->phase > UX_PHASE_CONNECT && !refusal && !unmapped ? UX_OUTCOME_OK : live->outcome;
 }
@@ -161,7 +165,7 @@ ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
                            const ux_live_result_t *live)
 {
     ux_comparison_t comparison = {0};
-    const ux_outcome_t verdict = live_verdict(live);
+    const ux_outcome_t verdict = live_verdict(expected, live);
     if (verdict == UX_OUTCOME_CRASHED && live->phase == UX_PHASE_CONNECT &&
         expected->outcome == UX_OUTCOME_UNREACHABLE) {
         /* Two sides that cannot agree on their lanes make UCX abort, rather than return an error.
