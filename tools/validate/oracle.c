@@ -52,6 +52,9 @@ static ux_status_t find_install(ux_arena_t *arena, ux_oracle_kind_t kind, const 
     UX_TRY(ux_live_find(arena, prefix, install, error));
     if (kind == UX_ORACLE_MOCK_UCT) {
         UX_TRY(ux_mock_match_layouts(arena, install, error));
+    } else if (!ux_release_find(install->version)) {
+        /* Only the mock needs a match. Without one, the version number picks the profile. */
+        ux_mock_match_layouts(arena, install, &(ux_error_t){0});
     }
     side->install = install;
     *release_p = nearest_release(install);

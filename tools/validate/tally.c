@@ -190,7 +190,9 @@ static void print_text(const ux_tally_t *tally)
         printf("  %zu of %zu protocols were reached\n", ux_coverage_reached(&tally->coverage),
                tally->coverage.count);
     }
-    if (!has_own_profile(&tally->witness) && tally->tables_compared > 0) {
+    /* A vendor's build or a branch may bear the number of a release that it differs from. */
+    if ((!has_own_profile(&tally->witness) || tally->mismatches > 0) && tally->witness.ucx &&
+        tally->tables_compared > 0) {
         printf("The profile of %s fits UCX %s in %" PRIu64 " of %" PRIu64 " tables (%.1f%%).\n",
                ux_release_label(arena, tally->witness.profile->version),
                ux_printable(arena, tally->witness.ucx), tally->tables_equal, tally->tables_compared,
