@@ -1,6 +1,6 @@
 #include "policies/variables/stages.h"
 
-#include "engine/settings/settings.h"
+#include "engine/settings/resolved.h"
 #include "policies/releases/releases.h"
 
 #include <string.h>
@@ -27,16 +27,16 @@ const char *const ux_protocol_variables[] = {
     NULL,
 };
 
-static ux_stage_t stage_of(const ux_setting_t *setting)
+static ux_stage_t stage_of(const ux_variable_t *variable)
 {
     /* These two decide whether a capture applies, and whether an unmodelled transport matters. */
     static const char *const filters[] = {"TLS", "NET_DEVICES", NULL};
-    if ((setting->affects & UX_AFFECTS_TRANSPORTS) || strcmp(setting->group, "ucp") != 0 ||
-        ux_name_index(filters, setting->name) >= 0) {
+    if ((variable->param->affects & UX_AFFECTS_TRANSPORTS) ||
+        strcmp(variable->group->name, "ucp") != 0 || ux_name_index(filters, variable->name) >= 0) {
         return UX_STAGE_TRANSPORTS;
     }
-    return ux_name_index(ux_protocol_variables, setting->name) >= 0 ? UX_STAGE_PROTOCOLS
-                                                                    : UX_STAGE_LANES;
+    return ux_name_index(ux_protocol_variables, variable->name) >= 0 ? UX_STAGE_PROTOCOLS
+                                                                     : UX_STAGE_LANES;
 }
 
 ux_stage_t ux_variable_stage(ux_arena_t *arena, const char *name)
@@ -47,15 +47,9 @@ ux_stage_t ux_variable_stage(ux_arena_t *arena, const char *name)
     for (size_t release = 0; release < UX_RELEASE_COUNT; release++) {
         const ux_process_t process = {
             .release = &ux_releases[release], .assignments = &assignment, .assignment_count = 1};
-        const ux_settings_t *settings;
-        ux_error_t refusal;
-        (void)ux_settings_resolve(arena, &process, NULL, &settings, &refusal);
-        size_t count;
-        const ux_setting_t *list = ux_settings_list(arena, settings, &count);
-        for (size_t i = 0; i < count; i++) {
-            if (list[i].source == &assignment) {
-                first = UX_MIN(first, stage_of(&list[i]));
-            }
+        const ux_settings_t *settings = ux_settings_read(arena, &process, NULL);
+        for (size_t i = 0; i < settings->reading_count; i++) {
+            first = UX_MIN(first, stage_of(settings->readings[i].variable));
         }
     }
     return first;

@@ -1,5 +1,4 @@
-/* How early in a prediction a variable is read, so that a series of them can skip what is before.
- */
+/* How early a prediction reads a variable, so that a series can skip the stages before. */
 #ifndef UX_VARIABLES_STAGES_H
 #define UX_VARIABLES_STAGES_H
 

@@ -1,5 +1,4 @@
-/* Progress on standard error: on a terminal a bar that is redrawn; in a log, a line each quarter.
- */
+/* Progress on standard error: a bar on a terminal, and in a log a line for each quarter. */
 #ifndef UX_OUTPUT_PROGRESS_H
 #define UX_OUTPUT_PROGRESS_H
 

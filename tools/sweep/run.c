@@ -9,6 +9,7 @@
 #include <time.h>
 
 enum {
+    LEAST_WITH_PROGRESS = 1000,
     ROUND_RESULTS = 1 << 17,
     ROUND_SECONDS = 20 /* the most that a crash can lose */
 };
@@ -45,7 +46,9 @@ static ux_sweep_result_t *claim(round_t *round, uint64_t finished, uint64_t *chu
     ux_sweep_result_t *places = NULL;
     pthread_mutex_lock(&round->lock);
     round->done += finished;
-    ux_progress_show(&round->progress, round->done);
+    if (round->progress.total >= LEAST_WITH_PROGRESS) {
+        ux_progress_show(&round->progress, round->done);
+    }
     while (round->next_chunk < sweep->chunk_count && !ux_sweep_owes(sweep, round->next_chunk)) {
         round->next_chunk++;
     }
