@@ -1,7 +1,7 @@
 #!/bin/bash
 . tests/harness.sh
 
-small=(--machine laptop --op tag_send --vary 'UCX_RNDV_THRESH=1k..8k*2' --vary 'UCX_TCP_KEEPIDLE=5s|9s')
+small=(--machine laptop --op tag_send --vary 'UCX_RNDV_THRESH=16k..128k*2' --vary 'UCX_TCP_KEEPIDLE=5s|9s')
 large=(--machine cpu-ib --peer inter --op tag_send --vary 'UCX_RNDV_THRESH=1k..20k+1k'
     --vary 'UCX_MAX_RNDV_RAILS=1|2' --vary 'UCX_BCOPY_THRESH=1..60')
 
@@ -77,12 +77,12 @@ test_threads_change_nothing() {
 
 test_csv_keeps_values_as_text() {
     run 0 ucxplain sweep --machine laptop --vary 'UCX_TLS==1+1|sm,self' --csv -
-    expect_out ",'=1+1"
+    expect_out ",\"'=1+1\""
     expect_out ',"sm,self"'
 }
 
 test_ranks_by_a_workload() {
-    printf 'version: 1\noperations:\n  - {op: tag_send, size: 4M, count: 10}\n' >work.yaml
+    printf 'format: 1\noperations:\n  - {op: tag_send, size: 4M, count: 10}\n' >work.yaml
     run 0 ucxplain sweep --machine cpu-ib --peer inter --workload work.yaml \
         --vary 'UCX_TLS=tcp|bad|rc' --json
     expect_json '[.groups[].common.UCX_TLS] == ["rc", "tcp", "bad"] and .score_unit == "seconds"'
