@@ -15,9 +15,9 @@ typedef struct ux_rkey {
     ux_distance_t lane_distances[UX_MAX_LANES];
 } ux_rkey_t;
 
-/* The peer packs the keys of these of its domains. */
-void ux_rkey_of_packed(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, uint64_t packed,
-                       ux_rkey_t *rkey);
+/* A rendezvous offers the keys of these of the peer's domains, for its buffer or a fragment. */
+void ux_rkey_of_handshake(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, uint64_t packed,
+                          bool fragment, ux_rkey_t *rkey);
 
 /* The peer passes its own buffer to ucp_mem_map and ucp_rkey_pack. */
 void ux_rkey_of_registered(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer,

@@ -72,7 +72,8 @@ static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t he
     const ux_worker_t *worker = here.party->endpoint->worker;
     ux_buffer_t offered = here.party->buffer;
     uint64_t holders = 0;
-    if (handshake->rule->staging != UX_UNSTAGED) {
+    const bool staged = handshake->rule->staging != UX_UNSTAGED;
+    if (staged) {
         const ux_memory_t fragment = handshake->fragment;
         const unsigned source = worker->allocators[fragment.type].md;
         offered = here.party->allocations[fragment.type];
@@ -81,7 +82,8 @@ static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t he
     }
     holders |= ux_worker_registering_mds(worker, &offered);
     ux_rkey_t key;
-    ux_rkey_of_packed(there.party->endpoint, &offered, handshake->offered_mds & holders, &key);
+    ux_rkey_of_handshake(there.party->endpoint, &offered, handshake->offered_mds & holders, staged,
+ &key);
     there.question.op = handshake->rule->nested_op;
     const bool keyed = handshake->table->question.datatype == UX_DATATYPE_CONTIG;
     return ux_select(there.party->selector, keyed ? &key : NULL, &there.question);

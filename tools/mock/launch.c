@@ -110,6 +110,8 @@ static void put_on_mock(ux_arena_t *arena, const ux_mock_launch_t *launch, ux_li
             *UX_APPEND(arena, environment, count) = *item;
         }
     }
+    /* A send that has to wait runs under progress, which is the case that the traits describe. */
+    *UX_APPEND(arena, environment, count) = UX_MOCK_BUSY_VARIABLE "=1";
     *UX_APPEND(arena, environment, count) = NULL;
     side->environment = environment;
     side->preload = launch->library;
