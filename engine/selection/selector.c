@@ -105,7 +105,8 @@ static const ux_rkey_t *key_for(ux_nesting_t *nesting, uint64_t mds, ux_memory_t
     if (known != NULL) {
         return known;
     }
-    return add_key(selector, name, memory.sys_dev != UX_NO_DEVICE ? distances(nesting, memory.sys_dev) : NULL);
+    return add_key(selector, name,
+                   memory.sys_dev != UX_NO_DEVICE ? distances(nesting, memory.sys_dev) : NULL);
 }
 
 static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t *key,

@@ -83,10 +83,27 @@ static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t he
     holders |= ux_worker_registering_mds(worker, &offered);
     ux_rkey_t key;
     ux_rkey_of_handshake(there.party->endpoint, &offered, handshake->offered_mds & holders, staged,
- &key);
+                         &key);
     there.question.op = handshake->rule->nested_op;
     const bool keyed = handshake->table->question.datatype == UX_DATATYPE_CONTIG;
     return ux_select(there.party->selector, keyed ? &key : NULL, &there.question);
+}
+
+/*
+ * A rendezvous that the NIC cannot match falls to the receiver's software, which gets the key of
+ * that one NIC and takes the sender's buffer for host memory.
+ */
+static unsigned unmatched_copies(const ux_candidate_t *offload, sizes_t sizes, end_t here,
+                                 end_t there)
+{
+    const ux_lane_t *lane = &here.party->endpoint->lanes[offload->shares[0].lane];
+    const ux_buffer_t assumed = {.type = UX_MEM_HOST, .sys_dev = UX_NO_DEVICE};
+    ux_rkey_t key;
+    ux_rkey_of_handshake(there.party->endpoint, &assumed, UX_BIT(lane->resource->md), false, &key);
+    ux_question_t question = there.question;
+    question.op = UX_OP_RNDV_RECV;
+    return change_sides(
+        table_copies(ux_select(there.party->selector, &key, &question), sizes, there, here));
 }
 
 static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t here, end_t there)
@@ -97,6 +114,9 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
     const bool staged = candidate->rule->staging != UX_UNSTAGED;
     const unsigned own = staged ? HERE : 0;
     here.type = staged ? candidate->fragment.type : here.type;
+    if (candidate->rule->uct_op == UX_UCT_RNDV_ZCOPY && here.party != NULL) {
+        return unmatched_copies(candidate, sizes, here, there);
+    }
     if (candidate->nested == NULL) {
         const bool moves = candidate->rule->shape == UX_SHAPE_TRANSFER;
         return moves ? own | transfer_copies(candidate, here.type, there.type) : 0;

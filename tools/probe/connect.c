@@ -165,7 +165,7 @@ static void expose(probe_session_t *session, const ux_query_t *query, json_objec
     add_hex(description, "key", key, key_size);
 }
 
-/* Queries share windows, which are mapped and unpacked in the order of their first use. */
+/* Queries share windows, which are mapped in the order of their first use. */
 void probe_exchange_keys(probe_session_t *session)
 {
     json_object *message = ux_message_new("windows");
@@ -182,14 +182,22 @@ void probe_exchange_keys(probe_session_t *session)
     for (size_t i = 0, next = 0; i < session->query_count; i++) {
         const ux_query_t *query = &session->queries[i];
         probe_window_t *window = probe_window(session, query);
-        if (ux_op_has_remote_key(query->op) && !window->peer_key) {
+        if (ux_op_has_remote_key(query->op) && !window->packed_key) {
             json_object *description = ux_message_item(message, "windows", next++);
             window->peer_address = ux_message_number(description, "address");
-            probe_begin("unpacking the key of %s memory", ux_mem_type_names[query->remote_mem]);
-            probe_check(ucp.ucp_ep_rkey_unpack(session->endpoint, read_hex(description, "key"),
-                                               &window->peer_key),
-                        UX_OUTCOME_FAILED);
+            window->packed_key = read_hex(description, "key");
         }
     }
     json_object_put(message);
+}
+
+void *probe_peer_key(probe_session_t *session, const ux_query_t *query)
+{
+    probe_window_t *window = probe_window(session, query);
+    if (!window->peer_key) {
+        probe_check(
+            ucp.ucp_ep_rkey_unpack(session->endpoint, window->packed_key, &window->peer_key),
+            UX_OUTCOME_FAILED);
+    }
+    return window->peer_key;
 }

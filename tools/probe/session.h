@@ -16,7 +16,8 @@ extern probe_ucp_t ucp;
 typedef struct probe_window {
     probe_buffer_t own;
     uint64_t peer_address;
-    void *peer_key;
+    const void *packed_key;
+    void *peer_key; /* once probe_peer_key has unpacked it */
 } probe_window_t;
 
 /* What the buffers are for. Each has one of every memory type that it needs. */
@@ -58,6 +59,12 @@ void probe_exchange_keys(probe_session_t *session);
 void probe_report_tables(probe_session_t *session);
 void probe_run_transfers(probe_session_t *session);
 void probe_run_timings(probe_session_t *session); /* in place of the transfers */
+
+/*
+ * The key of a query's window. It is unpacked on first use, since a key's distances stay with every
+ * later key like it, and a table must not depend on the queries that follow it.
+ */
+void *probe_peer_key(probe_session_t *session, const ux_query_t *query);
 
 /* Answers a run request through all of them. */
 void probe_run(json_object *request);

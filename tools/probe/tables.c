@@ -35,7 +35,7 @@ static place_t place_of(probe_session_t *session, const ux_query_t *query)
         session->worker,
         read_index(session->endpoint, probe_abi->config_index_offset),
         ux_op_has_remote_key(query->op)
-            ? read_index(probe_window(session, query)->peer_key, UX_UCP_RKEY_INDEX_OFFSET)
+            ? read_index(probe_peer_key(session, query), UX_UCP_RKEY_INDEX_OFFSET)
             : no_key,
     };
 }
