@@ -5,6 +5,7 @@
 # make lint     clang-format, clang-tidy and shellcheck; `make format` applies clang-format
 #
 # BUILD=build-asan SANITIZE=address,undefined keeps a second build beside the first.
+# SHARED_LIBS=1 links the command with shared libraries only, which about doubles its start-up time.
 #
 # A folder with special needs has a rules.mk, which may add to:
 #   OWN_SOURCES        C files that stay out of the common archive
@@ -23,7 +24,7 @@ ifeq ($(origin CC),default)
 CC := $(if $(shell command -v ccache),ccache )cc
 endif
 
-# Defines PACKAGE_CFLAGS and PACKAGE_LIBS. Make builds it first, and then starts again.
+# Defines PACKAGE_CFLAGS, PACKAGE_LIBS and PACKAGE_ARCHIVES. Make builds it, and starts again.
 ifneq ($(filter-out clean ucx,$(or $(MAKECMDGOALS),all)),)
 include $(BUILD)/packages.mk
 endif
@@ -43,6 +44,7 @@ LINK = $(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-neede
 SHOW = $(if $(V),,@echo '  $(1) $@';)
 
 FOLDERS := $(wildcard engine policies mock db tools)
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 find = $(sort $(shell find $(1) -name '$(2)'))
 include $(call find,$(FOLDERS) tests,rules.mk)
 
@@ -54,7 +56,6 @@ TESTS ?= tests
 CHOSEN_TESTS := $(filter $(TESTS) $(addsuffix /%,$(TESTS:/=)), \
 	$(call find,tests,test_*.sh) $(UNIT_TESTS))
 CHOSEN_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(CHOSEN_TESTS)))
-objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 all: $(BUILD)/ucxplain $(PROGRAMS)
 
@@ -64,6 +65,9 @@ $(BUILD)/packages.mk: tools/setup/packages.sh
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
+	$(call SHOW,CC) $(COMPILE)
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c
 	$(call SHOW,CC) $(COMPILE)
 
 # A file that holds a list, and is touched only when the list changes.
@@ -77,8 +81,6 @@ $(BUILD)/generated/$(1).list: FORCE
 	$$(call record,$$($(1)_FILES))
 $(BUILD)/generated/$(1).c: tools/setup/embed.sh $(BUILD)/generated/$(1).list $$($(1)_FILES)
 	$$(call SHOW,EMBED) $$< $(1) $$(sort $$($(1)_FILES)) >$$@
-$(BUILD)/generated/$(1).o: $(BUILD)/generated/$(1).c
-	$$(call SHOW,CC) $$(COMPILE)
 GENERATED_OBJECTS += $(BUILD)/generated/$(1).o
 endef
 $(foreach name,$(EMBEDDED),$(eval $(call embed,$(name))))
@@ -95,6 +97,7 @@ $(BUILD)/libtests.a: $(call objects,$(filter-out $(UNIT_TESTS),$(TEST_SOURCES)))
 $(BUILD)/libinternal.a $(BUILD)/libtests.a: $(BUILD)/generated/sources.list
 	$(call SHOW,AR) rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 
+$(BUILD)/ucxplain: private LIBS := $(if $(SHARED_LIBS),,$(PACKAGE_ARCHIVES)) $(LIBS)
 $(BUILD)/ucxplain: $(call objects,tools/main.c $(COMMANDS:%=tools/commands/%.c)) \
 		$(BUILD)/libinternal.a
 	$(call SHOW,LINK) $(LINK)

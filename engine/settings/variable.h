@@ -96,7 +96,7 @@ typedef enum ux_on_refusal {
 typedef struct ux_group {
     const char *name; /* as for ux_settings_check; NULL ends a list */
     const char *prefix;
-    const ux_family_t *family;
+    const ux_family_t *family; /* only for building a catalogue */
     ux_on_refusal_t on_refusal;
     bool reads_caller_prefix; /* MPI_UCX_* */
     ux_release_set_t lacking;

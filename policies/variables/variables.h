@@ -4,7 +4,7 @@
 
 #include "engine/settings/catalogue.h"
 
-/* Indexed on the first call from any thread, and constant from then on. */
+/* Indexed when the product is built; see compile.c. */
 const ux_catalogue_t *ux_variables(void);
 
 extern const ux_shipped_section_t ux_shipped_sections[];

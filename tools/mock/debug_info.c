@@ -1,5 +1,7 @@
 #include "tools/mock/debug_info.h"
 
+#include "tools/files/lazy_library.h"
+
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -7,6 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* clang-format off */
+#define FUNCTIONS(each) \
+    each(dwarf_attr) each(dwarf_begin) each(dwarf_bytesize) \
+    each(dwarf_child) each(dwarf_diename) each(dwarf_end) \
+    each(dwarf_formref_die) each(dwarf_formudata) each(dwarf_get_units) \
+    each(dwarf_getalt) each(dwarf_peel_type) each(dwarf_siblingof) \
+    each(dwelf_elf_gnu_build_id) each(elf_begin) each(elf_end) \
+    each(elf_version)
+/* clang-format on */
+UX_LAZY_LIBRARY(libdw, "libdw.so.1", FUNCTIONS)
 
 enum {
     NAME_SIZE = 128,
@@ -26,31 +39,36 @@ struct ux_debug_info {
 /* Where distributions install the debug information that they strip from a file; or -1. */
 static int open_debug_package(int fd)
 {
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    libdw.elf_version(EV_CURRENT);
+    Elf *elf = libdw.elf_begin(fd, ELF_C_READ_MMAP, NULL);
     const void *id;
-    const ssize_t size = elf != NULL ? dwelf_elf_gnu_build_id(elf, &id) : 0;
+    const ssize_t size = elf != NULL ? libdw.dwelf_elf_gnu_build_id(elf, &id) : 0;
     char hex[2 * MAX_BUILD_ID_SIZE + 1] = "", path[2 * NAME_SIZE];
     for (ssize_t i = 0; i < size && i < MAX_BUILD_ID_SIZE; i++) {
         snprintf(hex + 2 * i, 3, "%02x", ((const uint8_t *)id)[i]);
     }
-    elf_end(elf);
+    libdw.elf_end(elf);
     snprintf(path, sizeof(path), "/usr/lib/debug/.build-id/%.2s/%s.debug", hex, hex + 2);
     return size > 1 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 }
 
+bool ux_debug_info_is_readable(void)
+{
+    return libdw_load();
+}
+
 ux_debug_info_t *ux_debug_info_open(const char *path)
 {
-    ux_debug_info_t *info = calloc(1, sizeof(*info));
+    ux_debug_info_t *info = libdw_load() ? calloc(1, sizeof(*info)) : NULL;
     if (info == NULL) {
         return NULL;
     }
     info->fd = open(path, O_RDONLY | O_CLOEXEC);
-    info->dwarf = dwarf_begin(info->fd, DWARF_C_READ);
+    info->dwarf = libdw.dwarf_begin(info->fd, DWARF_C_READ);
     if (info->dwarf == NULL && info->fd >= 0) {
         const int stripped = info->fd;
         info->fd = open_debug_package(stripped);
-        info->dwarf = dwarf_begin(info->fd, DWARF_C_READ);
+        info->dwarf = libdw.dwarf_begin(info->fd, DWARF_C_READ);
         close(stripped);
     }
     if (info->dwarf == NULL) {
@@ -62,7 +80,7 @@ ux_debug_info_t *ux_debug_info_open(const char *path)
 
 void ux_debug_info_close(ux_debug_info_t *info)
 {
-    dwarf_end(info->dwarf);
+    libdw.dwarf_end(info->dwarf);
     if (info->fd >= 0) {
         close(info->fd);
     }
@@ -71,13 +89,14 @@ void ux_debug_info_close(ux_debug_info_t *info)
 
 static bool is_named(Dwarf_Die *entry, const char *name, size_t length)
 {
-    const char *own = dwarf_diename(entry);
+    const char *own = libdw.dwarf_diename(entry);
     return own != NULL && strncmp(own, name, length) == 0 && own[length] == '\0';
 }
 
 static bool find_child(Dwarf_Die *parent, const char *name, size_t length, Dwarf_Die *child)
 {
-    for (int end = dwarf_child(parent, child); end == 0; end = dwarf_siblingof(child, child)) {
+    for (int end = libdw.dwarf_child(parent, child); end == 0;
+         end = libdw.dwarf_siblingof(child, child)) {
         if (is_named(child, name, length)) {
             return true;
         }
@@ -90,9 +109,10 @@ static bool find_type(Dwarf *dwarf, const char *name, Dwarf_Die *type)
 {
     Dwarf_CU *unit = NULL;
     Dwarf_Die top, entry;
-    while (dwarf != NULL && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &top, NULL) == 0) {
-        if (find_child(&top, name, strlen(name), &entry) && dwarf_peel_type(&entry, type) == 0 &&
-            dwarf_bytesize(type) > 0) {
+    while (dwarf != NULL &&
+           libdw.dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &top, NULL) == 0) {
+        if (find_child(&top, name, strlen(name), &entry) &&
+            libdw.dwarf_peel_type(&entry, type) == 0 && libdw.dwarf_bytesize(type) > 0) {
             return true;
         }
     }
@@ -102,7 +122,7 @@ static bool find_type(Dwarf *dwarf, const char *name, Dwarf_Die *type)
 static bool read_number(Dwarf_Die *entry, unsigned name, uint64_t *number_p)
 {
     Dwarf_Attribute attribute;
-    return dwarf_formudata(dwarf_attr(entry, name, &attribute), number_p) == 0;
+    return libdw.dwarf_formudata(libdw.dwarf_attr(entry, name, &attribute), number_p) == 0;
 }
 
 /* `path` is ".member.member", or empty. Members of an unnamed member count as the type's own. */
@@ -114,13 +134,14 @@ static bool find_offset(Dwarf_Die *type, const char *path, unsigned depth, uint6
     }
     const size_t length = strcspn(path + 1, ".");
     Dwarf_Die member, inner;
-    for (int end = depth < MAX_DEPTH ? dwarf_child(type, &member) : 1; end == 0;
-         end = dwarf_siblingof(&member, &member)) {
+    for (int end = depth < MAX_DEPTH ? libdw.dwarf_child(type, &member) : 1; end == 0;
+         end = libdw.dwarf_siblingof(&member, &member)) {
         const bool named = is_named(&member, path + 1, length);
         Dwarf_Attribute attribute;
-        if ((named || dwarf_diename(&member) == NULL) &&
-            dwarf_formref_die(dwarf_attr(&member, DW_AT_type, &attribute), &inner) != NULL &&
-            dwarf_peel_type(&inner, &inner) >= 0 &&
+        if ((named || libdw.dwarf_diename(&member) == NULL) &&
+            libdw.dwarf_formref_die(libdw.dwarf_attr(&member, DW_AT_type, &attribute), &inner) !=
+                NULL &&
+            libdw.dwarf_peel_type(&inner, &inner) >= 0 &&
             find_offset(&inner, named ? path + 1 + length : path, depth + 1, offset_p)) {
             uint64_t own = 0; /* the members of a union state none */
             read_number(&member, DW_AT_data_member_location, &own);
@@ -136,8 +157,9 @@ bool ux_debug_info_number(ux_debug_info_t *info, const char *question, uint64_t 
     const size_t length = strcspn(question, ".:");
     if (strncmp(info->last_name, question, length) != 0 || strlen(info->last_name) != length) {
         snprintf(info->last_name, sizeof(info->last_name), "%.*s", (int)length, question);
-        info->last_found = find_type(info->dwarf, info->last_name, &info->last_type) ||
-                           find_type(dwarf_getalt(info->dwarf), info->last_name, &info->last_type);
+        info->last_found =
+            find_type(info->dwarf, info->last_name, &info->last_type) ||
+            find_type(libdw.dwarf_getalt(info->dwarf), info->last_name, &info->last_type);
     }
     if (!info->last_found) {
         return false;

@@ -17,4 +17,7 @@ void ux_debug_info_close(ux_debug_info_t *info);
  */
 bool ux_debug_info_number(ux_debug_info_t *info, const char *question, uint64_t *number_p);
 
+/* False on a machine without libdw, where no file seems to have any. */
+bool ux_debug_info_is_readable(void);
+
 #endif

@@ -141,9 +141,11 @@ ux_status_t ux_mock_match_layouts(ux_arena_t *arena, ux_install_t *install, ux_e
         ux_debug_info_close(info);
     } else if (ux_release_find(install->version) == NULL) {
         return ux_fail(error, UX_UNAVAILABLE,
-                       "mock UCT cannot run UCX %s at %s: that release is not known, and its "
-                       "libucp has no debug information to check structure layouts with",
-                       install->version, install->prefix);
+                       "mock UCT cannot run UCX %s at %s: that release is not known, and %s to "
+                       "check structure layouts with",
+                       install->version, install->prefix,
+                       ux_debug_info_is_readable() ? "its libucp has no debug information"
+                                                   : "this machine has no libdw.so.1");
     }
     if (matched == NULL) {
         return ux_fail(error, UX_UNAVAILABLE,

@@ -5,6 +5,8 @@
 set -eu
 
 libraries='json-c yaml-0.1 inih hwloc sqlite3 libdw'
+# Linked into the command where the system has them, so that it starts sooner.
+archives='libjson-c.a libyaml.a libinih.a libsqlite3.a'
 missing=
 
 # Each takes what to look for, and the Debian package that has it.
@@ -79,4 +81,10 @@ if [ "$1" = build ]; then
     cflags=$(pkg-config --cflags "$libraries")
     libs=$(pkg-config --libs "$libraries")
     printf 'PACKAGE_CFLAGS := %s\nPACKAGE_LIBS := %s\n' "$cflags" "$libs"
+    printf 'PACKAGE_ARCHIVES :='
+    for archive in $archives; do
+        # The compiler gives the bare name back if it has no such file.
+        cc -print-file-name="$archive" | sed -n 's|^/| /|p' | tr -d '\n'
+    done
+    echo
 fi

@@ -1,0 +1,13 @@
+# The rows of this folder reach the product as one constant catalogue, which compile.c prints.
+VARIABLE_ROWS := $(addprefix policies/variables/,compile.c gpu.c host.c libraries.c rdma.c)
+VARIABLE_PARSERS := $(addprefix engine/settings/,catalogue.c shape.c value.c) \
+	$(addprefix engine/base/,arena.c vocabulary.c)
+OWN_SOURCES += $(VARIABLE_ROWS)
+GENERATED_OBJECTS += $(BUILD)/generated/ux_variables.o
+
+$(BUILD)/policies/variables/compile: $(call objects,$(VARIABLE_ROWS) $(VARIABLE_PARSERS))
+	$(call SHOW,LINK) $(LINK)
+
+$(BUILD)/generated/ux_variables.c: $(BUILD)/policies/variables/compile
+	@mkdir -p $(@D)
+	$(call SHOW,INDEX) $< >$@
