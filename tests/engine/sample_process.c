@@ -84,6 +84,16 @@ void sample_expect_refusal(const sample_t *sample, const char *text)
     sample_expect_text(error.message, text);
 }
 
+const ux_endpoint_t *sample_endpoint(const sample_t *local, const sample_t *remote, ux_peer_t peer)
+{
+    const ux_endpoint_t *endpoint;
+    ux_error_t error;
+    expect_ok(ux_endpoint_create(&sample_arena, sample_worker(local), sample_worker(remote), peer,
+                                 local->err_mode, &endpoint, &error),
+              &error);
+    return endpoint;
+}
+
 const char *sample_iface_name(const ux_iface_t *iface)
 {
     return ux_format(&sample_arena, "%s/%s", iface->transport, iface->device);

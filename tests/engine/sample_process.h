@@ -16,6 +16,7 @@ typedef struct sample {
     const char *release; /* NULL for the newest */
     unsigned features;   /* 0 for tags and RMA */
     uint64_t num_eps;    /* 0 for one */
+    ux_err_mode_t err_mode;
 } sample_t;
 
 /* Everything below lives here, until sample_teardown ends the group of tests. */
@@ -26,6 +27,9 @@ int sample_teardown(void **state);
 const ux_uct_t *sample_uct(const sample_t *sample);
 const ux_worker_t *sample_worker(const sample_t *sample);
 void sample_expect_refusal(const sample_t *sample, const char *text);
+
+/* Fails the test unless the two connect. */
+const ux_endpoint_t *sample_endpoint(const sample_t *local, const sample_t *remote, ux_peer_t peer);
 
 /* "transport/device" */
 const char *sample_iface_name(const ux_iface_t *iface);
