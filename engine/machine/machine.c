@@ -143,6 +143,7 @@ static const ux_field_t machine_fields[] = {
     UX_LIST_FIELD(ux_machine_t, nics, nic_count, ux_nic_schema, UX_MAX_NICS),
     UX_LIST_FIELD(ux_machine_t, gpus, gpu_count, ux_gpu_schema, UX_MAX_GPUS),
     UX_FIELD(ux_machine_t, unmodelled, STRING, ""),
+    UX_FIELD(ux_machine_t, caveats, STRING, "", .identity = true),
     {"assumed", UX_FIELD_LIST, offsetof(ux_machine_t, assumed), .schema = &assumption_schema,
      .max = UINT16_MAX, .count_offset = offsetof(ux_machine_t, assumed_count), .identity = true},
 };

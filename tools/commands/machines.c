@@ -11,6 +11,7 @@
 
 static const ux_option_t options[] = {
     {"here", NULL, "This machine, detected with no UCX", 0},
+    {"topology", "FILE", "Where its devices are: 'nvidia-smi topo -m' text or hwloc XML", 0},
     {"set", "FACT=VALUE", "Change a fact, as in gpudirect=false; repeatable", 0},
     {"facts", NULL, "Print every fact, as --set spells it", 0},
     {"output", "FILE", "Write it as a machine file; - is standard output", 'o'},
@@ -88,6 +89,10 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     const ux_machine_t *machine;
     UX_TRY(ux_scenario_machine(call->arena, source, NULL, &machine, error));
     UX_TRY(ux_machine_amend(call->arena, arguments, "", &machine, error));
+    const ux_strings_t caveats = ux_strings_split(call->arena, machine->caveats, '\n');
+    for (size_t i = 0; *machine->caveats != '\0' && i < caveats.count; i++) {
+        ux_warn("%s: %s", machine->name, caveats.items[i]);
+    }
     return show(call, machine, error);
 }
 

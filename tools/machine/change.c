@@ -48,7 +48,7 @@ static ux_status_t resize(change_t *change, const ux_field_t *field, void *objec
             memcpy(item, item - schema->size, schema->size);
         }
         if (pci != NULL) {
-            ((ux_pci_t *)(item + pci->offset))->path = "";
+            ((ux_pci_t *)(item + pci->offset))->path = ux_made_up_bus_id(change->arena, UX_MADE_UP_GPUS + (unsigned)i);
         }
     }
     ux_list_assign(field, object, items, count);
@@ -203,19 +203,6 @@ static ux_status_t complete_path(ux_arena_t *arena, const char **path_p, ux_erro
     return UX_OK;
 }
 
-static void forget_assumptions(const change_t *change, ux_machine_t *machine)
-{
-    ux_assumption_t *kept = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < machine->assumed_count; i++) {
-        if (!ux_strings_have(&change->named, machine->assumed[i].fact)) {
-            *UX_APPEND(change->arena, kept, count) = machine->assumed[i];
-        }
-    }
-    machine->assumed = kept;
-    machine->assumed_count = count;
-}
-
 static ux_status_t apply(change_t *change, ux_machine_t *machine, const char *path)
 {
     UX_TRY(complete_path(change->arena, &path, change->error));
@@ -237,7 +224,7 @@ ux_status_t ux_machine_set(ux_arena_t *arena, ux_machine_t *machine, const char 
     if (apply(&change, &changed, ux_strndup(arena, assignment, equals - assignment)) != UX_OK) {
         return ux_fail_at(error, ux_format(arena, "cannot set %.200s", assignment));
     }
-    forget_assumptions(&change, &changed);
+    ux_revise_assumptions(arena, &changed, &(ux_strings_t){0}, &change.named);
     changed.observed = change.altered ? NULL : changed.observed;
     *machine = changed;
     return UX_OK;

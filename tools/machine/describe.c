@@ -1,6 +1,6 @@
 #include "tools/machine/describe.h"
 
-#include "tools/cli/arguments.h"
+#include "tools/machine/facts.h"
 #include "tools/output/grid.h"
 
 static const char *fact_text(ux_arena_t *arena, const ux_schema_t *schema, const void *object,
@@ -98,27 +98,11 @@ void ux_print_machine(ux_arena_t *arena, FILE *stream, const ux_machine_t *machi
     }
 }
 
-static void print_object(ux_arena_t *arena, FILE *stream, const char *place,
-                         const ux_schema_t *schema, const void *object)
-{
-    for (size_t i = 0; i < schema->field_count; i++) {
-        const ux_field_t *field = &schema->fields[i];
-        const char *fact = ux_fact_name(arena, place, field->name);
-        if (field->type == UX_FIELD_OBJECT) {
-            print_object(arena, stream, fact, field->schema, (const char *)object + field->offset);
-        } else if (field->type != UX_FIELD_LIST) {
-            print_assignment(arena, stream, "", fact, ux_field_text(arena, field, object));
-        } else if (!field->identity) {
-            for (size_t item = 0; item < ux_list_count(field, object); item++) {
-                print_object(arena, stream,
-                             ux_fact_name(arena, fact, ux_list_label(arena, field, object, item)),
-                             field->schema, ux_list_item(field, object, item));
-            }
-        }
-    }
-}
-
 void ux_print_facts(ux_arena_t *arena, FILE *stream, const ux_machine_t *machine)
 {
-    print_object(arena, stream, "", &ux_machine_schema, machine);
+    size_t count;
+    const ux_fact_t *facts = ux_machine_facts(arena, machine, &count);
+    for (size_t i = 0; i < count; i++) {
+        print_assignment(arena, stream, "", facts[i].name, facts[i].value);
+    }
 }

@@ -1,5 +1,4 @@
 /* Machine files, read. docs/machines.md gives the format. */
-#include "engine/base/nearest.h"
 #include "policies/releases/releases.h"
 #include "tools/cli/arguments.h"
 #include "tools/live/uct_json.h"
@@ -17,23 +16,6 @@ typedef struct reader {
 
 static ux_status_t read_object(const reader_t *reader, const char *place, const ux_schema_t *schema,
                                json_object *json, void *object);
-
-ux_status_t ux_refuse_fact(ux_arena_t *arena, const ux_schema_t *schema, const char *name,
-                           ux_error_t *error)
-{
-    ux_nearest_t nearest = {.typed = name};
-    ux_strings_t names = {0};
-    for (size_t i = 0; i < schema->field_count; i++) {
-        ux_nearest_offer(&nearest, schema->fields[i].name);
-        ux_strings_add(arena, &names, schema->fields[i].name);
-    }
-    if (nearest.name != NULL) {
-        return ux_fail(error, UX_BAD_INPUT, "there is no fact '%.80s'; did you mean '%s'?", name,
-                       nearest.name);
-    }
-    return ux_fail(error, UX_BAD_INPUT, "there is no fact '%.80s'; here there are: %s", name,
-                   ux_strings_join(arena, &names, ", "));
-}
 
 static ux_status_t refuse(const reader_t *reader, const char *place, const char *expected,
                           json_object *found)

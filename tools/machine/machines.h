@@ -18,6 +18,10 @@ ux_status_t ux_machine_open(ux_arena_t *arena, const char *source, ux_machine_t 
 ux_status_t ux_machine_parse(ux_arena_t *arena, const char *name, const char *text, size_t size,
                              ux_machine_t **machine_p, ux_error_t *error);
 
+/* Places the devices as `nvidia-smi topo -m` text or hwloc's XML shows them. */
+ux_status_t ux_machine_place(ux_arena_t *arena, ux_machine_t *machine, const char *name,
+                             const char *text, size_t size, ux_error_t *error);
+
 /* This machine, from sysfs and the drivers. It loads no UCX. */
 ux_status_t ux_machine_here(ux_arena_t *arena, ux_machine_t **machine_p, ux_error_t *error);
 

@@ -3,6 +3,8 @@
 #include "mock/machines/catalogue.h"
 #include "tools/files/json_text.h"
 #include "tools/machine/machines.h"
+#include "tools/machine/text/layout.h"
+#include "tools/machine/text/recover.h"
 
 #include <errno.h>
 #include <string.h>
@@ -10,19 +12,89 @@
 
 #define MAX_FILE_SIZE (16 * UX_MIB)
 
+static char first_character(const char *text)
+{
+    return text[strspn(text, " \t\n")];
+}
+
+static ux_status_t decode(ux_arena_t *arena, const char *name, const char *bytes, size_t size,
+                          ux_text_t *text, ux_error_t *error)
+{
+    UX_TRY(ux_text_decode(arena, name, bytes, size, text, error));
+    return first_character(text->text) != '\0' ? UX_OK
+                                               : ux_fail(error, UX_BAD_INPUT, "%s: it is empty", name);
+}
+
+static ux_status_t parse_json(ux_arena_t *arena, const char *name, const ux_text_t *text,
+                              ux_machine_t **machine_p, ux_error_t *error)
+{
+    json_object *json;
+    UX_TRY(ux_json_parse_text(arena, name, text, &json, error));
+    const ux_status_t status = ux_machine_from_json(arena, name, json, machine_p, error);
+    json_object_put(json);
+    return status;
+}
+
+/* People paste a matrix and a dump together, in either order. */
+static ux_status_t parse_pasted(ux_arena_t *arena, const char *name, const ux_text_t *text,
+                                ux_machine_t **machine_p, ux_error_t *error)
+{
+    ux_strings_t lines;
+    ux_dump_t dump;
+    ux_layout_t layout;
+    UX_TRY(ux_pasted_lines(arena, name, text->text, &lines, error));
+    UX_TRY(ux_dump_parse(arena, name, &lines, &dump, error));
+    UX_TRY(ux_matrix_parse(arena, name, &lines, &layout, error));
+    if (dump.count != 0) {
+        UX_TRY(ux_machine_from_dump(arena, name, &dump, machine_p, error));
+        return layout.gpu_count != 0 ? ux_layout_apply(arena, name, &layout, *machine_p, error)
+                                     : UX_OK;
+    }
+    if (layout.gpu_count != 0 || strstr(text->text, "<topology") != NULL) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "%s: this is only a topology. Give it with --topology, and the output of "
+                       "`ucx_info -d` or a built-in machine as the machine",
+                       name);
+    }
+    if (strchr("[/", first_character(text->text)) != NULL) {
+        return parse_json(arena, name, text, machine_p, error);
+    }
+    return ux_fail(error, UX_BAD_INPUT,
+                   "%s:1: neither a machine file, which starts with '{', nor the output of "
+                   "`ucx_info -d`, which has 'Memory domain:' or 'Transport:' lines%s",
+                   name, strstr(text->text, "capabilities:") ? "; it may be cut off" : "");
+}
+
 ux_status_t ux_machine_parse(ux_arena_t *arena, const char *name, const char *text, size_t size,
                              ux_machine_t **machine_p, ux_error_t *error)
 {
     ux_text_t decoded;
-    UX_TRY(ux_text_decode(arena, name, text, size, &decoded, error));
-    if (decoded.text[strspn(decoded.text, " \t\n")] == '\0') {
-        return ux_fail(error, UX_BAD_INPUT, "%s: it is empty", name);
+    UX_TRY(decode(arena, name, text, size, &decoded, error));
+    return first_character(decoded.text) == '{'
+               ? parse_json(arena, name, &decoded, machine_p, error)
+               : parse_pasted(arena, name, &decoded, machine_p, error);
+}
+
+ux_status_t ux_machine_place(ux_arena_t *arena, ux_machine_t *machine, const char *name,
+                             const char *text, size_t size, ux_error_t *error)
+{
+    ux_text_t decoded;
+    ux_layout_t layout;
+    UX_TRY(decode(arena, name, text, size, &decoded, error));
+    if (first_character(decoded.text) == '<') {
+        UX_TRY(ux_hwloc_parse(arena, name, strchr(decoded.text, '<'), &layout, error));
+    } else {
+        ux_strings_t lines;
+        UX_TRY(ux_pasted_lines(arena, name, decoded.text, &lines, error));
+        UX_TRY(ux_matrix_parse(arena, name, &lines, &layout, error));
+        if (layout.gpu_count == 0) {
+            return ux_fail(error, UX_BAD_INPUT,
+                           "%s: neither hwloc's XML nor the matrix of `nvidia-smi topo -m`, whose "
+                           "header runs from GPU0 to 'CPU Affinity'",
+                           name);
+        }
     }
-    json_object *json;
-    UX_TRY(ux_json_parse_text(arena, name, &decoded, &json, error));
-    const ux_status_t status = ux_machine_from_json(arena, name, json, machine_p, error);
-    json_object_put(json);
-    return status;
+    return ux_layout_apply(arena, name, &layout, machine, error);
 }
 
 ux_status_t ux_machine_open(ux_arena_t *arena, const char *source, ux_machine_t **machine_p,
@@ -57,10 +129,17 @@ ux_status_t ux_machine_amend(ux_arena_t *arena, const ux_arguments_t *arguments,
 {
     const ux_strings_t changes =
         ux_argument_list(arena, arguments, ux_format(arena, "%sset", side));
-    if (changes.count == 0) {
+    const char *topology = ux_argument(arguments, ux_format(arena, "%stopology", side));
+    if (changes.count == 0 && topology == NULL) {
         return UX_OK;
     }
     ux_machine_t *machine = ux_copy(arena, *machine_p, sizeof(*machine));
+    if (topology != NULL) {
+        char *bytes;
+        size_t size;
+        UX_TRY(ux_file_read(arena, topology, MAX_FILE_SIZE, &bytes, &size, error));
+        UX_TRY(ux_machine_place(arena, machine, topology, bytes, size, error));
+    }
     for (size_t i = 0; i < changes.count; i++) {
         UX_TRY(ux_machine_set(arena, machine, changes.items[i], error));
     }

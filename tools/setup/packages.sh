@@ -4,9 +4,9 @@
 # prints what to install, and fails. For `build`, it then prints the libraries' flags, for make.
 set -eu
 
-libraries='json-c yaml-0.1 inih hwloc sqlite3 libdw'
+libraries='json-c yaml-0.1 inih hwloc expat sqlite3 libdw'
 # Linked into the command where the system has them, so that it starts sooner.
-archives='libjson-c.a libyaml.a libinih.a libsqlite3.a'
+archives='libjson-c.a libyaml.a libinih.a libexpat.a libsqlite3.a'
 missing=
 
 # Each takes what to look for, and the Debian package that has it.
@@ -28,6 +28,7 @@ find_missing() {
         need_library yaml-0.1 libyaml-dev
         need_library inih libinih-dev
         need_library hwloc libhwloc-dev
+        need_library expat libexpat1-dev
         need_library sqlite3 libsqlite3-dev
         need_library libxxhash libxxhash-dev
         need_library libdw libdw-dev
