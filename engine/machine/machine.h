@@ -95,7 +95,7 @@ typedef struct ux_machine {
     const ux_gpu_t *gpus;
     size_t gpu_count;
     const char *unmodelled; /* other transports that UCX finds there, with commas */
-    const char *caveats; /* about the text that it came from, one to a line */
+    const char *caveats;    /* about the text that it came from, one to a line */
     const ux_assumption_t *assumed;
     size_t assumed_count;
     const ux_observation_t *observed; /* NULL unless it was captured */

@@ -5,6 +5,7 @@
 #include "policies/releases/version.h"
 #include "policies/transports/model.h"
 #include "tools/cli/queries.h"
+#include "tools/machine/describe.h"
 #include "tools/machine/machines.h"
 #include "tools/output/text.h"
 #include "tools/overlays/load.h"
@@ -96,8 +97,15 @@ static ux_status_t load_machines(const builder_t *builder, ux_scenario_t *scenar
     UX_TRY(ux_machine_amend(builder->arena, builder->arguments, "", &local, builder->error));
     scenario->local.machine = local;
     scenario->remote.machine = remote ? remote : local;
-    return ux_machine_amend(builder->arena, builder->arguments, "remote-",
-                            &scenario->remote.machine, builder->error);
+    UX_TRY(ux_machine_amend(builder->arena, builder->arguments, "remote-",
+                            &scenario->remote.machine, builder->error));
+    if (!builder->context->quiet) {
+        ux_warn_of_machine(builder->arena, local);
+        if (strcmp(scenario->remote.machine->caveats, local->caveats) != 0) {
+            ux_warn_of_machine(builder->arena, scenario->remote.machine);
+        }
+    }
+    return UX_OK;
 }
 
 static ux_status_t refuse_release(const builder_t *builder, const char *version)

@@ -2,6 +2,7 @@
 
 #include "engine/machine/machine.h"
 #include "tools/cli/save.h"
+#include "tools/machine/describe.h"
 #include "tools/output/json.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
@@ -88,6 +89,14 @@ static void add_assumptions(json_object *array, const char *option, const ux_mac
     }
 }
 
+static void add_caveats(ux_arena_t *arena, json_object *array, const ux_machine_t *machine)
+{
+    const ux_strings_t caveats = ux_machine_caveats(arena, machine);
+    for (size_t i = 0; i < caveats.count; i++) {
+        json_object_array_add(array, ux_json_string(caveats.items[i]));
+    }
+}
+
 void ux_json_add_scenario(ux_arena_t *arena, json_object *object, const ux_scenario_t *scenario)
 {
     const ux_process_t *local = &scenario->local, *remote = &scenario->remote;
@@ -106,5 +115,10 @@ void ux_json_add_scenario(ux_arena_t *arena, json_object *object, const ux_scena
     add_assumptions(assumed, "--set", local->machine);
     if (remote->machine != local->machine) {
         add_assumptions(assumed, "--remote-set", remote->machine);
+    }
+    json_object *caveats = ux_json_add_array(object, "machine_caveats");
+    add_caveats(arena, caveats, local->machine);
+    if (strcmp(remote->machine->caveats, local->machine->caveats) != 0) {
+        add_caveats(arena, caveats, remote->machine);
     }
 }

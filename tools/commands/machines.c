@@ -89,10 +89,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     const ux_machine_t *machine;
     UX_TRY(ux_scenario_machine(call->arena, source, NULL, &machine, error));
     UX_TRY(ux_machine_amend(call->arena, arguments, "", &machine, error));
-    const ux_strings_t caveats = ux_strings_split(call->arena, machine->caveats, '\n');
-    for (size_t i = 0; *machine->caveats != '\0' && i < caveats.count; i++) {
-        ux_warn("%s: %s", machine->name, caveats.items[i]);
-    }
+    ux_warn_of_machine(call->arena, machine);
     return show(call, machine, error);
 }
 

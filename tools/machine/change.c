@@ -48,7 +48,8 @@ static ux_status_t resize(change_t *change, const ux_field_t *field, void *objec
             memcpy(item, item - schema->size, schema->size);
         }
         if (pci != NULL) {
-            ((ux_pci_t *)(item + pci->offset))->path = ux_made_up_bus_id(change->arena, UX_MADE_UP_GPUS + (unsigned)i);
+            ((ux_pci_t *)(item + pci->offset))->path =
+                ux_made_up_bus_id(change->arena, UX_MADE_UP_GPUS + (unsigned)i);
         }
     }
     ux_list_assign(field, object, items, count);

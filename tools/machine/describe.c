@@ -2,6 +2,7 @@
 
 #include "tools/machine/facts.h"
 #include "tools/output/grid.h"
+#include "tools/output/text.h"
 
 static const char *fact_text(ux_arena_t *arena, const ux_schema_t *schema, const void *object,
                              const char *name)
@@ -104,5 +105,23 @@ void ux_print_facts(ux_arena_t *arena, FILE *stream, const ux_machine_t *machine
     const ux_fact_t *facts = ux_machine_facts(arena, machine, &count);
     for (size_t i = 0; i < count; i++) {
         print_assignment(arena, stream, "", facts[i].name, facts[i].value);
+    }
+}
+
+ux_strings_t ux_machine_caveats(ux_arena_t *arena, const ux_machine_t *machine)
+{
+    const ux_strings_t lines = ux_strings_split(arena, machine->caveats, '\n');
+    ux_strings_t caveats = {0};
+    for (size_t i = 0; *machine->caveats != '\0' && i < lines.count; i++) {
+        ux_strings_addf(arena, &caveats, "%s: %s", machine->name, lines.items[i]);
+    }
+    return caveats;
+}
+
+void ux_warn_of_machine(ux_arena_t *arena, const ux_machine_t *machine)
+{
+    const ux_strings_t caveats = ux_machine_caveats(arena, machine);
+    for (size_t i = 0; i < caveats.count; i++) {
+        ux_warn("%s", caveats.items[i]);
     }
 }

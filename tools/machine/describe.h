@@ -3,6 +3,7 @@
 #define UX_TOOLS_MACHINE_DESCRIBE_H
 
 #include "engine/machine/machine.h"
+#include "tools/cli/arguments.h"
 
 #include <stdio.h>
 
@@ -11,5 +12,9 @@ void ux_print_machine(ux_arena_t *arena, FILE *stream, const ux_machine_t *machi
 
 /* Every fact, defaults included, one to a line as `--set` takes it. */
 void ux_print_facts(ux_arena_t *arena, FILE *stream, const ux_machine_t *machine);
+
+/* The machine's caveats, such as a dump that was cut off, each with the machine's name. */
+ux_strings_t ux_machine_caveats(ux_arena_t *arena, const ux_machine_t *machine);
+void ux_warn_of_machine(ux_arena_t *arena, const ux_machine_t *machine);
 
 #endif

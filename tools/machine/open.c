@@ -21,8 +21,9 @@ static ux_status_t decode(ux_arena_t *arena, const char *name, const char *bytes
                           ux_text_t *text, ux_error_t *error)
 {
     UX_TRY(ux_text_decode(arena, name, bytes, size, text, error));
-    return first_character(text->text) != '\0' ? UX_OK
-                                               : ux_fail(error, UX_BAD_INPUT, "%s: it is empty", name);
+    return first_character(text->text) != '\0'
+               ? UX_OK
+               : ux_fail(error, UX_BAD_INPUT, "%s: it is empty", name);
 }
 
 static ux_status_t parse_json(ux_arena_t *arena, const char *name, const ux_text_t *text,

@@ -199,6 +199,7 @@ ux_status_t ux_oracle_run(ux_arena_t *arena, const ux_oracle_t *oracle,
 static bool describes_hardware(const ux_arguments_t *arguments)
 {
     return ux_argument(arguments, "machine") || ux_argument(arguments, "remote-machine") ||
+           ux_argument(arguments, "topology") || ux_argument(arguments, "remote-topology") ||
            ux_argument(arguments, "set") || ux_argument(arguments, "remote-set");
 }
 

@@ -66,8 +66,8 @@ static void read_node(reader_t *reader, const char **attributes)
     ux_layout_t *layout = reader->layout;
     const unsigned long index = strtoul(attribute(attributes, "os_index"), NULL, 10);
     if (index >= UX_MAX_NUMA_NODES) {
-        stop(reader, ux_format(reader->arena, "more NUMA nodes than the limit of %d",
-                               UX_MAX_NUMA_NODES));
+        stop(reader,
+             ux_format(reader->arena, "more NUMA nodes than the limit of %d", UX_MAX_NUMA_NODES));
         return;
     }
     /* A node of GPU or high-bandwidth memory shows the CPUs that are near it, and owns none. */
@@ -92,8 +92,9 @@ static void add_device(reader_t *reader, const char *name)
 {
     ux_layout_t *layout = reader->layout;
     if (layout->gpu_count > UX_MAX_GPUS || layout->adapter_count > MAX_ADAPTERS) {
-        stop(reader, ux_format(reader->arena, "more devices than the limit of %d GPUs and %d others",
-                               UX_MAX_GPUS, MAX_ADAPTERS));
+        stop(reader,
+             ux_format(reader->arena, "more devices than the limit of %d GPUs and %d others",
+                       UX_MAX_GPUS, MAX_ADAPTERS));
         return;
     }
     *(name == NULL ? UX_APPEND(reader->arena, layout->gpus, layout->gpu_count)
@@ -116,8 +117,8 @@ static void read_object(reader_t *reader, const char **attributes)
     if (strcmp(type, "NUMANode") == 0) {
         read_node(reader, attributes);
     } else if (*bus_id != '\0' && strlen(place->path) < MAX_PATH_LENGTH) {
-        place->path = ux_format(reader->arena, "%s%s%.32s", place->path, *place->path ? "/" : "",
-                                bus_id);
+        place->path =
+            ux_format(reader->arena, "%s%s%.32s", place->path, *place->path ? "/" : "", bus_id);
         if (strcmp(type, "PCIDev") == 0 && is_gpu(attribute(attributes, "pci_type"))) {
             add_device(reader, NULL);
         }
@@ -216,7 +217,7 @@ static void read_distances(const reader_t *reader)
     char *indexes = ux_strings_join(arena, &reader->indexes, "");
     char *values = ux_strings_join(arena, &reader->distances, "");
     long *nodes = UX_NEW_ARRAY(arena, long, count);
-    unsigned *table = UX_NEW_ARRAY(arena, unsigned, count * count);
+    unsigned *table = UX_NEW_ARRAY(arena, unsigned, count *count);
     for (size_t i = 0; i < count; i++) {
         if ((nodes[i] = next_number(&indexes, count)) < 0) {
             return;
@@ -250,7 +251,8 @@ ux_status_t ux_hwloc_parse(ux_arena_t *arena, const char *name, const char *text
     XML_SetElementHandler(reader.parser, on_start, on_end);
     XML_SetCharacterDataHandler(reader.parser, on_text);
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
-    const bool began = XML_Parse(reader.parser, text, (int)strlen(text), XML_FALSE) == XML_STATUS_OK;
+    const bool began =
+        XML_Parse(reader.parser, text, (int)strlen(text), XML_FALSE) == XML_STATUS_OK;
     if (!began && reader.fault == NULL) {
         reader.fault = XML_ErrorString(XML_GetErrorCode(reader.parser));
     } else if (began && XML_Parse(reader.parser, "", 0, XML_TRUE) != XML_STATUS_OK) {

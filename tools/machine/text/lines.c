@@ -12,7 +12,7 @@ const char *ux_after_prefix(const char *text, const char *prefix)
 /* The text after a colour code, or the text itself. The escape may have been lost in pasting. */
 static const char *skip_colour(const char *text)
 {
-    static const char *const starts[] = {"\033[",  "^[[",  "\\x1b[",   "\\u001b[",
+    static const char *const starts[] = {"\033[",  "^[[",  "\\x1b[",  "\\u001b[",
                                          "\\033[", "\\e[", "\ufffd[", "["};
     for (size_t i = 0; i < UX_COUNT(starts); i++) {
         const char *code = *text == *starts[i] ? ux_after_prefix(text, starts[i]) : NULL;

@@ -228,9 +228,9 @@ static const char *find_cut(const matrix_t *matrix)
     for (size_t i = 0; i < matrix->count; i++) {
         missing += !matrix->columns[i].has_row;
     }
-    return missing == 0
-               ? NULL
-               : ux_format(matrix->arena, "%zu of its %zu rows are missing", missing, matrix->count);
+    return missing == 0 ? NULL
+                        : ux_format(matrix->arena, "%zu of its %zu rows are missing", missing,
+                                    matrix->count);
 }
 
 ux_status_t ux_matrix_parse(ux_arena_t *arena, const char *name, const ux_strings_t *lines,

@@ -18,7 +18,7 @@ enum {
  * several usual ones do. 0 stands for a driver that does not say. */
 static bool recover_speed(double nanoseconds, ux_netdev_t *netdev)
 {
-    static const unsigned usual[] = {0,     10,    1000,  2500,   5000,   10000,  20000,  25000,
+    static const unsigned usual[] = {0,     10,    1000,  2500,   5000,   10000,  20000, 25000,
                                      40000, 50000, 56000, 100000, 200000, 400000, 800000};
     for (size_t i = 0; i < UX_COUNT(usual); i++) {
         netdev->mbps = usual[i];

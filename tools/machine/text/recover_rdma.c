@@ -107,10 +107,9 @@ static void try_candidate(search_t *search)
     const double off = fabs(model->bandwidth.shared / UX_MIB - bandwidth);
     const double late = fabs(model->latency.fixed * 1e9 - ux_dump_number(search->iface, "latency"));
     const bool exact = off <= 0.00501;
-    const double error = (exact ? 0 : 1e-3 + off / bandwidth) + (late > 50 ? 1e-4 : 0) +
-                         (model->num_paths != ux_dump_number(search->iface, "device num paths")
-                              ? 1e-5
-                              : 0);
+    const double error =
+        (exact ? 0 : 1e-3 + off / bandwidth) + (late > 50 ? 1e-4 : 0) +
+        (model->num_paths != ux_dump_number(search->iface, "device num paths") ? 1e-5 : 0);
     if (error < search->best_error) {
         search->best_error = error;
         search->best = search->candidate;
@@ -171,8 +170,8 @@ static void recover_link(ux_recovery_t *recovery, const port_t *port, ux_nic_t *
     }
     nic->speed = usual_speed(nic->model);
 
-    search_t search = {recovery, port->best, *ux_machine_new(recovery->arena), *nic,
-                       *nic,     .best_error = INFINITY};
+    search_t search = {recovery, port->best, *ux_machine_new(recovery->arena),
+                       *nic,     *nic,       .best_error = INFINITY};
     search.machine.nics = &search.candidate;
     search.machine.nic_count = 1;
     if (ux_dump_bandwidth(port->best) > 0) {
