@@ -151,8 +151,8 @@ static ux_status_t add_gpu_pairs(ux_arena_t *arena, ux_space_t *space, ux_error_
 /* Each thread reads a scenario's files again whenever an option changes. */
 static ux_status_t refuse_pipes(const ux_arguments_t *base, ux_error_t *error)
 {
-    static const char *const files[] = {"machine", "remote-machine", "settings",
-                                        "preset",  "overlay",        NULL};
+    static const char *const files[] = {"machine",         "remote-machine", "settings", "topology",
+                                        "remote-topology", "preset",         "overlay",  NULL};
     for (const ux_given_option_t *option = base->options;
          option < base->options + base->option_count; option++) {
         struct stat file;
