@@ -130,11 +130,12 @@ ux_status_t ux_machine_here(ux_arena_t *arena, ux_machine_t **machine_p, ux_erro
     struct utsname system;
     machine->name = uname(&system) == 0 ? ux_strdup(arena, system.nodename) : "this machine";
     machine->product = ux_sysfs_text(arena, "/sys/devices/virtual/dmi/id", "product_name");
-    ux_detect_cpu(arena, &machine->cpu);
+    const ux_instant_t start = ux_read_clocks();
     detect_kernel(arena, &machine->kernel);
     detect_numa(arena, machine);
     ux_detect_netdevs(arena, machine);
     ux_detect_nics(arena, "", machine);
+    ux_detect_cpu(arena, start, &machine->cpu);
     UX_TRY(detect_gpus(arena, machine, error));
     *machine_p = machine;
     return UX_OK;

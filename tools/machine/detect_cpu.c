@@ -31,15 +31,10 @@ static double rate_in_name(void)
     return unit != NULL && strncmp(unit, "GHz", 3) == 0 ? gigahertz * 1e9 : 0;
 }
 
-typedef struct instant {
-    double seconds;
-    uint64_t ticks;
-} instant_t;
-
 /* Both clocks at once: the tightest of a few tries, since an interrupt may come between them. */
-static instant_t read_clocks(void)
+ux_instant_t ux_read_clocks(void)
 {
-    instant_t best = {0};
+    ux_instant_t best = {0};
     uint64_t best_spread = UINT64_MAX;
     for (int i = 0; i < 16; i++) {
         struct timespec now;
@@ -48,24 +43,23 @@ static instant_t read_clocks(void)
         const uint64_t spread = __rdtsc() - before;
         if (spread < best_spread) {
             best_spread = spread;
-            best = (instant_t){(double)now.tv_sec + 1e-9 * (double)now.tv_nsec, before};
+            best = (ux_instant_t){(double)now.tv_sec + 1e-9 * (double)now.tv_nsec, before};
         }
     }
     return best;
 }
 
 /* To a megahertz, so that two runs agree. */
-static double measured_rate(void)
+static double measured_rate(ux_instant_t start)
 {
-    const instant_t start = read_clocks();
-    instant_t end;
+    ux_instant_t end;
     do {
-        end = read_clocks();
+        end = ux_read_clocks();
     } while (end.seconds - start.seconds < 100e-6);
     return 1e6 * round((double)(end.ticks - start.ticks) / (end.seconds - start.seconds) / 1e6);
 }
 
-void ux_detect_cpu(ux_arena_t *arena, ux_cpu_t *cpu)
+void ux_detect_cpu(ux_arena_t *arena, ux_instant_t start, ux_cpu_t *cpu)
 {
     (void)arena;
     unsigned maker[4] = {0}, version, unused[3];
@@ -80,14 +74,15 @@ void ux_detect_cpu(ux_arena_t *arena, ux_cpu_t *cpu)
     /* Without a steady counter, UCX counts microseconds. */
     cpu->ticks_per_second = has_steady_timer() ? rate_in_name() : 1e6;
     if (cpu->ticks_per_second == 0) {
-        cpu->ticks_per_second = measured_rate();
+        cpu->ticks_per_second = measured_rate(start);
     }
 }
 
 #elif defined(__aarch64__)
 
-void ux_detect_cpu(ux_arena_t *arena, ux_cpu_t *cpu)
+void ux_detect_cpu(ux_arena_t *arena, ux_instant_t start, ux_cpu_t *cpu)
 {
+    (void)start;
     const long midr =
         ux_sysfs_number(arena, "/sys/devices/system/cpu/cpu0", "regs/identification/midr_el1", 0);
     uint64_t rate;
@@ -98,11 +93,22 @@ void ux_detect_cpu(ux_arena_t *arena, ux_cpu_t *cpu)
 
 #else
 
-void ux_detect_cpu(ux_arena_t *arena, ux_cpu_t *cpu)
+void ux_detect_cpu(ux_arena_t *arena, ux_instant_t start, ux_cpu_t *cpu)
 {
+    (void)start;
     const bool is_power = ux_sysfs_exists(arena, "/proc", "powerpc");
     ux_name_cpu(&(ux_cpu_id_t){is_power ? UX_ARCH_PPC64LE : UX_ARCH_RISCV64, .maker = ""}, cpu);
     cpu->ticks_per_second = is_power ? 512e6 : 1e6;
+}
+
+#endif
+
+#if !defined(__x86_64__)
+
+/* These processors say how fast their counter runs. */
+ux_instant_t ux_read_clocks(void)
+{
+    return (ux_instant_t){0};
 }
 
 #endif

@@ -4,9 +4,11 @@
 #include "mock/abi/nvml.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* A call's status, or -1 if the library lacks the function. Zero is success in CUDA and NVML. */
@@ -119,10 +121,33 @@ static void ask_management(ux_arena_t *arena, void *nvml, ux_gpu_t *gpu)
     ask_fabric(arena, nvml, device, gpu);
 }
 
+/* Where there is no driver, dlopen takes a hundred system calls to find that out. */
+static bool may_have_driver(void)
+{
+    static const char name[] = "libcuda.so.1";
+    if (getenv("LD_LIBRARY_PATH") != NULL || getenv("LD_PRELOAD") != NULL ||
+        access("/dev/nvidiactl", F_OK) == 0) {
+        return true;
+    }
+    const int fd = open("/etc/ld.so.cache", O_RDONLY | O_CLOEXEC);
+    if (fd < 0) {
+        return true;
+    }
+    const off_t size = lseek(fd, 0, SEEK_END);
+    void *cache = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    if (cache == MAP_FAILED) {
+        return true;
+    }
+    const bool listed = memmem(cache, size, name, sizeof(name)) != NULL;
+    munmap(cache, size);
+    return listed;
+}
+
 /* The libraries stay loaded: NVIDIA's start threads that do not survive dlclose. */
 static void detect_nvidia(ux_arena_t *arena, ux_gpu_t **gpus, size_t *count)
 {
-    void *cuda = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
+    void *cuda = may_have_driver() ? dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL) : NULL;
     int found = 0;
     if (cuda == NULL || CALL(cuda, ux_cu_init_t, "cuInit", 0) != 0 ||
         CALL(cuda, ux_cu_get_count_t, "cuDeviceGetCount", &found) != 0) {
