@@ -19,7 +19,7 @@ static bool has_any_memory(unsigned mask, const ux_query_t *query)
 {
     const bool replies = query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP;
     return has_memory(mask, query->mem) || (replies && has_memory(mask, query->reply_mem)) ||
-           (ux_op_has_remote_key(query->op) && has_memory(mask, query->remote_mem));
+           has_memory(mask, ux_query_peer_mem(query));
 }
 
 bool ux_query_has_gpu_memory(const ux_query_t *query)
@@ -29,12 +29,10 @@ bool ux_query_has_gpu_memory(const ux_query_t *query)
 
 bool ux_scope_has_query(const ux_scope_t *scope, const ux_query_t *query)
 {
-    /* A message's table does not depend on the memory that receives it. */
-    const bool keyed = ux_op_has_remote_key(query->op);
     return admits(scope->ops, query->op) && admits(scope->datatypes, query->datatype) &&
            ux_has_all(query->flags, scope->flags) &&
            (scope->mem == 0 || has_memory(scope->mem, query->mem)) &&
-           (scope->remote_mem == 0 || !keyed || has_memory(scope->remote_mem, query->remote_mem)) &&
+           (scope->remote_mem == 0 || has_memory(scope->remote_mem, ux_query_peer_mem(query))) &&
            (scope->reply_mem == 0 || has_memory(scope->reply_mem, query->reply_mem)) &&
            (scope->any_mem == 0 || has_any_memory(scope->any_mem, query));
 }

@@ -149,3 +149,24 @@ ux_status_t ux_policy_load(ux_arena_t *arena, const char *name_or_path, ux_polic
     UX_TRY(ux_yaml_load_named(arena, ux_policy_files, "policy", name_or_path, &root, error));
     return ux_policy_read(arena, root, policy, error);
 }
+
+ux_status_t ux_policies_load(ux_arena_t *arena, const ux_strings_t *sources, ux_policy_t *policy,
+                             ux_error_t *error)
+{
+    ux_strings_t names = {0};
+    *policy = (ux_policy_t){0};
+    for (size_t i = 0; i < sources->count; i++) {
+        ux_policy_t one;
+        UX_TRY(ux_policy_load(arena, sources->items[i], &one, error));
+        ux_strings_add(arena, &names, one.name);
+        policy->description = i == 0 ? one.description : "";
+        for (size_t j = 0; j < one.rule_count; j++) {
+            *UX_APPEND(arena, policy->rules, policy->rule_count) = one.rules[j];
+        }
+    }
+    policy->name = ux_strings_join(arena, &names, ", ");
+    return sources->count > 0 ? UX_OK
+                              : ux_fail(error, UX_BAD_INPUT,
+                                        "--policy is needed: a YAML file, or a built-in one such "
+                                        "as gpu-zero-copy");
+}

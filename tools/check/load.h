@@ -3,6 +3,7 @@
 #define UX_TOOLS_CHECK_LOAD_H
 
 #include "policies/checks/policy.h"
+#include "tools/cli/arguments.h"
 #include "tools/yaml/named.h"
 
 enum {
@@ -16,6 +17,10 @@ extern const ux_embedded_t ux_policy_files[];
 /* A built-in policy, or a file. */
 ux_status_t ux_policy_load(ux_arena_t *arena, const char *name_or_path, ux_policy_t *policy,
                            ux_error_t *error);
+
+/* One or more, as one policy that has all of their rules. */
+ux_status_t ux_policies_load(ux_arena_t *arena, const ux_strings_t *sources, ux_policy_t *policy,
+                             ux_error_t *error);
 
 ux_status_t ux_policy_read(ux_arena_t *arena, const ux_yaml_t *root, ux_policy_t *policy,
                            ux_error_t *error);

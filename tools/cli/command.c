@@ -2,6 +2,7 @@
 
 #include "policies/releases/releases.h"
 #include "tools/cli/help.h"
+#include "tools/files/text_file.h"
 #include "tools/output/json.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
@@ -161,6 +162,7 @@ int ux_cli_main(const ux_command_t *const *commands, int argc, char **argv)
         fputs("ucxplain: out of memory\n", stderr);
         return UX_UNAVAILABLE;
     }
+    ux_file_remember_pipes();
     const ux_status_t status = run_and_report(commands, &arena, argc, argv);
     ux_arena_free(&arena);
     return status;

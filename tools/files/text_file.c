@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,12 +40,49 @@ static int read_all(ux_arena_t *arena, int fd, size_t limit, char **bytes_p, siz
     return 0;
 }
 
+/* What was read from a pipe. A command may build several scenarios from one set of arguments. */
+typedef struct drained {
+    struct drained *next;
+    char *path;
+    size_t size;
+    char bytes[];
+} drained_t;
+
+static drained_t *drained_pipes;
+static bool remembers_pipes;
+
+void ux_file_remember_pipes(void)
+{
+    remembers_pipes = true;
+}
+
+static void remember(const char *path, const char *bytes, size_t size)
+{
+    drained_t *pipe = malloc(sizeof(*pipe) + size + 1 + strlen(path) + 1);
+    if (pipe != NULL) {
+        *pipe = (drained_t){drained_pipes, pipe->bytes + size + 1, size};
+        memcpy(pipe->bytes, bytes, size + 1);
+        memcpy(pipe->path, path, strlen(path) + 1);
+        drained_pipes = pipe;
+    }
+}
+
 ux_status_t ux_file_read(ux_arena_t *arena, const char *path, size_t limit, char **bytes_p,
                          size_t *size_p, ux_error_t *error)
 {
+    for (const drained_t *pipe = drained_pipes; pipe != NULL; pipe = pipe->next) {
+        if (strcmp(pipe->path, path) == 0 && pipe->size <= limit) {
+            *bytes_p = ux_copy(arena, pipe->bytes, pipe->size + 1);
+            *size_p = pipe->size;
+            return UX_OK;
+        }
+    }
     const bool is_input = strcmp(path, "-") == 0;
     const int fd = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     const int failure = fd < 0 ? errno : read_all(arena, fd, limit, bytes_p, size_p);
+    if (failure == 0 && remembers_pipes && (is_input || lseek(fd, 0, SEEK_CUR) < 0)) {
+        remember(path, *bytes_p, *size_p);
+    }
     if (fd >= 0 && !is_input) {
         close(fd);
     }

@@ -1,0 +1,41 @@
+/* A policy's results for people, for programs and for CI. */
+#ifndef UX_TOOLS_CHECK_REPORT_H
+#define UX_TOOLS_CHECK_REPORT_H
+
+#include "tools/check/results.h"
+
+#include <json-c/json.h>
+#include <stdio.h>
+
+/* Without `all`, a rule shows its first few violations, and none that does not count. */
+void ux_check_print(ux_arena_t *arena, FILE *stream, const ux_check_results_t *results, bool all,
+                    bool strict);
+void ux_check_print_junit(ux_arena_t *arena, FILE *stream, const ux_check_results_t *results,
+                          bool strict);
+json_object *ux_check_to_json(ux_arena_t *arena, const ux_check_results_t *results, bool strict);
+
+/* The distinct values over all of a plan's scenarios. */
+typedef struct ux_check_scope {
+    ux_strings_t machines, releases, peers, ops, memory, settings, assumed;
+} ux_check_scope_t;
+
+ux_check_scope_t ux_check_scope(ux_arena_t *arena, const ux_check_results_t *results);
+ux_strings_t ux_check_scope_lines(ux_arena_t *arena, const ux_check_results_t *results);
+
+/* Adds the same as "basis", "scope" and "assumed". */
+void ux_json_add_check_scope(ux_arena_t *arena, json_object *object,
+                             const ux_check_results_t *results);
+
+/* "get:mem=cuda 1M..inf is not zero-copy". Like the two below, it is not yet made printable. */
+const char *ux_breach_headline(ux_arena_t *arena, const ux_breach_t *breach);
+
+/* "dgx-h100, UCX 1.22.0, intra-node, GPU 0 to 1 and 55 more pairs" */
+const char *ux_breach_place(ux_arena_t *arena, const ux_breach_t *breach);
+
+/* "passed: 8 tables", or why no table matched. */
+const char *ux_rule_result_text(ux_arena_t *arena, const ux_rule_result_t *result);
+
+json_object *ux_breach_to_json(ux_arena_t *arena, const ux_check_results_t *results,
+                               const ux_breach_t *breach);
+
+#endif
