@@ -102,6 +102,10 @@ static ux_status_t read_table(sqlite3_stmt *row, void *user, ux_error_t *error)
     table.query.iov_count = (unsigned)sqlite3_column_int64(row, 4);
     table.query.mem = column_name(row, 5, ux_mem_type_names, &valid);
     table.query.remote_mem = column_name(row, 6, ux_mem_type_names, &valid);
+    if (!ux_op_has_remote_key(table.query.op) && table.query.remote_mem != UX_MEM_UNKNOWN) {
+        table.query.unlike_receiver = table.query.remote_mem != table.query.mem;
+        table.query.remote_mem = table.query.unlike_receiver ? table.query.remote_mem : UX_MEM_HOST;
+    }
     table.query.reply_mem = column_name(row, 7, ux_mem_type_names, &valid);
     table.query.remote_allocated = sqlite3_column_int(row, 8) != 0;
     table.peer = column_name(row, 9, ux_peer_names, &valid);

@@ -227,7 +227,9 @@ static ux_status_t insert_table(ux_store_t *store, const ux_table_t *table, ux_e
                   name_value(ux_op_names, query->op), UX_SQL_TEXT(flags.text),
                   name_value(ux_datatype_names, query->datatype), UX_SQL_INT(query->iov_count),
                   name_value(ux_mem_type_names, query->mem),
-                  name_value(ux_mem_type_names, query->remote_mem),
+                  name_value(ux_mem_type_names, query->remote_mem == UX_MEM_UNKNOWN
+                                                    ? UX_MEM_UNKNOWN
+                                                    : ux_query_peer_mem(query)),
                   name_value(ux_mem_type_names, query->reply_mem),
                   UX_SQL_INT(query->remote_allocated), name_value(ux_peer_names, table->peer),
                   UX_SQL_INT(table->config_index), UX_SQL_TEXT(table->title),

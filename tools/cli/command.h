@@ -25,7 +25,7 @@ typedef struct ux_command {
     const char *operands;          /* for the usage line, as in "NAME" or "FILE..."; may be NULL */
     const char *description;       /* for --help: what it does, and what its exit statuses mean */
     const char *example;           /* command lines, separated by newlines */
-    const ux_option_t *options[4]; /* tables, such as {own_options, ux_scenario_options} */
+    const ux_option_t *options[6]; /* tables, such as {own_options, ux_scenario_options} */
     size_t min_operands, max_operands;
     bool takes_settings; /* UCX_NAME=VALUE words */
 

@@ -194,8 +194,11 @@ static ux_status_t gather_common_settings(builder_t *builder, const ux_process_t
 static ux_status_t assign_settings(builder_t *builder, const char *option, ux_process_t *process)
 {
     ux_gathered_t own = {0};
+    const ux_strings_t unset = ux_argument_items(builder->arena, builder->arguments, "unset");
     for (size_t i = 0; i < builder->settings.count; i++) {
-        *UX_APPEND(builder->arena, own.items, own.count) = builder->settings.items[i];
+        if (!ux_strings_have(&unset, builder->settings.items[i].name)) {
+            *UX_APPEND(builder->arena, own.items, own.count) = builder->settings.items[i];
+        }
     }
     const ux_strings_t lines = ux_argument_list(builder->arena, builder->arguments, "conf-line");
     if (lines.count > 0) {

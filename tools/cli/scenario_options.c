@@ -40,6 +40,7 @@ const ux_option_t ux_scenario_options[] = {
     {"settings", "FILE", "Settings from a script, Dockerfile, YAML file or log; repeatable", 0},
     {"conf-line", "LINE", "A line of a ucx.conf that UCX reads last; repeatable", 0},
     {"base-setting", "NAME=VALUE", "A setting that beats only the environment; repeatable", 0},
+    {"unset", "NAME", "Drop a setting of the environment or of a file; repeatable", 0},
     {"local-setting", "NAME=VALUE", "A setting that the peer does not have; repeatable", 0},
     {"gpu", "INDEX", "The GPU that holds the buffer (default: 0)", 0},
     {"visible-gpus", "WHICH", "all, or own as under CUDA_VISIBLE_DEVICES (default: all)", 0},

@@ -4,6 +4,7 @@
 #include "tools/import/report.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/store/rerun.h"
 
 static const ux_option_t options[] = {
     {"format", "FORMAT", "text (default), json, or ucx for the tables alone in UCX's layout", 0},
@@ -15,8 +16,7 @@ static ux_status_t save(const ux_call_t *call, const ux_log_t *log, ux_error_t *
     if (ux_argument(&call->arguments, "save") != NULL && log->tables.table_count == 0) {
         return ux_fail(error, UX_BAD_INPUT, "the log has no tables to save.\n%s", ux_log_advice);
     }
-    ux_run_t saved = {.command = "import", .tables = log->tables};
-    saved.settings.items = ux_log_settings(call->arena, log, &saved.settings.count);
+    ux_run_t saved = ux_run_of_log(call->arena, log);
     ux_run_add_detail(call->arena, &saved, "log",
                       ux_strings_join(call->arena, &call->arguments.operands, " "));
     return ux_save_run(&call->arguments, &saved, error);

@@ -4,11 +4,13 @@
 #include "tools/output/json_stream.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/store/filter.h"
 #include "tools/store/runs.h"
 
 static const ux_option_t options[] = {
     {"format", "FORMAT", "text (default), json, or ucx for UCX's own layout", 0},
     {"op", "OP,...", "Only the tables of these operations", 0},
+    {"peer", "PEER", "Only those for this kind of peer: self, intra or inter", 0},
     {"size", "N", "Only the row that carries this size, such as 4096 or 64K", 0},
     {"machine-file", NULL, "Print the run's machine file, for use with --machine", 0},
     {0},
@@ -16,7 +18,7 @@ static const ux_option_t options[] = {
 
 typedef struct viewer {
     int format;
-    uint64_t ops; /* mask of ux_op_t; 0 for all */
+    ux_table_filter_t filter;
     const uint64_t *size;
     const char *release;
     ux_json_stream_t json;
@@ -40,7 +42,7 @@ static ux_status_t print_table(const ux_table_t *table, void *user, ux_error_t *
     (void)error;
     viewer_t *viewer = user;
     ux_arena_reset(&viewer->scratch);
-    if (viewer->ops != 0 && (viewer->ops & UX_BIT(table->query.op)) == 0) {
+    if (!ux_table_filter_passes(&viewer->filter, table->query.op, table->peer)) {
         return UX_OK;
     }
     if (viewer->format == UX_TABLE_FORMAT_UCX) {
@@ -58,14 +60,7 @@ static ux_status_t print_table(const ux_table_t *table, void *user, ux_error_t *
 
 static ux_status_t read_filters(const ux_call_t *call, viewer_t *viewer, ux_error_t *error)
 {
-    const ux_strings_t lists = ux_argument_list(call->arena, &call->arguments, "op");
-    const ux_strings_t ops =
-        ux_strings_split(call->arena, ux_strings_join(call->arena, &lists, ","), ',');
-    for (size_t i = 0; lists.count > 0 && i < ops.count; i++) {
-        int op;
-        UX_TRY(ux_choose("op", ops.items[i], ux_op_names, &op, error));
-        viewer->ops |= UX_BIT(op);
-    }
+    UX_TRY(ux_table_filter_read(call->arena, &call->arguments, &viewer->filter, error));
     const char *text = ux_argument(&call->arguments, "size");
     if (text != NULL) {
         uint64_t *size = UX_NEW(call->arena, uint64_t);

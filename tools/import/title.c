@@ -135,6 +135,12 @@ bool ux_title_parse(const char *title, ux_query_t *query)
            (query->remote_mem != UX_MEM_UNKNOWN || !ux_op_has_remote_key(op));
 }
 
+void ux_query_complete(ux_query_t *query)
+{
+    query->remote_mem = query->remote_mem == UX_MEM_UNKNOWN ? query->mem : query->remote_mem;
+    query->reply_mem = query->reply_mem == UX_MEM_UNKNOWN ? UX_MEM_HOST : query->reply_mem;
+}
+
 bool ux_title_is_internal(const char *title)
 {
     unsigned flags = 0;

@@ -11,6 +11,9 @@ bool ux_title_starts(const char *text);
 /* What the title does not give gets its _COUNT value. Returns whether all of it was understood. */
 bool ux_title_parse(const char *title, ux_query_t *query);
 
+/* Fills in the memory types that a title leaves out, as `select` would. */
+void ux_query_complete(ux_query_t *query);
+
 /* UCX made the table for a part of another operation, and no caller can ask for it. */
 bool ux_title_is_internal(const char *title);
 

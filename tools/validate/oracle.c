@@ -227,10 +227,12 @@ ux_status_t ux_oracle_tables(ux_arena_t *arena, const ux_arguments_t *arguments,
 
     ux_live_result_t result;
     UX_TRY(ux_oracle_run(arena, &oracle, scenario, &result, error));
+    *kind_p = oracle.kind;
     if (result.phase < UX_PHASE_TRANSFERS) {
+        *tables =
+            (ux_tables_t){.ucx = oracle.options.local.install->version, .basis = UX_BASIS_LIVE};
         return ux_fail(error, UX_FINDING, "%s", result.message);
     }
-    *kind_p = oracle.kind;
     *tables = result.local.tables;
     return UX_OK;
 }

@@ -1,0 +1,229 @@
+#include "tools/diff/details.h"
+
+#include "engine/selection/selection.h"
+#include "policies/explain/explain.h"
+#include "policies/protocols/protocols.h"
+#include "tools/live/uct_diff.h"
+#include "tools/output/text.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MOST_SHOWN 2
+
+static const char *briefly(ux_arena_t *arena, ux_strings_t items)
+{
+    const size_t count = items.count;
+    items.count = UX_MIN(count, MOST_SHOWN);
+    const char *text = count > 0 ? ux_strings_join(arena, &items, ", ") : NULL;
+    return count > MOST_SHOWN ? ux_format(arena, "%s and %zu more", text, count - MOST_SHOWN)
+                              : text;
+}
+
+static bool carries(const ux_range_t *row, const char *subject)
+{
+    const char *found = row != NULL ? strstr(row->config, subject) : NULL;
+    return found != NULL && strchr(" /", found[strlen(subject)]) != NULL;
+}
+
+const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *before,
+                                 const ux_prediction_t *after, const ux_row_change_t *change)
+{
+    if (before->local.uct == NULL || after->local.uct == NULL) {
+        return NULL;
+    }
+    const ux_uct_differences_t all = ux_uct_diff(arena, before->local.uct, after->local.uct);
+    ux_strings_t on_lanes = {0}, others = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const ux_uct_difference_t *item = &all.items[i];
+        const bool used =
+            carries(change->before, item->subject) || carries(change->after, item->subject);
+        ux_strings_addf(arena, used ? &on_lanes : &others, "%s %s %s -> %s", item->subject,
+                        item->attribute, item->first, item->second);
+    }
+    return briefly(arena, on_lanes.count > 0 ? on_lanes : others);
+}
+
+static const ux_selection_t *only_selection(const ux_prediction_t *prediction)
+{
+    return prediction->tables.table_count > 0 ? prediction->tables.tables->selection : NULL;
+}
+
+static const char *rule_difference(const ux_rule_t *before, const ux_rule_t *after)
+{
+    if ((before->veto == NULL) != (after->veto == NULL)) {
+        return after->veto == NULL ? "is there only afterwards" : "is gone";
+    }
+    if (before->datatypes != after->datatypes || before->min_iov != after->min_iov) {
+        return "takes other datatypes";
+    }
+    if ((before->flags ^ after->flags) & UX_RULE_SURVIVES_FAILURE) {
+        return after->flags & UX_RULE_SURVIVES_FAILURE ? "now works in peer error mode"
+                                                       : "no longer works in peer error mode";
+    }
+    if (before->priority != after->priority || before->threshold != after->threshold) {
+        return "has another threshold or priority";
+    }
+    return before->flags != after->flags ? "has other limits or costs" : NULL;
+}
+
+/* The winner and all that it wraps. */
+static void compare_rules(ux_arena_t *arena, const ux_selection_t *selection, uint64_t size,
+                          const ux_rulebook_t *before, const ux_rulebook_t *after,
+                          ux_strings_t *found)
+{
+    const ux_stretch_t *choice = ux_choice_at(selection, size);
+    for (const ux_candidate_t *at = choice != NULL ? choice->winner : NULL; at != NULL;) {
+        const char *name = at->rule->name;
+        const char *difference =
+            rule_difference(ux_rulebook_find(before, name), ux_rulebook_find(after, name));
+        const char *text = difference != NULL ? ux_format(arena, "%s %s", name, difference) : NULL;
+        if (text != NULL && !ux_strings_have(found, text)) {
+            ux_strings_add(arena, found, text);
+        }
+        const ux_candidate_t *inner = ux_candidate_inner(at, size);
+        size = ux_inner_size(at, size);
+        at = inner;
+    }
+}
+
+static void compare_constants(ux_arena_t *arena, const ux_rulebook_t *before,
+                              const ux_rulebook_t *after, ux_strings_t *found)
+{
+    if (before->bias != after->bias) {
+        ux_strings_addf(arena, found, "the bias to rendezvous of UCX_RNDV_PERF_DIFF %g%% -> %g%%",
+                        100 * before->bias, 100 * after->bias);
+    }
+    if (before->copy_bandwidth != after->copy_bandwidth) {
+        ux_strings_addf(arena, found, "copy bandwidth %.0f -> %.0f MB/s",
+                        before->copy_bandwidth / UX_MIB, after->copy_bandwidth / UX_MIB);
+    }
+    if (before->cache_lookup != after->cache_lookup) {
+        ux_strings_addf(arena, found, "registration cache look-up %s -> %s",
+                        ux_time_text(arena, before->cache_lookup),
+                        ux_time_text(arena, after->cache_lookup));
+    }
+    for (size_t i = 0; i < UX_MAX_DIALS; i++) {
+        if (before->overheads[i] != after->overheads[i]) {
+            ux_strings_addf(arena, found, "a protocol overhead %s -> %s",
+                            ux_time_text(arena, before->overheads[i]),
+                            ux_time_text(arena, after->overheads[i]));
+        }
+    }
+}
+
+const char *ux_rulebook_details(ux_arena_t *arena, const ux_prediction_t *before,
+                                const ux_prediction_t *after, const ux_row_change_t *change)
+{
+    const ux_selection_t *old = only_selection(before), *new = only_selection(after);
+    ux_strings_t found = {0};
+    if (old != NULL && new != NULL) {
+        compare_rules(arena, old, ux_typical_size(change), old->book, new->book, &found);
+        compare_rules(arena, new, ux_typical_size(change), old->book, new->book, &found);
+        compare_constants(arena, old->book, new->book, &found);
+    }
+    return briefly(arena, found);
+}
+
+/* The same protocol in another line-up, down to what it wraps; or where that trail is refused. */
+static const ux_contender_t *counterpart(const ux_lineup_t *lineup, const ux_contender_t *model,
+                                         const ux_contender_t **outermost_p)
+{
+    for (size_t i = 0; i < lineup->count; i++) {
+        const ux_contender_t *found = &lineup->items[i], *inner = NULL;
+        if (strcmp(found->protocol, model->protocol) == 0) {
+            if (model->nested.count > 0) {
+                inner = counterpart(&found->nested, model->nested.items, outermost_p);
+            }
+            *outermost_p = found;
+            return inner != NULL ? inner : found;
+        }
+    }
+    return NULL;
+}
+
+/* Why the winner of one side is out of the contest on the other. */
+static const char *obstacle(ux_arena_t *arena, const ux_contender_t *winner,
+                            const ux_explanation_t *other, const char *when)
+{
+    const ux_contender_t *outermost;
+    const ux_contender_t *found = winner ? counterpart(&other->lineup, winner, &outermost) : NULL;
+    if (found == NULL || (found->verdict != UX_REFUSED && outermost->verdict != UX_REFUSED)) {
+        return NULL;
+    }
+    found = found->verdict == UX_REFUSED ? found : outermost;
+    const char *text =
+        ux_format(arena, "%s, %s is refused: %s", when, found->protocol, found->reason.text);
+    return found->roots.count == 0 || strstr(text, found->roots.items->reason.text) != NULL
+               ? text
+               : ux_format(arena, "%s (%s: %s)", text, ux_note_subject(arena, found->roots.items),
+                           found->roots.items->reason.text);
+}
+
+typedef struct shift {
+    const char *protocol, *term;
+    double before, after;
+} shift_t;
+
+/* Keeps the largest shift among the terms of one protocol, where it wraps the same on both sides.
+ */
+static void find_shift(ux_arena_t *arena, const ux_contender_t *before, const ux_contender_t *after,
+                       uint64_t size, shift_t *largest)
+{
+    if (before == NULL || after == NULL || before->candidate == NULL || after->candidate == NULL ||
+        strcmp(ux_contender_chain(arena, before), ux_contender_chain(arena, after)) != 0) {
+        return;
+    }
+    ux_term_t old[UX_MAX_LINES], new[UX_MAX_LINES];
+    const size_t old_count = ux_candidate_terms(before->candidate, size, old);
+    const size_t new_count = ux_candidate_terms(after->candidate, size, new);
+    for (const ux_term_t *a = old; a < old + old_count; a++) {
+        for (const ux_term_t *b = new; b < new + new_count; b++) {
+            if (strcmp(a->name, b->name) == 0 &&
+                fabs(a->time - b->time) > fabs(largest->before - largest->after)) {
+                *largest = (shift_t){after->protocol, a->name, a->time, b->time};
+            }
+        }
+    }
+}
+
+static const char *shift_text(ux_arena_t *arena, const ux_explanation_t *before,
+                              const ux_explanation_t *after)
+{
+    const ux_contender_t *old_winner_after = NULL, *new_winner_before = NULL;
+    if (before->winner == NULL || after->winner == NULL) {
+        return NULL;
+    }
+    counterpart(&after->lineup, before->winner, &old_winner_after);
+    counterpart(&before->lineup, after->winner, &new_winner_before);
+    shift_t shift = {0};
+    find_shift(arena, before->winner, old_winner_after, before->size, &shift);
+    find_shift(arena, new_winner_before, after->winner, before->size, &shift);
+    const char *old = ux_time_text(arena, shift.before), *new = ux_time_text(arena, shift.after);
+    return shift.term == NULL || strcmp(old, new) == 0
+               ? NULL
+               : ux_format(arena, "in %s at %s bytes, the term '%s' goes from %s to %s",
+                           shift.protocol, ux_size_text(arena, before->size), shift.term, old, new);
+}
+
+const char *ux_effect_text(ux_arena_t *arena, const ux_result_t *before, const ux_result_t *after,
+                           const ux_table_pair_t *tables, const ux_row_change_t *change)
+{
+    const ux_table_t *old_table = tables->before;
+    const ux_table_t *new_table = tables->after;
+    if (old_table->selection == NULL || new_table->selection == NULL) {
+        return NULL;
+    }
+    ux_arena_t scratch = {.exhausted = arena->exhausted};
+    const uint64_t size = ux_typical_size(change);
+    const ux_explanation_t *old =
+        ux_explain(&scratch, before->scenario, before->prediction, old_table, size);
+    const ux_explanation_t *new =
+        ux_explain(&scratch, after->scenario, after->prediction, new_table, size);
+    const char *text = obstacle(&scratch, old->winner, new, "after");
+    text = text != NULL ? text : obstacle(&scratch, new->winner, old, "before");
+    text = text != NULL ? text : shift_text(&scratch, old, new);
+    text = text != NULL ? ux_strdup(arena, text) : NULL;
+    ux_arena_free(&scratch);
+    return text;
+}

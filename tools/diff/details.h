@@ -1,0 +1,21 @@
+/* What differs between two predictions around one change. Each is NULL if there is nothing. */
+#ifndef UX_DIFF_DETAILS_H
+#define UX_DIFF_DETAILS_H
+
+#include "tools/diff/changes.h"
+#include "tools/diff/pairs.h"
+#include "tools/diff/result.h"
+
+/* The attributes of the transports that the two rows use. */
+const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *before,
+                                 const ux_prediction_t *after, const ux_row_change_t *change);
+
+/* The rules of the two winners, and the constants of all costs. Each prediction has one table. */
+const char *ux_rulebook_details(ux_arena_t *arena, const ux_prediction_t *before,
+                                const ux_prediction_t *after, const ux_row_change_t *change);
+
+/* Why one winner cannot compete on the other side, or the cost term that has moved most. */
+const char *ux_effect_text(ux_arena_t *arena, const ux_result_t *before, const ux_result_t *after,
+                           const ux_table_pair_t *tables, const ux_row_change_t *change);
+
+#endif

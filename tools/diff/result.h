@@ -1,0 +1,36 @@
+/* One side of a comparison: tables, and as much as is known of how they came about. */
+#ifndef UX_DIFF_RESULT_H
+#define UX_DIFF_RESULT_H
+
+#include "db/run.h"
+#include "policies/predict.h"
+#include "tools/cli/scenario.h"
+
+typedef struct ux_result {
+    const char *name;    /* of a stored run or a file; NULL for a scenario */
+    const char *oracle;  /* what a live UCX ran on; else NULL */
+    ux_run_t run;        /* the tables, settings and details; machines by name only */
+    const char *failure; /* UCX's verdict, if it would not start or connect; the tables are empty */
+
+    /* Both are NULL unless the engine gives exactly these tables, and so can explain them. */
+    const ux_scenario_t *scenario;
+    const ux_prediction_t *prediction;
+} ux_result_t;
+
+/* Predicts a scenario. That UCX would refuse it is a result, not an error. */
+ux_status_t ux_result_predict(ux_arena_t *arena, const ux_scenario_t *scenario, ux_result_t *result,
+                              ux_error_t *error);
+
+/* The same for the arguments' scenario; with --ucx-prefix, that install is asked instead. */
+ux_status_t ux_result_evaluate(ux_arena_t *arena, const ux_scenario_context_t *context,
+                               const ux_arguments_t *arguments, ux_result_t *result,
+                               ux_error_t *error);
+
+/*
+ * A stored run, or a file that holds a log or the JSON of `select`. A file of that name comes
+ * first, unless `db` is given and has such a run. Its run keeps the machine files.
+ */
+ux_status_t ux_result_open(ux_arena_t *arena, const char *db, const char *name, ux_result_t *result,
+                           ux_error_t *error);
+
+#endif
