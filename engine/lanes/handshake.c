@@ -88,6 +88,22 @@ static bool can_become(const ux_endpoint_t *own, const ux_endpoint_t *next)
            (rewiring == UX_REWIRE_FREELY && can_change_freely(own, next));
 }
 
+/* With no lane to add or drop, UCX connects them all again, which only paired ones survive. */
+static ux_status_t check_reconnection(const ux_endpoint_t *own, const ux_endpoint_t *next,
+                                      ux_error_t *error)
+{
+    bool all_kept = own->lane_count == next->lane_count;
+    for (unsigned i = 0; i < own->lane_count; i++) {
+        all_kept &= successor(&own->lanes[i], next) != UX_NO_INDEX;
+    }
+    if (all_kept && count_paired(next) < next->lane_count && !ux_same_configuration(own, next)) {
+        return ux_fail(error, UX_FINDING,
+                       "lane exists: a wireup request gives the same lanes other roles or another "
+                       "order, and UCX aborts");
+    }
+    return UX_OK;
+}
+
 /* An endpoint that may not change tries again with only the resources that it already uses. */
 static ux_status_t select_again(ux_arena_t *arena, ux_request_t *request, ux_endpoint_t **next,
                                 ux_error_t *error)
@@ -97,7 +113,7 @@ static ux_status_t select_again(ux_arena_t *arena, ux_request_t *request, ux_end
     if (rewiring != UX_REWIRE_NEVER) {
         UX_TRY(ux_select_lanes(arena, request, next, error));
         if (can_become(own, *next)) {
-            return UX_OK;
+            return check_reconnection(own, *next, error);
         }
     }
     request->resources = 0;
