@@ -26,8 +26,10 @@
 #define MEMBER(stage, member, ...) PART(stage, #member, member, __VA_ARGS__)
 #define WIREUP(member, form, text) MEMBER(wireup, member, RULE, form, text)
 
+#define VARIABLES "the set of UCX_* variables"
+
 const ux_switch_t ux_switches[] = {
-    WHOLE(settings, "variables", RULE, "the set of UCX_* variables"),
+    WHOLE(settings, UX_VARIABLES_SWITCH, RULE, VARIABLES),
 
     WHOLE(protocols, "selection", RULE, "the selection of protocols"),
     MEMBER(protocols, amend_rules, RULE, OPAQUE, "the list of protocols and their conditions"),
@@ -87,6 +89,8 @@ const ux_switch_t ux_switches[] = {
     MEMBER(rdma, srd, ATTRIBUTE, OPAQUE, "what EFA's srd transport can do"),
 
     WHOLE(gpu, "gpu", ATTRIBUTE, "what the GPU transports report"),
+    /* It reads a variable whose form differs, so it moves with the variables. */
+    PART(gpu, UX_VARIABLES_SWITCH, copy_directional_bandwidth, RULE, OPAQUE, VARIABLES),
     MEMBER(gpu, detects_vmm, RULE, FLAG, "VMM memory is told from managed memory"),
     MEMBER(gpu, mnnvl, RULE, OPAQUE, "when cuda_ipc reaches other nodes"),
     MEMBER(gpu, ipc_within_process, RULE, FLAG, "cuda_ipc works within one process"),

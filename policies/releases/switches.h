@@ -28,9 +28,12 @@ typedef struct ux_switch {
 
 /*
  * Ends with a NULL name. A whole profile comes before its members, and stands for those that have
- * no row; so a new member needs one only to be named.
+ * no row; so a new member needs one only to be named. Rows with one text move together.
  */
 extern const ux_switch_t ux_switches[];
+
+/* The name of the row for the variables that a release has. */
+#define UX_VARIABLES_SWITCH "variables"
 
 bool ux_switch_differs(const ux_switch_t *item, const ux_release_t *a, const ux_release_t *b);
 

@@ -1,5 +1,6 @@
 #include "tools/diff/causes.h"
 
+#include "policies/releases/switches.h"
 #include "tools/diff/details.h"
 
 #include <string.h>
@@ -93,6 +94,11 @@ static size_t narrow_down(experiment_t *experiment, size_t *needed)
     return count;
 }
 
+static bool is_variables(const ux_factor_t *factor)
+{
+    return strcmp(factor->name, UX_VARIABLES_SWITCH) == 0;
+}
+
 /* The factor's text, with what it does that the text alone would not show. */
 static ux_factor_t detailed(ux_arena_t *arena, experiment_t *experiment, size_t number)
 {
@@ -105,8 +111,11 @@ static ux_factor_t detailed(ux_arena_t *arena, experiment_t *experiment, size_t 
     experiment->undone[number] = false;
 
     const char *detail = NULL;
-    if (factor.kind == UX_FACTOR_ATTRIBUTE || factor.kind == UX_FACTOR_FACT) {
-        detail = ux_attribute_details(&experiment->scratch, &without, &with, experiment->change);
+    if (is_variables(&factor)) {
+        detail = ux_variable_details(&experiment->scratch, &without, &with);
+    } else if (factor.kind == UX_FACTOR_ATTRIBUTE || factor.kind == UX_FACTOR_FACT) {
+        detail = ux_attribute_details(&experiment->scratch, &without, &with, experiment->change,
+                                      factor.kind == UX_FACTOR_ATTRIBUTE);
     } else if (factor.kind == UX_FACTOR_RULE || factor.kind == UX_FACTOR_COST) {
         detail = ux_rulebook_details(&experiment->scratch, &without, &with, experiment->change);
     }
@@ -126,7 +135,7 @@ static ux_factor_t remainder_of(ux_arena_t *arena, const ux_inquest_t *inquest,
                                 const ux_row_change_t *change)
 {
     const char *detail = ux_attribute_details(arena, inquest->before->prediction,
-                                              inquest->after->prediction, change);
+                                              inquest->after->prediction, change, true);
     return (ux_factor_t){
         UX_FACTOR_ATTRIBUTE, "observed",
         .text = detail != NULL ? ux_format(arena, "attribute, as captured: %s", detail)
@@ -165,7 +174,10 @@ ux_causes_t ux_find_causes(ux_arena_t *arena, ux_inquest_t **inquest_p, const ux
 
     ux_causes_t causes = {.effect = ux_effect_text(arena, before, after, tables, change)};
     for (size_t i = 0; i < count; i++) {
-        *UX_APPEND(arena, causes.items, causes.count) = detailed(arena, &experiment, needed[i]);
+        /* Beside another cause, it only says that this one has variables of its own. */
+        if (count == 1 || !is_variables(&experiment.inquest->blender->factors[needed[i]])) {
+            *UX_APPEND(arena, causes.items, causes.count) = detailed(arena, &experiment, needed[i]);
+        }
     }
     if (count == 0) {
         *UX_APPEND(arena, causes.items, causes.count) =

@@ -7,6 +7,7 @@
 #include "tools/output/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define MOST_SHOWN 2
@@ -26,8 +27,16 @@ static bool carries(const ux_range_t *row, const char *subject)
     return found != NULL && strchr(" /", found[strlen(subject)]) != NULL;
 }
 
+static const char *rounded(ux_arena_t *arena, const char *value)
+{
+    char *end;
+    const double number = strtod(value, &end);
+    return *end == '\0' && strchr(value, '.') != NULL ? ux_format(arena, "%.4g", number) : value;
+}
+
 const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *before,
-                                 const ux_prediction_t *after, const ux_row_change_t *change)
+                                 const ux_prediction_t *after, const ux_row_change_t *change,
+                                 bool or_others)
 {
     if (before->local.uct == NULL || after->local.uct == NULL) {
         return NULL;
@@ -39,9 +48,33 @@ const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *befor
         const bool used =
             carries(change->before, item->subject) || carries(change->after, item->subject);
         ux_strings_addf(arena, used ? &on_lanes : &others, "%s %s %s -> %s", item->subject,
-                        item->attribute, item->first, item->second);
+                        item->attribute, rounded(arena, item->first), rounded(arena, item->second));
     }
-    return briefly(arena, on_lanes.count > 0 ? on_lanes : others);
+    return briefly(arena, on_lanes.count > 0 || !or_others ? on_lanes : others);
+}
+
+static void add_own_variables(ux_arena_t *arena, const ux_settings_t *settings,
+                              const ux_settings_t *other, const char *word, ux_strings_t *found)
+{
+    size_t count;
+    const ux_setting_t *list = ux_settings_list(arena, settings, &count);
+    for (size_t i = 0; i < count; i++) {
+        if ((list[i].affects & UX_AFFECTS_SELECTION) && strcmp(list[i].group, "ucp") == 0 &&
+            !ux_setting_exists(other, list[i].name)) {
+            ux_strings_addf(arena, found, "%s UCX_%s=%s", word, list[i].name, list[i].value);
+        }
+    }
+}
+
+const char *ux_variable_details(ux_arena_t *arena, const ux_prediction_t *before,
+                                const ux_prediction_t *after)
+{
+    ux_strings_t found = {0};
+    if (before->local.settings != NULL && after->local.settings != NULL) {
+        add_own_variables(arena, after->local.settings, before->local.settings, "new", &found);
+        add_own_variables(arena, before->local.settings, after->local.settings, "no", &found);
+    }
+    return found.count > 0 ? ux_strings_join(arena, &found, ", ") : NULL;
 }
 
 static const ux_selection_t *only_selection(const ux_prediction_t *prediction)

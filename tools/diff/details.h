@@ -6,9 +6,14 @@
 #include "tools/diff/pairs.h"
 #include "tools/diff/result.h"
 
-/* The attributes of the transports that the two rows use. */
+/* The attributes of the transports that the two rows use; with `or_others`, failing that, any. */
 const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *before,
-                                 const ux_prediction_t *after, const ux_row_change_t *change);
+                                 const ux_prediction_t *after, const ux_row_change_t *change,
+                                 bool or_others);
+
+/* The variables of UCP that only one side has, and that bear on tables. */
+const char *ux_variable_details(ux_arena_t *arena, const ux_prediction_t *before,
+                                const ux_prediction_t *after);
 
 /* The rules of the two winners, and the constants of all costs. Each prediction has one table. */
 const char *ux_rulebook_details(ux_arena_t *arena, const ux_prediction_t *before,

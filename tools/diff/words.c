@@ -28,7 +28,8 @@ const char *ux_result_text(ux_arena_t *arena, const ux_result_t *result)
 static void add_input(ux_arena_t *arena, ux_strings_t *inputs, const char *name, const char *before,
                       const char *after)
 {
-    const char *text = ux_format(arena, "%s: %s -> %s", name, before, after);
+    const char *text = ux_format(arena, "%s: %s -> %s", name, *before ? before : "(none)",
+                                 *after ? after : "(none)");
     if (strcmp(before, after) != 0 && !ux_strings_have(inputs, text)) {
         ux_strings_add(arena, inputs, text);
     }
