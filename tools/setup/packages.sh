@@ -6,7 +6,7 @@ set -eu
 
 libraries='json-c yaml-0.1 inih hwloc expat sqlite3 libdw'
 # Linked into the command where the system has them, so that it starts sooner.
-archives='libexpat.a libjson-c.a libyaml.a libinih.a libexpat.a libsqlite3.a'
+archives='libjson-c.a libyaml.a libinih.a libexpat.a libsqlite3.a'
 missing=
 
 # Each takes what to look for, and the Debian package that has it.
