@@ -4,11 +4,9 @@
 #include "mock/abi/nvml.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 /* A call's status, or -1 if the library lacks the function. Zero is success in CUDA and NVML. */
@@ -124,24 +122,14 @@ static void ask_management(ux_arena_t *arena, void *nvml, ux_gpu_t *gpu)
 /* Where there is no driver, dlopen takes a hundred system calls to find that out. */
 static bool may_have_driver(void)
 {
-    static const char name[] = "libcuda.so.1";
-    if (getenv("LD_LIBRARY_PATH") != NULL || getenv("LD_PRELOAD") != NULL ||
-        access("/dev/nvidiactl", F_OK) == 0) {
-        return true;
+    /* The usual driver, that of WSL, that of Tegra, and the helper that loads one on first use. */
+    static const char *const signs[] = {"/dev/nvidiactl", "/sys/module/nvidia", "/dev/dxg",
+                                        "/dev/nvmap", "/usr/bin/nvidia-modprobe"};
+    bool possible = getenv("LD_LIBRARY_PATH") != NULL || getenv("LD_PRELOAD") != NULL;
+    for (size_t i = 0; !possible && i < UX_COUNT(signs); i++) {
+        possible = access(signs[i], F_OK) == 0;
     }
-    const int fd = open("/etc/ld.so.cache", O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        return true;
-    }
-    const off_t size = lseek(fd, 0, SEEK_END);
-    void *cache = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-    close(fd);
-    if (cache == MAP_FAILED) {
-        return true;
-    }
-    const bool listed = memmem(cache, size, name, sizeof(name)) != NULL;
-    munmap(cache, size);
-    return listed;
+    return possible;
 }
 
 /* The libraries stay loaded: NVIDIA's start threads that do not survive dlclose. */

@@ -3,7 +3,6 @@
 #include "tools/machine/sysfs.h"
 
 #include <arpa/inet.h>
-#include <ifaddrs.h>
 #include <linux/ethtool.h>
 #include <linux/rtnetlink.h>
 #include <linux/sockios.h>
@@ -101,38 +100,50 @@ static const char *network_text(ux_arena_t *arena, int family, const void *bytes
     return ux_format(arena, "%s/%u", inet_ntop(family, bytes, text, sizeof(text)), prefix);
 }
 
-static const uint8_t *address_bytes(const struct sockaddr *address, int family)
-{
-    return family == AF_INET ? (const uint8_t *)&((const struct sockaddr_in *)address)->sin_addr
-                             : ((const struct sockaddr_in6 *)address)->sin6_addr.s6_addr;
-}
-
 static bool is_ipv6_link_local(const uint8_t *bytes)
 {
     return bytes[0] == 0xfe && (bytes[1] & 0xc0) == 0x80;
 }
 
-/* UCX listens on the first address of a family. Newer releases pass over 169.254.x.x. */
-static void add_address(netdevs_t *netdevs, const struct ifaddrs *entry)
+static bool name_device(const netdevs_t *netdevs, int index, struct ifreq *device)
 {
-    const int family = entry->ifa_addr != NULL ? entry->ifa_addr->sa_family : AF_UNSPEC;
-    if ((family != AF_INET && family != AF_INET6) || entry->ifa_netmask == NULL ||
-        !ux_has_all(entry->ifa_flags, IFF_UP | IFF_RUNNING) ||
-        (family == AF_INET6 && is_ipv6_link_local(address_bytes(entry->ifa_addr, family)))) {
+    device->ifr_ifindex = index;
+    return ioctl(netdevs->socket, SIOCGIFNAME, device) == 0;
+}
+
+/* UCX listens on the first address of a family. Newer releases pass over 169.254.x.x. */
+static void add_address(netdevs_t *netdevs, const struct nlmsghdr *message)
+{
+    const struct ifaddrmsg *entry = NLMSG_DATA(message);
+    const int family = entry->ifa_family;
+    const uint8_t *bytes = NULL;
+    const char *label = NULL;
+    size_t length = IFA_PAYLOAD(message);
+    for (struct rtattr *item = IFA_RTA(entry); RTA_OK(item, length);
+         item = RTA_NEXT(item, length)) {
+        /* On a point-to-point link, IFA_ADDRESS is the other end's. */
+        if (item->rta_type == IFA_LOCAL || (item->rta_type == IFA_ADDRESS && bytes == NULL)) {
+            bytes = RTA_DATA(item);
+        } else if (item->rta_type == IFA_LABEL) {
+            label = RTA_DATA(item);
+        }
+    }
+    struct ifreq device = {0};
+    if ((family != AF_INET && family != AF_INET6) || bytes == NULL ||
+        (family == AF_INET6 && is_ipv6_link_local(bytes)) ||
+        !name_device(netdevs, (int)entry->ifa_index, &device) ||
+        ioctl(netdevs->socket, SIOCGIFFLAGS, &device) != 0 ||
+        !ux_has_all(device.ifr_flags, IFF_UP | IFF_RUNNING)) {
         return;
     }
-    ux_netdev_t *netdev = find_netdev(netdevs, entry->ifa_name);
-    if (netdev == NULL && (netdev = add_netdev(netdevs, entry->ifa_name)) == NULL) {
+    const char *name = label != NULL ? label : device.ifr_name;
+    ux_netdev_t *netdev = find_netdev(netdevs, name);
+    if (netdev == NULL && (netdev = add_netdev(netdevs, name)) == NULL) {
         return;
-    }
-    unsigned prefix = 0;
-    for (size_t i = 0; i < (family == AF_INET ? 4 : 16); i++) {
-        prefix += (unsigned)__builtin_popcount(address_bytes(entry->ifa_netmask, family)[i]);
     }
     const char **address = family == AF_INET ? &netdev->ipv4 : &netdev->ipv6;
     if (**address == '\0' || strncmp(*address, "169.254.", strlen("169.254.")) == 0) {
-        *address =
-            network_text(netdevs->arena, family, address_bytes(entry->ifa_addr, family), prefix);
+        *address = network_text(netdevs->arena, family, bytes, entry->ifa_prefixlen);
     }
 }
 
@@ -150,19 +161,20 @@ static void add_route(netdevs_t *netdevs, const struct nlmsghdr *message)
     const struct rtmsg *route = NLMSG_DATA(message);
     const bool ipv4 = route->rtm_family == AF_INET;
     ux_ip_t to = {.size = ipv4 ? 4 : 16, .prefix = route->rtm_dst_len};
-    struct ifreq device = {0};
+    int index = 0;
     size_t length = RTM_PAYLOAD(message);
     for (struct rtattr *item = RTM_RTA(route); RTA_OK(item, length);
          item = RTA_NEXT(item, length)) {
         if (item->rta_type == RTA_DST && RTA_PAYLOAD(item) == to.size) {
             memcpy(to.bytes, RTA_DATA(item), to.size);
         } else if (item->rta_type == RTA_OIF) {
-            memcpy(&device.ifr_ifindex, RTA_DATA(item), sizeof(device.ifr_ifindex));
+            memcpy(&index, RTA_DATA(item), sizeof(index));
         }
     }
+    struct ifreq device = {0};
     if ((!ipv4 && (route->rtm_family != AF_INET6 || is_ipv6_link_local(to.bytes))) ||
         (route->rtm_type != RTN_UNICAST && route->rtm_type != RTN_LOCAL) ||
-        ioctl(netdevs->socket, SIOCGIFNAME, &device) != 0) {
+        !name_device(netdevs, index, &device)) {
         return;
     }
     ux_netdev_t *netdev = find_netdev(netdevs, device.ifr_name);
@@ -178,14 +190,14 @@ static void add_route(netdevs_t *netdevs, const struct nlmsghdr *message)
                   network_text(netdevs->arena, route->rtm_family, to.bytes, to.prefix));
 }
 
-/* UCX looks at every routing table, and only netlink shows them all. */
-static void read_routes(netdevs_t *netdevs)
+/* Passes `add` each entry of one of the kernel's lists. */
+static void read_list(netdevs_t *netdevs, uint16_t question,
+                      void (*add)(netdevs_t *, const struct nlmsghdr *))
 {
     const struct {
         struct nlmsghdr header;
         struct rtmsg all;
-    } request = {
-        .header = {sizeof(request), RTM_GETROUTE, .nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP}};
+    } request = {.header = {sizeof(request), question, .nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP}};
     if (send(netdevs->socket, &request, sizeof(request), 0) < 0) {
         return;
     }
@@ -193,10 +205,10 @@ static void read_routes(netdevs_t *netdevs)
     for (ssize_t size; (size = recv(netdevs->socket, answer, sizeof(answer), 0)) > 0;) {
         for (struct nlmsghdr *message = answer; NLMSG_OK(message, size);
              message = NLMSG_NEXT(message, size)) {
-            if (message->nlmsg_type != RTM_NEWROUTE) {
+            if (message->nlmsg_type < NLMSG_MIN_TYPE) {
                 return;
             }
-            add_route(netdevs, message);
+            add(netdevs, message);
         }
     }
 }
@@ -208,20 +220,16 @@ static int compare_names(const void *first, const void *second)
 
 void ux_detect_netdevs(ux_arena_t *arena, ux_machine_t *machine)
 {
-    struct ifaddrs *addresses;
-    if (getifaddrs(&addresses) != 0) {
-        return;
-    }
+    /* Only netlink shows every routing table, as UCX sees them; it is also faster than getifaddrs.
+     */
     netdevs_t netdevs = {arena,
                          .socket = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE)};
-    for (const struct ifaddrs *entry = addresses; entry != NULL; entry = entry->ifa_next) {
-        add_address(&netdevs, entry);
+    if (netdevs.socket < 0) {
+        return;
     }
-    freeifaddrs(addresses);
-    if (netdevs.socket >= 0) {
-        read_routes(&netdevs);
-        close(netdevs.socket);
-    }
+    read_list(&netdevs, RTM_GETADDR, add_address);
+    read_list(&netdevs, RTM_GETROUTE, add_route);
+    close(netdevs.socket);
     if (netdevs.count > 1) {
         qsort(netdevs.items, netdevs.count, sizeof(*netdevs.items), compare_names);
     }

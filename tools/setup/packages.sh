@@ -4,7 +4,7 @@
 # prints what to install, and fails. For `build`, it then prints the libraries' flags, for make.
 set -eu
 
-libraries='json-c yaml-0.1 inih hwloc expat sqlite3 libdw'
+libraries='json-c yaml-0.1 inih expat sqlite3 libdw'
 # Linked into the command where the system has them, so that it starts sooner.
 archives='libjson-c.a libyaml.a libinih.a libexpat.a libsqlite3.a'
 missing=
@@ -27,7 +27,6 @@ find_missing() {
         need_library json-c libjson-c-dev
         need_library yaml-0.1 libyaml-dev
         need_library inih libinih-dev
-        need_library hwloc libhwloc-dev
         need_library expat libexpat1-dev
         need_library sqlite3 libsqlite3-dev
         need_library libxxhash libxxhash-dev
