@@ -69,7 +69,7 @@ static void of_mapping(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer,
 
 /*
  * Where mapped keys carry a device, all keys take it from the memory handle, and a handle from the
- * registration cache has none. The distances still come from the buffer itself.
+ * registration cache has none.  A key with no device has no distances.
  */
 void ux_rkey_of_handshake(const ux_endpoint_t *endpoint, const ux_buffer_t *buffer, uint64_t packed,
                           bool fragment, ux_rkey_t *rkey)
@@ -83,7 +83,7 @@ void ux_rkey_of_handshake(const ux_endpoint_t *endpoint, const ux_buffer_t *buff
     if (from_handle ? fragment || !owner->rcache : !fragment) {
         name_device(owner, buffer, packed, rkey);
     }
-    if (!fragment) {
+    if (rkey->sys_dev != UX_NO_DEVICE && !fragment) {
         uint64_t devices = 0;
         UX_FOR_EACH_BIT (md, packed) {
             devices |= owner->domains[md].sys_devices;

@@ -76,7 +76,7 @@ static const ux_rkey_t *find_key(const ux_selector_t *selector, key_name_t name)
     return NULL;
 }
 
-/* `to_lanes` is NULL for a key with no distances. */
+/* `to_lanes` is not read for memory on no device. */
 static const ux_rkey_t *add_key(ux_selector_t *selector, key_name_t name,
                                 const ux_distance_t *to_lanes)
 {
@@ -90,7 +90,7 @@ static const ux_rkey_t *add_key(ux_selector_t *selector, key_name_t name,
     key->flush = name.flush;
     for (unsigned i = 0; i < endpoint->lane_count; i++) {
         key->lane_distances[i] =
-            to_lanes != NULL ? to_lanes[i] : endpoint->worker->uct->topology.none;
+            name.sys_dev == UX_NO_DEVICE ? endpoint->worker->uct->topology.none : to_lanes[i];
     }
     known->next = selector->keys;
     selector->keys = known;
@@ -102,11 +102,7 @@ static const ux_rkey_t *key_for(ux_nesting_t *nesting, uint64_t mds, ux_memory_t
     ux_selector_t *selector = (ux_selector_t *)nesting;
     const key_name_t name = {.mds = mds, .mem_type = memory.type, .sys_dev = memory.sys_dev};
     const ux_rkey_t *known = find_key(selector, name);
-    if (known != NULL) {
-        return known;
-    }
-    return add_key(selector, name,
-                   memory.sys_dev != UX_NO_DEVICE ? distances(nesting, memory.sys_dev) : NULL);
+    return known != NULL ? known : add_key(selector, name, distances(nesting, memory.sys_dev));
 }
 
 static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t *key,

@@ -48,7 +48,9 @@ static unsigned transfer_copies(const ux_candidate_t *candidate, unsigned local,
     const ux_rule_t *rule = candidate->rule;
     const bool replies = (rule->flags & UX_RULE_COPIES_REPLY) &&
                          !ux_cpu_can_access(candidate->table->question.reply.type);
-    const bool packs = rule->copy != UX_NO_COPY && !ux_cpu_can_access(local);
+    /* An atomic reads its operand inside the caller's own call, even if it then has to wait. */
+    const bool packs =
+        rule->copy != UX_NO_COPY && !(rule->ops & ATOMICS) && !ux_cpu_can_access(local);
     /* The peer's CPU applies an emulated atomic in place, whatever the memory. */
     const bool unpacks = !(rule->flags & UX_RULE_REMOTE_ACCESS) && !(rule->ops & ATOMICS) &&
                          !ux_cpu_can_access(remote);

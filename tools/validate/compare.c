@@ -73,7 +73,7 @@ static const char *full_title(ux_arena_t *arena, const ux_table_t *table)
     return ux_format(arena, "%s %s", locality ? locality : "", table->title ? table->title : "");
 }
 
-static unsigned observed_copies(const ux_live_transfer_t *transfer)
+unsigned ux_observed_copies(const ux_live_transfer_t *transfer)
 {
     return (transfer->initiator_progress_copy ? UX_TRAIT_LOCAL_PROGRESS_COPY : 0) |
            (transfer->target_progress_copy ? UX_TRAIT_REMOTE_PROGRESS_COPY : 0);
@@ -101,7 +101,7 @@ static bool find_unexpected_copy(ux_arena_t *arena, const ux_live_report_t *repo
         }
         const ux_range_t *range = ux_table_find(mismatch->predicted, transfer->size);
         const unsigned unexpected =
-            observed_copies(transfer) & ~allowed_copies(mismatch->predicted, range);
+            ux_observed_copies(transfer) & ~allowed_copies(mismatch->predicted, range);
         if (unexpected) {
             const char *traits = ux_names_text(arena, ux_trait_names, unexpected, " or ");
             mismatch->predicted_text = ux_format(arena, "no %s in %s", traits,
@@ -110,7 +110,7 @@ static bool find_unexpected_copy(ux_arena_t *arena, const ux_live_report_t *repo
                 ux_format(arena, "a transfer of %" PRIu64 " bytes made that copy", transfer->size);
             return true;
         }
-        comparison->copies_confirmed += observed_copies(transfer) != 0;
+        comparison->copies_confirmed += ux_observed_copies(transfer) != 0;
     }
     return false;
 }

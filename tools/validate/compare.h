@@ -50,6 +50,9 @@ ux_status_t ux_expect(ux_arena_t *arena, const ux_scenario_t *scenario, ux_expec
 ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
                            const ux_live_result_t *live);
 
+/* The UX_TRAIT_* of the copies that a real transfer made under progress. */
+unsigned ux_observed_copies(const ux_live_transfer_t *transfer);
+
 /* Whether the table has a row with the same bounds, mark, description, lanes and protocol. */
 bool ux_table_has_row(const ux_table_t *table, const ux_range_t *row);
 
