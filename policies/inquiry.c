@@ -243,9 +243,12 @@ ux_status_t ux_inquiry_answer(ux_arena_t *arena, ux_arena_t *lasting, const ux_s
                          .endpoint = prediction->endpoint};
     UX_TRY(open_selector(&inquiry, scenario, error));
     ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
-    inquiry_t peer = {0};
     for (size_t i = 0; i < scenario->query_count; i++) {
         UX_TRY(answer(&inquiry, &scenario->queries[i], &tables[i], error));
+    }
+    /* Only now, since the keys that a rendezvous adds would change the tables after it. */
+    inquiry_t peer = {0};
+    for (size_t i = 0; i < scenario->query_count; i++) {
         /* Where the peer cannot be asked, rows keep the traits of UCX's estimate. */
         if (tables[i].range_count > 0 && depends_on_peer(&inquiry, &tables[i]) &&
             (peer.selector != NULL || ask_peer(&inquiry, lasting, scenario, prediction, &peer))) {
