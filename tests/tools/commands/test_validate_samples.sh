@@ -8,7 +8,7 @@ size=${SAMPLE:-10}
 # Usage: sample_each_release ORACLE [ARGUMENT...]
 # On hosts of our own, where every release can use TCP. LAUNCHER stands for the second one.
 sample_each_release() {
-    local release seed=0
+    local release seed=0 tables=0
     need_namespaces
     for release in $(ucxplain --version --json | jq -r '.releases[] | select(.validated) | .ucx'); do
         need_ucx "$release"
@@ -16,9 +16,10 @@ sample_each_release() {
         run 0 on_two_hosts bash -c 'ucxplain validate "${@/#LAUNCHER/$UX_LAUNCHER}"' - --json \
             --ucx-prefix "$ucx" --random "$size" --seed $((++seed)) --patience 1 --oracle "$@"
         expect_json ".profile == \"$release\" and .oracle == \"$1\" and .mismatches == 0 and
-            .scenarios == $size and .tables_compared > 0"
+            .scenarios == $size"
+        tables=$((tables + $(jq .tables_compared "$out")))
     done
-    ((seed > 0)) || fail "no release is validated"
+    ((tables >= size * seed && seed > 0)) || fail "only $tables tables were compared"
 }
 
 test_host() {
