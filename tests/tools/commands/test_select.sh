@@ -22,6 +22,12 @@ test_describes_this_machine_by_itself() {
     expect_out "self/memory"
 }
 
+test_loads_neither_ucx_nor_cuda_nor_what_few_commands_need() {
+    LD_DEBUG=files run 0 ucxplain select --machine dgx-h100 --mem cuda
+    expect_err "file=libc.so"
+    ! grep -E 'file=lib(uc[mpst]|cuda|nvidia|dw)' "$err" || fail "it loads too much"
+}
+
 test_prints_ucxs_layout_for_each_release() {
     run 0 ucxplain select --machine laptop --op tag_send --format ucx
     expect_out "| 5029..inf | (?) rendezvous zero-copy read from remote | cma/memory  |"

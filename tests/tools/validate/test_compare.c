@@ -26,7 +26,7 @@ static void reset(pair_t *pair)
     pair->live = pair->predicted;
     pair->live.ranges = pair->live_rows;
     const ux_tables_t predicted = {.tables = &pair->predicted, .table_count = 1};
-    pair->expected = (ux_expectation_t){UX_OUTCOME_OK, "", predicted, predicted};
+    pair->expected = (ux_expectation_t){.verdict = "", .local = predicted, .remote = predicted};
     pair->result = (ux_live_result_t){.phase = UX_PHASE_DONE,
                                       .message = "message",
                                       .local.tables = predicted,
