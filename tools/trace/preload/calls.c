@@ -3,18 +3,18 @@
 
 typedef ux_ucp_request_param_t param_t;
 
-static inline void note_request(ux_note_t *note, const void *buffer, size_t count,
-                                const param_t *param)
+UX_HOT void note_request(ux_note_t *note, const void *buffer, size_t count, const param_t *param)
 {
     const uint32_t given = param->op_attr_mask;
-    note->route.kind.flags |= (given & UX_UCP_OP_FAST_COMPLETION ? UX_FLAG_FAST_COMPLETION : 0) |
-                              (given & UX_UCP_OP_MULTI ? UX_FLAG_MULTI : 0);
+    UX_NOTE_SET(note, flags,
+                (given & UX_UCP_OP_FAST_COMPLETION ? UX_FLAG_FAST_COMPLETION : 0) |
+                    (given & UX_UCP_OP_MULTI ? UX_FLAG_MULTI : 0));
     ux_note_data(note, buffer, count, given & UX_UCP_OP_DATATYPE ? param->datatype : UX_UCP_BYTES,
                  given & UX_UCP_OP_MEMORY_TYPE ? param->memory_type : UX_MEM_UNKNOWN);
 }
 
 /* Any call that follows comes from the program's own callbacks. */
-static inline bool is_counted(const void *ep, const void *subject)
+UX_HOT bool is_counted(const void *ep, const void *subject)
 {
     const bool counted = ux_continues_older_call(ep, subject);
     if (counted) {
@@ -23,7 +23,7 @@ static inline bool is_counted(const void *ep, const void *subject)
     return counted;
 }
 
-static inline void *end(const ux_note_t *note, void *request)
+UX_HOT void *end(const ux_note_t *note, void *request)
 {
     ux_note_end(note, !ux_ucp_is_error(request));
     return request;
@@ -74,7 +74,7 @@ void *ucp_stream_send_nbx(void *ep, const void *buffer, size_t count, const para
 }
 
 /* A put of a scatter-gather list has its keys in the parameters. They all share a configuration. */
-static ux_note_t begin_listed_put(const void *ep, size_t count, const param_t *param)
+UX_HOT ux_note_t begin_listed_put(const void *ep, size_t count, const param_t *param)
 {
     const ux_ucp_remote_sgl_t *list =
         ux_has_all(param->op_attr_mask, UX_UCP_OP_REMOTE_LIST) ? param->remote : NULL;
@@ -117,7 +117,7 @@ void *ucp_atomic_op_nbx(void *ep, unsigned opcode, const void *buffer, size_t co
         ux_note_begin(fetches ? ux_fetching_op(opcode) : UX_OP_AMO_POST, ep, rkey, address);
     note_request(&note, buffer, count, param);
     if (fetches) {
-        note.route.kind.reply_mem = ux_note_memory(&note, param->reply_buffer, note.size);
+        UX_NOTE_SET(&note, reply_mem, ux_note_memory(&note, param->reply_buffer, note.size));
     }
     return end(&note, ux_real.ucp_atomic_op_nbx(ep, opcode, buffer, count, address, rkey, param));
 }

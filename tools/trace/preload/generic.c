@@ -9,13 +9,13 @@ typedef struct packer {
     void *context;
 } packer_t;
 
-UX_PER_THREAD uint64_t *ux_awaited_size;
+UX_PER_THREAD ux_packing_t ux_packing;
 
 static void *measured(const packer_t *packer, void *state)
 {
-    if (ux_awaited_size) {
-        *ux_awaited_size += packer->ops.packed_size(state);
-        ux_awaited_size = NULL;
+    if (ux_packing.awaited) {
+        ux_packing.size += packer->ops.packed_size(state);
+        ux_packing.awaited = false;
     }
     return state;
 }

@@ -4,7 +4,11 @@
 
 #include "tools/trace/preload/real.h"
 
-/* If set, the next packing that this thread starts adds its size there, and clears the pointer. */
-extern UX_PER_THREAD uint64_t *ux_awaited_size;
+typedef struct ux_packing {
+    bool awaited; /* the next packing that this thread starts adds its size, and clears this */
+    uint64_t size;
+} ux_packing_t;
+
+extern UX_PER_THREAD ux_packing_t ux_packing;
 
 #endif

@@ -1,12 +1,12 @@
 /* Stands in for the older calls that select a protocol. */
 #include "tools/trace/preload/note.h"
 
-static inline bool pointer_accepted(const void *request)
+UX_HOT bool pointer_accepted(const void *request)
 {
     return !ux_ucp_is_error(request);
 }
 
-static inline bool status_accepted(ucs_status_t status)
+UX_HOT bool status_accepted(ucs_status_t status)
 {
     return status >= UCS_OK;
 }
@@ -27,22 +27,22 @@ static inline bool status_accepted(ucs_status_t status)
 #define ACCEPTED(result) \
     _Generic(result, ucs_status_t : status_accepted, default : pointer_accepted)(result)
 
-static void note_send(ux_note_t *note, ux_op_t op, unsigned flags, const void *ep,
+UX_HOT void note_send(ux_note_t *note, ux_op_t op, unsigned flags, const void *ep,
                       const void *buffer, size_t count, uint64_t type)
 {
     *note = ux_note_begin(op, ep, NULL, 0);
-    note->route.kind.flags = flags;
+    UX_NOTE_SET(note, flags, flags);
     ux_note_data(note, buffer, count, type, UX_MEM_UNKNOWN);
 }
 
-static void note_am(ux_note_t *note, unsigned flags, const void *ep, const void *buffer,
+UX_HOT void note_am(ux_note_t *note, unsigned flags, const void *ep, const void *buffer,
                     size_t count, uint64_t type)
 {
     *note = ux_note_begin_am(ep, flags);
     ux_note_data(note, buffer, count, type, UX_MEM_UNKNOWN);
 }
 
-static void note_access(ux_note_t *note, ux_op_t op, const void *ep, const void *buffer,
+UX_HOT void note_access(ux_note_t *note, ux_op_t op, const void *ep, const void *buffer,
                         size_t size, uint64_t address, void *rkey)
 {
     *note = ux_note_begin(op, ep, rkey, address);
@@ -50,11 +50,11 @@ static void note_access(ux_note_t *note, ux_op_t op, const void *ep, const void 
 }
 
 /* The operand of these atomics is passed by value, so it is in the host's memory. */
-static void note_atomic(ux_note_t *note, ux_op_t op, const void *ep, const void *reply, size_t size,
+UX_HOT void note_atomic(ux_note_t *note, ux_op_t op, const void *ep, const void *reply, size_t size,
                         uint64_t address, void *rkey)
 {
     note_access(note, op, ep, NULL, size, address, rkey);
-    note->route.kind.reply_mem = ux_note_memory(note, reply, size);
+    UX_NOTE_SET(note, reply_mem, ux_note_memory(note, reply, size));
 }
 
 void *ucp_tag_send_nb(void *ep, const void *buffer, size_t count, uint64_t type, uint64_t tag,

@@ -18,29 +18,29 @@ ux_mem_type_t ux_note_detect(void *context, const void *buffer, size_t size)
     return info.type < ux_real.abi->mem_type_count ? info.type : UX_MEM_UNKNOWN;
 }
 
-ux_ucp_iov_t ux_note_scattered(ux_note_t *note, const void *buffer, size_t count, uint64_t type)
+ux_scattered_t ux_note_scattered(const void *buffer, size_t count, uint64_t type)
 {
-    ux_ucp_iov_t first = {0};
+    ux_scattered_t data = {.kind.bits = 0};
     const unsigned class = type & UX_UCP_DATATYPE_CLASS;
     if (class == UX_UCP_GENERIC) {
-        note->route.kind.datatype = UX_DATATYPE_GENERIC;
-        ux_awaited_size = &note->size;
-        return first;
+        data.kind.datatype = UX_DATATYPE_GENERIC;
+        ux_packing.awaited = true;
+        return data;
     }
     const ux_ucp_local_sgl_t *list = buffer;
     const bool is_list = class == UX_UCP_SGL && list && //
                          ux_has_all(list->field_mask, UX_UCP_LOCAL_SGL_FIELDS);
     if (class == UX_UCP_IOV) {
-        note->route.kind.datatype = UX_DATATYPE_IOV;
-        note->route.kind.iov_count = UX_MIN(count, UINT8_MAX); /* as UCX caps it */
+        data.kind.datatype = UX_DATATYPE_IOV;
+        data.kind.iov_count = UX_MIN(count, UINT8_MAX); /* as UCX caps it */
     } else {
-        note->route.kind.datatype = is_list ? UX_DATATYPE_SGL : UX_DATATYPE_COUNT;
+        data.kind.datatype = is_list ? UX_DATATYPE_SGL : UX_DATATYPE_COUNT;
     }
     for (size_t i = 0; buffer && i < count && (is_list || class == UX_UCP_IOV); i++) {
         const ux_ucp_iov_t segment = is_list ? (ux_ucp_iov_t){list->buffers[i], list->lengths[i]}
                                              : ((const ux_ucp_iov_t *)buffer)[i];
-        note->size += segment.length;
-        first = first.length == 0 ? segment : first;
+        data.size += segment.length;
+        data.first = data.first.length == 0 ? segment : data.first;
     }
-    return first;
+    return data;
 }

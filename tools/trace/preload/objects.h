@@ -26,7 +26,7 @@ typedef struct ux_object {
 } ux_object_t;
 
 /* Goes up when a worker is destroyed, since another may then get its address. */
-extern unsigned ux_objects_generation;
+extern UX_HIDDEN unsigned ux_objects_generation;
 
 /* Hold the lock for the other three, and while using an object. Never call UCX under it. */
 void ux_objects_lock(void);

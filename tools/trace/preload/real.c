@@ -3,6 +3,7 @@
 #include "engine/base/numbers.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,14 @@ static void *hold_library(const void *symbol)
     return dladdr(symbol, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
 }
 
+static void locate_indexes(const ux_abi_t *abi)
+{
+    ux_real.config_offset = abi->config_index_offset;
+    ux_real.config_mask = UX_BIT(CHAR_BIT * abi->config_index_size) - 1;
+    ux_real.key_mask = UINT8_MAX << CHAR_BIT * UX_UCP_RKEY_MEM_TYPE_OFFSET |
+                       ux_real.config_mask << CHAR_BIT * UX_UCP_RKEY_INDEX_OFFSET;
+}
+
 /* Threads that get here together store the same values, so there is no lock to deadlock on. */
 static void bind_to(const void *marker)
 {
@@ -53,6 +62,9 @@ static void bind_to(const void *marker)
     const char *version = ux_real.ucp_get_version_string ? ux_real.ucp_get_version_string() : "";
     const bool has_internals = ux_real.ucp_ep_config_name && ux_real.ucp_memory_detect_slowpath;
     ux_real.abi = has_internals && ux_abi_is_known(version) ? ux_abi_nearest(version) : NULL;
+    if (ux_real.abi) {
+        locate_indexes(ux_real.abi);
+    }
     dlerror();
     __atomic_store_n(&bound, true, __ATOMIC_RELEASE);
 }

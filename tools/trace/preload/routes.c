@@ -1,46 +1,11 @@
-/*
- * UCX gives one configuration index to all endpoints that are alike, and one to all remote keys. A
- * job has few of them however large it is, so each thread caches routes by those indexes.
- */
 #include "tools/trace/preload/routes.h"
 
 #include "engine/base/numbers.h"
 #include "tools/trace/preload/contexts.h"
-#include "tools/trace/preload/objects.h"
 
-#include <string.h>
+UX_PER_THREAD ux_cached_route_t ux_route_cache[1 << UX_ROUTE_CACHE_BITS];
 
-enum {
-    CACHE_BITS = 6,
-    HAS_KEY = 1 << 24
-};
-
-typedef struct cached {
-    const void *worker;
-    uint64_t configs;
-    unsigned generation;
-    ux_route_t route;
-} cached_t;
-
-static UX_PER_THREAD cached_t cache[1 << CACHE_BITS];
-
-static inline void *worker_of(const void *ep)
-{
-    return *(void *const *)ep;
-}
-
-static inline unsigned index_at(const void *object, size_t offset)
-{
-    const uint8_t *place = (const uint8_t *)object + offset;
-    return ux_real.abi->config_index_size == 1 ? *place : *(const uint16_t *)place;
-}
-
-static inline unsigned config_of(const void *ep)
-{
-    return ux_real.abi ? index_at(ep, ux_real.abi->config_index_offset) : 0;
-}
-
-static inline unsigned memory_of(const void *rkey)
+static unsigned memory_of(const void *rkey)
 {
     const unsigned type = ((const uint8_t *)rkey)[UX_UCP_RKEY_MEM_TYPE_OFFSET];
     return ux_real.abi && type < ux_real.abi->mem_type_count ? type : UX_MEM_UNKNOWN;
@@ -52,7 +17,7 @@ static ux_peer_t peer_of(const void *ep)
     static const char *const endings[] = {"self cfg", "intra-node cfg", "inter-node cfg"};
     ux_ucp_text_t text;
     ux_real.ucs_string_buffer_init(&text);
-    ux_real.ucp_ep_config_name(worker_of(ep), config_of(ep), &text);
+    ux_real.ucp_ep_config_name(ux_worker_of(ep), ux_config_of(ep), &text);
     const char *title = ux_real.ucs_string_buffer_cstr(&text), *mark = strrchr(title, '#');
     ux_peer_t peer = UX_PEER_COUNT;
     for (size_t i = 0; mark && i < UX_COUNT(endings); i++) {
@@ -67,11 +32,10 @@ static ux_peer_t peer_of(const void *ep)
 
 static uint64_t config_bit(const void *ep)
 {
-    return ux_real.abi && config_of(ep) < 64 ? UX_BIT(config_of(ep)) : 0;
+    return ux_real.abi && ux_config_of(ep) < 64 ? UX_BIT(ux_config_of(ep)) : 0;
 }
 
-static __attribute__((noinline)) ux_route_t describe(const void *ep, void *rkey,
-                                                     uint64_t remote_address)
+ux_route_t ux_route_describe(const void *ep, void *rkey, uint64_t remote_address)
 {
     ux_route_t route = {.kind.bits = 0};
     route.kind.context = UX_TRACE_NO_CONTEXT;
@@ -84,7 +48,7 @@ static __attribute__((noinline)) ux_route_t describe(const void *ep, void *rkey,
                                       ux_real.ucp_rkey_ptr(rkey, remote_address, &mapped) == UCS_OK;
     }
     ux_objects_lock();
-    const ux_object_t *worker = ux_object_find((uintptr_t)worker_of(ep));
+    const ux_object_t *worker = ux_object_find((uintptr_t)ux_worker_of(ep));
     if (worker) {
         route.kind.context = worker->context;
         route.context = worker->host_only ? NULL : worker->context_handle;
@@ -95,23 +59,6 @@ static __attribute__((noinline)) ux_route_t describe(const void *ep, void *rkey,
     }
     ux_objects_unlock();
     return route;
-}
-
-ux_route_t ux_route_find(const void *ep, void *rkey, uint64_t remote_address)
-{
-    const void *worker = worker_of(ep);
-    uint64_t configs = (uint64_t)config_of(ep) << 32;
-    if (rkey) {
-        configs |= HAS_KEY | memory_of(rkey) << 16;
-        configs |= ux_real.abi ? index_at(rkey, UX_UCP_RKEY_INDEX_OFFSET) : 0;
-    }
-    const unsigned generation = __atomic_load_n(&ux_objects_generation, __ATOMIC_RELAXED);
-    const uint64_t hash = ((uintptr_t)worker + configs) * UINT64_C(0x9e3779b97f4a7c15);
-    cached_t *entry = &cache[hash >> (64 - CACHE_BITS)];
-    if (entry->worker != worker || entry->configs != configs || entry->generation != generation) {
-        *entry = (cached_t){worker, configs, generation, describe(ep, rkey, remote_address)};
-    }
-    return entry->route;
 }
 
 ucs_status_t ucp_worker_create(void *context_handle, const void *params, void **worker_p)

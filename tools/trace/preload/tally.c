@@ -6,28 +6,14 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
-enum {
-    INDEX_BITS = 17,
-    CAPACITY = 60000
-};
-
 /* As the table fills, a size that has no counter yet shares one with more and more neighbours. */
 static const struct {
     unsigned limit; /* of counters in use */
     unsigned significant_bits;
-} grains[] = {{32768, 64}, {49152, 9}, {57344, 1}, {CAPACITY, 0}};
+} grains[] = {{32768, 64}, {49152, 9}, {57344, 1}, {UX_TALLY_CAPACITY, 0}};
 
-/* Pages are touched only as they are needed. */
-typedef struct tally {
-    struct tally *next;
-    bool taken;
-    unsigned used;
-    ux_counter_t counters[CAPACITY];
-    uint16_t index[1 << INDEX_BITS]; /* open addressing: a counter's position plus one */
-} tally_t;
-
-static UX_PER_THREAD tally_t *own;
-static tally_t *tallies;
+UX_PER_THREAD ux_tally_t *ux_own_tally;
+static ux_tally_t *tallies;
 static uint64_t lost;
 static pthread_key_t owner_key;
 static bool has_owner_key;
@@ -35,8 +21,8 @@ static bool has_owner_key;
 /* A table outlives its thread and serves a later one, so memory follows the peak of threads. */
 static void hand_back(void *table)
 {
-    own = NULL;
-    __atomic_store_n(&((tally_t *)table)->taken, false, __ATOMIC_RELEASE);
+    ux_own_tally = NULL;
+    __atomic_store_n(&((ux_tally_t *)table)->taken, false, __ATOMIC_RELEASE);
 }
 
 static void create_owner_key(void)
@@ -44,9 +30,9 @@ static void create_owner_key(void)
     has_owner_key = pthread_key_create(&owner_key, hand_back) == 0;
 }
 
-static tally_t *create_table(void)
+static ux_tally_t *create_table(void)
 {
-    tally_t *table =
+    ux_tally_t *table =
         mmap(NULL, sizeof(*table), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (table == MAP_FAILED) {
         return NULL;
@@ -59,42 +45,21 @@ static tally_t *create_table(void)
     return table;
 }
 
-static __attribute__((noinline)) tally_t *take_table(void)
+static ux_tally_t *take_table(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const int saved_errno = errno;
-    tally_t *table = __atomic_load_n(&tallies, __ATOMIC_ACQUIRE);
+    ux_tally_t *table = __atomic_load_n(&tallies, __ATOMIC_ACQUIRE);
     while (table && __atomic_exchange_n(&table->taken, true, __ATOMIC_ACQUIRE)) {
         table = table->next;
     }
-    own = table ? table : create_table();
+    ux_own_tally = table ? table : create_table();
     pthread_once(&once, create_owner_key);
     if (has_owner_key) {
-        pthread_setspecific(owner_key, own);
+        pthread_setspecific(owner_key, ux_own_tally);
     }
     errno = saved_errno;
-    return own;
-}
-
-/* The index entry of a counter, or the empty one where it belongs. */
-static inline uint16_t *find(tally_t *table, ux_call_kind_t kind, uint64_t size)
-{
-    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
-    size_t at = (kind.bits * golden + size) * golden >> (64 - INDEX_BITS);
-    for (; table->index[at] != 0; at = (at + 1) % UX_COUNT(table->index)) {
-        const ux_counter_t *counter = &table->counters[table->index[at] - 1];
-        if (counter->kind.bits == kind.bits && counter->size == size) {
-            break;
-        }
-    }
-    return &table->index[at];
-}
-
-/* Only the owner writes, but another thread may be saving the trace. */
-static inline void count(ux_counter_t *counter, uint64_t size)
-{
-    __atomic_store_n(&counter->count, counter->count + 1, __ATOMIC_RELAXED);
-    __atomic_store_n(&counter->bytes, counter->bytes + size, __ATOMIC_RELAXED);
+    return ux_own_tally;
 }
 
 static uint64_t round_down(uint64_t size, unsigned significant_bits)
@@ -104,13 +69,13 @@ static uint64_t round_down(uint64_t size, unsigned significant_bits)
     return dropped < 64 ? size >> dropped << dropped : 0;
 }
 
-static __attribute__((noinline)) void add_new_size(tally_t *table, ux_call_kind_t kind,
-                                                   uint64_t size)
+void ux_tally_add_new(ux_call_kind_t kind, uint64_t size)
 {
-    for (unsigned grain = 0; grain < UX_COUNT(grains); grain++) {
+    ux_tally_t *table = ux_own_tally ? ux_own_tally : take_table();
+    for (unsigned grain = 0; table && grain < UX_COUNT(grains); grain++) {
         kind.coarseness = grain;
         const uint64_t rounded = round_down(size, grains[grain].significant_bits);
-        uint16_t *entry = find(table, kind, rounded);
+        uint16_t *entry = ux_tally_find(table, kind, rounded);
         if (*entry == 0 && table->used < grains[grain].limit) {
             table->counters[table->used] = (ux_counter_t){kind, rounded, size, size, 0, 0};
             *entry = table->used + 1;
@@ -120,31 +85,17 @@ static __attribute__((noinline)) void add_new_size(tally_t *table, ux_call_kind_
             ux_counter_t *counter = &table->counters[*entry - 1];
             __atomic_store_n(&counter->min, UX_MIN(counter->min, size), __ATOMIC_RELAXED);
             __atomic_store_n(&counter->max, UX_MAX(counter->max, size), __ATOMIC_RELAXED);
-            count(counter, size);
+            ux_counter_add(counter, size);
             return;
         }
     }
     ux_tally_lose();
 }
 
-void ux_tally_add(ux_call_kind_t kind, uint64_t size)
-{
-    tally_t *table = own ? own : take_table();
-    if (!table) {
-        ux_tally_lose();
-        return;
-    }
-    const uint16_t entry = *find(table, kind, size);
-    if (entry != 0) {
-        count(&table->counters[entry - 1], size);
-    } else {
-        add_new_size(table, kind, size);
-    }
-}
-
 void ux_tally_visit(void (*visit)(const ux_counter_t *counter, void *data), void *data)
 {
-    for (tally_t *table = __atomic_load_n(&tallies, __ATOMIC_ACQUIRE); table; table = table->next) {
+    for (ux_tally_t *table = __atomic_load_n(&tallies, __ATOMIC_ACQUIRE); table;
+         table = table->next) {
         const unsigned used = __atomic_load_n(&table->used, __ATOMIC_ACQUIRE);
         for (const ux_counter_t *live = table->counters; live < table->counters + used; live++) {
             const ux_counter_t copy = {
@@ -172,6 +123,6 @@ uint64_t ux_tally_lost(void)
 void ux_tally_restart(void)
 {
     /* The old tables stay mapped, untouched: UCX hooks munmap, and may hold a lock of its own. */
-    tallies = own = NULL;
+    tallies = ux_own_tally = NULL;
     lost = 0;
 }

@@ -1,0 +1,132 @@
+#!/bin/sh
+# Usage: validate-gpu.sh [FOLDER]
+# Checks ucxplain's predictions against each bundled UCX release on this machine's GPU, in under
+# five minutes, using only shared memory, CUDA and the loopback interface. It writes, for each
+# release, into FOLDER (default: gpu-results), which must be new:
+#
+#   machine.json       the capture
+#   CASE.args          a scenario, one argument on each line
+#   CASE.result.json   how real UCX and the prediction compared, on both sides, with real transfers
+#   CASE.tables.json   the tables that real UCX printed
+#
+# Exit status: 0 all agree; 1 a mismatch or a failure; 2 bad usage; 3 no GPU, or out of time.
+set -u
+
+budget=${UCXPLAIN_GPU_SECONDS:-280}
+here=$(dirname "$(readlink -f "$0")")
+results=${1:-gpu-results}
+deadline=$(($(date +%s) + budget))
+failed=0
+unchecked=0
+
+# The most telling cases come first, in case time runs short.
+cases='
+cuda --op all --mem cuda --table tag_send:mem=host --table put:mem=host --table get:mem=host
+managed --op all --mem cuda-managed --table put:remote-mem=cuda --table get:remote-mem=cuda
+tcp --op tag_send,am_send,put,get --mem cuda UCX_TLS=tcp,cuda_copy
+self --op tag_send,put,get --mem cuda --peer self
+one-gpu --op tag_send,rndv_recv,put,get --mem cuda --remote-gpu 0 --visible-gpus own
+'
+
+# Usage: step OUTPUT ARGUMENT...
+# Runs ucxplain in the time that is left, and returns its status, which is 3 if time ran out.
+step() {
+    output=$1
+    shift
+    left=$((deadline - $(date +%s)))
+    if [ "$left" -le 0 ]; then
+        echo "out of time" >"$log"
+        return 3
+    fi
+    timeout -k 5 "$left" "$here/bin/ucxplain" "$@" >"$output" 2>"$log" </dev/null
+    status=$?
+    [ -s "$output" ] || rm -f "$output"
+    case $status in
+    124 | 137) echo "out of time" >"$log" && return 3 ;;
+    *) return "$status" ;;
+    esac
+}
+
+# Usage: report NAME STATUS
+report() {
+    case $2 in
+    0) verdict=ok ;;
+    3) verdict='NOT CHECKED' unchecked=1 ;;
+    *) verdict=FAILED failed=1 ;;
+    esac
+    printf '%-8s %-10s %s\n' "$release" "$1" "$verdict" | tee -a "$results/summary.txt"
+    if [ "$2" != 0 ]; then
+        sed 's/^/    /' "$log" | tee -a "$results/summary.txt"
+    fi
+}
+
+capture() {
+    mkdir "$out"
+    step "$out/capture.json" capture --json --ucx-prefix "$prefix" -o "$out/machine.json"
+    report capture $?
+}
+
+# Usage: validate CASE ARGUMENT...
+validate() {
+    name=$1
+    shift
+    [ -e "$out/machine.json" ] || return 0
+    printf '%s\n' "$@" >"$out/$name.args"
+    step "$out/$name.result.json" validate --json --ucx-prefix "$prefix" \
+        --machine "$out/machine.json" "$@"
+    report "$name" $?
+    # This fails, and rightly leaves no tables, where UCX cannot connect.
+    step "$out/$name.tables.json" select --json --ucx-prefix "$prefix" "$@" ||
+        rm -f "$out/$name.tables.json"
+}
+
+for_each_release() {
+    for prefix in "$here"/ucx/*; do
+        release=${prefix##*/}
+        out=$results/$release
+        "$@"
+    done
+}
+
+if [ $# -gt 1 ] || [ "${results#-}" != "$results" ]; then
+    sed -n '2,/^set/s/^# \{0,1\}//p' "$0" >&2
+    exit 2
+fi
+mkdir "$results" || exit 2
+log=$results/log
+
+# The fixtures must not depend on this shell's settings.
+for variable in $(env | sed -n 's/^\(UCX_[A-Za-z0-9_]*\)=.*/\1/p'); do
+    unset "$variable"
+done
+export UCX_NET_DEVICES=lo
+
+if ! step "$results/gpu" select --mem cuda --op tag_send; then
+    echo "There is no usable NVIDIA GPU:" >&2
+    cat "$log" >&2
+    rm -rf "$results"
+    exit 3
+fi
+rm "$results/gpu"
+
+{
+    echo "format 1"
+    if [ -n "${UCXPLAIN_DOUBLE_GPUS:-}" ]; then
+        echo "oracle: the CUDA driver double, not a GPU"
+    else
+        echo "oracle: this machine's GPU"
+    fi
+} | tee "$results/summary.txt"
+
+for_each_release capture
+while read -r line; do
+    # shellcheck disable=SC2086 # A case is a list of words.
+    [ -z "$line" ] || for_each_release validate $line
+done <<EOF
+$cases
+EOF
+rm -f "$log"
+
+[ "$failed" = 0 ] || exit 1
+[ "$unchecked" = 0 ] || exit 3
+echo "Every release agrees with the prediction. The results are in $results."
