@@ -10,7 +10,9 @@ static const ux_field_t gpu_fields[] = {
     UX_FIELD(ux_gpu_t, vendor, CHOICE, "nvidia", .names = vendor_names),
     UX_OBJECT_FIELD(ux_gpu_t, pci, ux_pci_schema),
     UX_FIELD(ux_gpu_t, compute_major, UNSIGNED, "0", .max = 99),
+    UX_FIELD(ux_gpu_t, pidfd, BOOL, "true"),
     UX_FIELD(ux_gpu_t, compute_minor, UNSIGNED, "0", .max = 99),
+    UX_FIELD(ux_gpu_t, pidfd, BOOL, "true"),
     UX_FIELD(ux_gpu_t, gfx, STRING, ""),
     UX_FIELD(ux_gpu_t, memory, U64, "0"),
     UX_FIELD(ux_gpu_t, bar1, U64, "0"),
@@ -25,6 +27,7 @@ static const ux_field_t gpu_fields[] = {
     UX_FIELD(ux_gpu_t, gdrcopy, BOOL, "false"),
     UX_FIELD(ux_gpu_t, nvml, BOOL, "true"),
     UX_FIELD(ux_gpu_t, toolkit, UNSIGNED, "0", .max = 99),
+    UX_FIELD(ux_gpu_t, pidfd, BOOL, "true"),
 };
 
 /* The first fact that is set although only the other vendor's GPUs have it, or NULL. */

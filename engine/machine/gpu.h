@@ -36,6 +36,7 @@ typedef struct ux_gpu {
     bool gdrcopy;          /* the gdrdrv module is loaded, and UCX was built with gdr_copy */
     bool nvml;             /* the management library loads and answers */
     unsigned toolkit;      /* the major CUDA version that the machine's UCX was built with, or 0 */
+    bool pidfd;            /* that UCX was built with pidfd_getfd, to take POSIX handles */
 } ux_gpu_t;
 
 extern const ux_schema_t ux_gpu_schema;

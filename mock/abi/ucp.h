@@ -278,6 +278,7 @@ typedef struct ux_ucp_text {
     each(void, ucs_string_buffer_init, (ux_ucp_text_t *))                                          \
     each(const char *, ucs_string_buffer_cstr, (const ux_ucp_text_t *))                            \
     each(void, ucs_string_buffer_cleanup, (ux_ucp_text_t *))                                       \
+    each(ucs_status_t, ucs_memtype_cache_lookup, (const void *, size_t, ux_ucp_memory_info_t *))   \
     each(void, ucp_memory_detect_slowpath, (void *, const void *, size_t, ux_ucp_memory_info_t *)) \
     each(void, ucp_ep_config_name, (void *, unsigned, ux_ucp_text_t *))                            \
     each(ux_ucp_table_set_t *, ucp_proto_select_get, (void *, unsigned, unsigned, void *))         \

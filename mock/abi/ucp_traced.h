@@ -87,7 +87,6 @@ static inline bool ux_ucp_is_error(const void *request)
     each(const char *, ucp_get_version_string, (void))                                             \
     each(ucs_status_t, ucp_context_query, (void *, ux_ucp_context_attr_t *))                       \
     each(ucs_status_t, ucp_rkey_ptr, (void *, uint64_t, void **))                                  \
-    each(ucs_status_t, ucs_memtype_cache_lookup, (const void *, size_t, ux_ucp_memory_info_t *))   \
     UX_UCP_INTERNALS(each)
 // clang-format on
 

@@ -16,7 +16,7 @@ typedef enum ux_mnnvl_rule {
 typedef struct ux_gpu_profile {
     bool distinct_instances; /* GPUs that share a bus id are separate system devices */
     bool takes_direct_path;  /* a GPU can pair with a Data Direct NIC */
-    bool detects_vmm;        /* otherwise VMM memory passes for managed memory */
+    bool detects_vmm;        /* otherwise VMM memory passes for host or managed memory */
 
     bool copy_accesses_host;
     bool copy_refuses_host_to_host;

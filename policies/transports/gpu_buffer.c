@@ -57,9 +57,12 @@ static const char *handle_obstacle(const ux_process_t *process, ux_allocation_t 
     case UX_ALLOCATION_VMM:
         return "the VMM allocation has no exportable handle";
     case UX_ALLOCATION_VMM_POSIX:
-        return profile->ipc_posix_handles
+        if (!profile->ipc_posix_handles) {
+            return "this release cannot share a VMM allocation by its POSIX descriptor";
+        }
+        return ux_gpu_pidfd_build(process, own_gpu(process))
                    ? NULL
-                   : "this release cannot share a VMM allocation by its POSIX descriptor";
+                   : "this build of UCX cannot take a POSIX descriptor from a peer (pidfd=false)";
     case UX_ALLOCATION_VMM_FABRIC:
         break;
     }
@@ -124,7 +127,7 @@ static uint64_t unopenable_mds(const ux_modelled_t *owner, const ux_modelled_t *
 }
 
 ux_buffer_t ux_model_allocation(const ux_modelled_t *owner, const ux_modelled_t *other,
-                                    ux_peer_t peer, ux_mem_type_t type)
+                                ux_peer_t peer, ux_mem_type_t type)
 {
     ux_buffer_t buffer = owner->uct->allocations[type];
     buffer.type = type;
@@ -132,6 +135,13 @@ ux_buffer_t ux_model_allocation(const ux_modelled_t *owner, const ux_modelled_t 
         buffer.unopenable_mds = unopenable_mds(owner, other, peer, own_allocation(owner));
     }
     return buffer;
+}
+
+/* With that cache, memory whose allocation UCX's hooks did not see is taken for the host's. */
+static bool has_type_cache(const ux_settings_t *settings)
+{
+    return ux_setting_ternary(settings, "MEMTYPE_CACHE") != UX_NO &&
+           ux_setting_bool(settings, "MEM_EVENTS");
 }
 
 ux_status_t ux_model_gpu_buffer(const ux_modelled_t *owner, const ux_modelled_t *other,
@@ -152,6 +162,9 @@ ux_status_t ux_model_gpu_buffer(const ux_modelled_t *owner, const ux_modelled_t 
     const unsigned sys_dev = own_sys_dev(owner, gpu);
     const bool mistaken = type == UX_MEM_CUDA && process->allocation != UX_ALLOCATION_PLAIN &&
                           !process->release->gpu->detects_vmm;
+    if (mistaken && has_type_cache(owner->settings)) {
+        return ux_model_buffer(owner, other, peer, UX_MEM_HOST, buffer, error);
+    }
     if (type == UX_MEM_CUDA_MANAGED || mistaken) {
         *buffer = ux_cuda_managed_buffer(owner->settings, uses_dmabuf(owner->uct), sys_dev);
         return UX_OK;

@@ -34,12 +34,22 @@ ux_status_t ux_gpu_check_index(const ux_process_t *process, ux_error_t *error)
     return UX_OK;
 }
 
+/* A fact about the installed release's build says nothing of any other release. */
+static bool runs_installed_build(const ux_process_t *process)
+{
+    const char *installed = process->machine->ucx;
+    return installed[0] == '\0' || strcmp(installed, process->release->version) == 0;
+}
+
 bool ux_gpu_fabric_build(const ux_process_t *process, const ux_gpu_t *gpu)
 {
-    /* The toolkit is a fact about the installed release, and says nothing of any other. */
-    const char *installed = process->machine->ucx;
-    const bool applies = installed[0] == '\0' || strcmp(installed, process->release->version) == 0;
-    return !applies || gpu->toolkit == 0 || gpu->toolkit >= FIRST_FABRIC_TOOLKIT;
+    return !runs_installed_build(process) || gpu->toolkit == 0 ||
+           gpu->toolkit >= FIRST_FABRIC_TOOLKIT;
+}
+
+bool ux_gpu_pidfd_build(const ux_process_t *process, const ux_gpu_t *gpu)
+{
+    return !runs_installed_build(process) || gpu->pidfd;
 }
 
 unsigned ux_gpu_add_devices(ux_builder_t *builder, const ux_gpu_view_t *view)

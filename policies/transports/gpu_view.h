@@ -25,6 +25,9 @@ ux_status_t ux_gpu_check_index(const ux_process_t *process, ux_error_t *error);
 /* Whether the process's UCX was built with a CUDA toolkit that has fabric handles. */
 bool ux_gpu_fabric_build(const ux_process_t *process, const ux_gpu_t *gpu);
 
+/* Whether it was built on a system whose headers have pidfd_getfd. conda-forge's have not. */
+bool ux_gpu_pidfd_build(const ux_process_t *process, const ux_gpu_t *gpu);
+
 /* Makes system devices of the visible GPUs, and returns the current one's. */
 unsigned ux_gpu_add_devices(ux_builder_t *builder, const ux_gpu_view_t *view);
 

@@ -1,4 +1,5 @@
 /* Runs a scenario on real UCX: one probe for self, else a pair. */
+#include "engine/machine/machine.h"
 #include "policies/releases/abi.h"
 #include "tools/live/child.h"
 
@@ -25,6 +26,8 @@ static json_object *run_request(const ux_scenario_t *scenario, const ux_live_opt
     ux_json_add_number(request, "ppn", process->caller.ppn);
     ux_json_add_number(request, "node_local_id", process->caller.node_local_id);
     ux_json_add_number(request, "allocation", process->allocation);
+    json_object_object_add(request, "ticks",
+                           json_object_new_double(process->machine->cpu.ticks_per_second));
     ux_message_add_bytes(request, "prefix", process->caller.prefix);
     json_object *queries = ux_json_add_array(request, "queries");
     for (size_t i = 0; i < scenario->query_count; i++) {

@@ -174,30 +174,41 @@ ux_status_t ux_detect_gpus(ux_arena_t *arena, ux_gpu_t **gpus_p, size_t *count_p
     return UX_OK;
 }
 
-/* UCX's memory hooks link to the runtime that they were built with, whose name has its version. */
-static unsigned linked_toolkit(const char *path)
+/* What follows the first string in a binary that starts so, or NULL. */
+static const char *find_string(ux_arena_t *arena, const char *path, const char *start)
 {
-    static const char runtime[] = "libcudart.so.";
     FILE *file = fopen(path, "rbe");
     if (file == NULL) {
-        return 0;
+        return NULL;
     }
     char *text = NULL;
     size_t size = 0;
-    unsigned long major = 0;
-    while (major == 0 && getdelim(&text, &size, '\0', file) > 0) {
-        if (strncmp(text, runtime, sizeof(runtime) - 1) == 0) {
-            major = strtoul(text + sizeof(runtime) - 1, NULL, 10);
+    const char *rest = NULL;
+    while (rest == NULL && getdelim(&text, &size, '\0', file) > 0) {
+        if (strncmp(text, start, strlen(start)) == 0) {
+            rest = ux_strdup(arena, text + strlen(start));
         }
     }
     free(text);
     fclose(file);
+    return rest;
+}
+
+/* UCX's memory hooks link to the runtime that they were built with, whose name has its version. */
+static unsigned linked_toolkit(ux_arena_t *arena, const char *libdir)
+{
+    const char *version =
+        find_string(arena, ux_format(arena, "%s/ucx/libucm_cuda.so.0", libdir), "libcudart.so.");
+    const unsigned long major = version != NULL ? strtoul(version, NULL, 10) : 0;
     return major <= 99 ? (unsigned)major : 0;
 }
 
 void ux_fit_gpus_to_install(ux_arena_t *arena, const char *libdir, ux_machine_t *machine)
 {
-    const unsigned toolkit = linked_toolkit(ux_format(arena, "%s/ucx/libucm_cuda.so.0", libdir));
+    const unsigned toolkit = linked_toolkit(arena, libdir);
+    /* It is a system call with no symbol, so only its error message tells. */
+    const bool has_pidfd = find_string(arena, ux_format(arena, "%s/ucx/libuct_cuda.so.0", libdir),
+                                       "pidfd_getfd(") != NULL;
     const bool has_gdr_copy =
         access(ux_format(arena, "%s/ucx/libuct_cuda_gdrcopy.so.0", libdir), R_OK) == 0;
     ux_gpu_t *gpus = UX_NEW_ARRAY(arena, ux_gpu_t, machine->gpu_count);
@@ -205,6 +216,7 @@ void ux_fit_gpus_to_install(ux_arena_t *arena, const char *libdir, ux_machine_t 
         gpus[i] = machine->gpus[i];
         if (gpus[i].vendor == UX_GPU_NVIDIA) {
             gpus[i].toolkit = toolkit;
+            gpus[i].pidfd = has_pidfd;
             gpus[i].gdrcopy &= has_gdr_copy;
         }
     }

@@ -16,7 +16,7 @@ ux_status_t ux_detect_gpus(ux_arena_t *arena, ux_gpu_t **gpus_p, size_t *count_p
 /* Appends the AMD GPUs that a kernel driver's topology/nodes folder lists. */
 void ux_detect_amd_gpus(ux_arena_t *arena, const char *nodes, ux_gpu_t **gpus, size_t *count);
 
-/* Sets the facts that depend on how the UCX in `libdir` was built: `toolkit` and `gdrcopy`. */
+/* Sets the facts that depend on how the UCX in `libdir` was built: toolkit, gdrcopy and pidfd. */
 void ux_fit_gpus_to_install(ux_arena_t *arena, const char *libdir, ux_machine_t *machine);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tools/probe/library.h"
 
+#include "tools/probe/timer.h"
 #include "tools/probe/watchdog.h"
 
 #include <dlfcn.h>
@@ -96,6 +97,7 @@ void probe_load_ucx(json_object *request)
 {
     /* Each by its path, lest LD_LIBRARY_PATH mix in another UCX; libucm cannot load alone. */
     probe_begin("loading");
+    probe_expect_timer_rate(json_object_get_double(json_object_object_get(request, "ticks")));
     open_libucs(request);
     open_library(request, "libuct.so.0");
     open_library(request, "libucp.so.0");

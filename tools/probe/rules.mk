@@ -11,8 +11,9 @@ $(BUILD)/probe/%.o: %.c
 	@mkdir -p $(@D)
 	$(call SHOW,CC) $(COMPILE)
 
-# See patching.c for the exports. Binding at start keeps the loader out of half-patched functions.
+# See patching.c and timer.c for the exports.
+# Binding at start keeps the loader out of half-patched functions.
 $(BUILD)/ucxplain-probe: $(patsubst %.c,$(BUILD)/probe/%.o,$(PROBE_OWN) $(PROBE_SHARED))
 	$(call SHOW,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed,-z,now \
 		-Wl,--export-dynamic-symbol=sched_yield,--export-dynamic-symbol=gettimeofday \
-		$^ $(LIBS) -pthread -ldl -o $@
+		-Wl,--export-dynamic-symbol=ucs_arch_get_clocks_per_sec $^ $(LIBS) -pthread -ldl -o $@

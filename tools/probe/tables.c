@@ -44,8 +44,13 @@ static place_t place_of(probe_session_t *session, const ux_query_t *query)
 static ux_ucp_memory_info_t detect(probe_session_t *session, probe_role_t role, ux_mem_type_t type)
 {
     ux_ucp_memory_info_t info = {0};
-    internal.ucp_memory_detect_slowpath(session->context, probe_buffer(session, role, type).address,
-                                        session->buffer_size, &info);
+    const void *address = probe_buffer(session, role, type).address;
+    /* With its cache on, UCX asks no driver about memory that its hooks have not seen. */
+    if (type != UX_MEM_HOST && internal.ucs_memtype_cache_lookup(address, session->buffer_size,
+                                                                 &info) == UCS_ERR_NO_ELEM) {
+        address = probe_buffer(session, role, UX_MEM_HOST).address;
+    }
+    internal.ucp_memory_detect_slowpath(session->context, address, session->buffer_size, &info);
     return info;
 }
 

@@ -59,7 +59,10 @@ void mutex_request(mutex_t *mutex)
 void mutex_wait(mutex_t *mutex, void *state, int size)
 {
     if (mutex->must_wait) {
-        MPI_Recv(state, size, MPI_BYTE, MPI_ANY_SOURCE, HANDOVER_TAG, mutex->comm,
+        /* With MPIR_CVAR_NOLOCAL, MPICH 5.0 can miss a message in a receive from any source. */
+        MPI_Status from;
+        MPI_Probe(MPI_ANY_SOURCE, HANDOVER_TAG, mutex->comm, &from);
+        MPI_Recv(state, size, MPI_BYTE, from.MPI_SOURCE, HANDOVER_TAG, mutex->comm,
                  MPI_STATUS_IGNORE);
     }
 }
