@@ -122,6 +122,7 @@ test-programs: all $(TEST_PROGRAMS) $(CHOSEN_UNIT_TESTS)
 # In two steps, since what can be built depends on the headers that the first one installs.
 test:
 	@tools/setup/ucx.sh || echo "The live checks that need it will be skipped." >&2
+	@tools/setup/packages.sh browser || echo "The tests in a browser will be skipped." >&2
 	@$(MAKE) --no-print-directory run-tests
 
 run-tests: test-programs | test-packages

@@ -8,13 +8,11 @@
 #include "tools/validate/oracle.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     USUAL_ROUNDS = 11,
     USUAL_GAIN_PERCENT = 5,
-    MAX_GAIN_PERCENT = 1000,
-    BAR_WIDTH = 30
+    MAX_GAIN_PERCENT = 1000
 };
 
 #define USUAL_MAX_SIZE UX_MIB
@@ -27,21 +25,6 @@ static const ux_option_t options[] = {
     {"sizes", "BYTES,...", "Measure only these sizes", 0},
     {0},
 };
-
-/* On a terminal a bar that is redrawn; in a log, a line for each quarter. */
-static void show_progress(const char *stage, size_t done, size_t total)
-{
-    const bool redraws = isatty(STDERR_FILENO);
-    if (!redraws && done > 0 && done * 4 / total == (done - 1) * 4 / total) {
-        return;
-    }
-    char bar[BAR_WIDTH + 1] = "";
-    for (size_t i = 0; i < BAR_WIDTH; i++) {
-        bar[i] = i < done * BAR_WIDTH / total ? '#' : '.';
-    }
-    fprintf(stderr, "%s%-10s [%s] %zu of %zu pairs%s", redraws ? "\r" : "", stage, bar, done, total,
-            redraws && done < total ? "" : "\n");
-}
 
 static ux_status_t read_size(const char *option, const char *text, uint64_t *size,
                              ux_error_t *error)
@@ -157,7 +140,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     if (!ux_argument(&arguments, "save")) {
         ux_arguments_add(call->arena, &arguments, "save", "tune");
     }
-    ux_tuning_t tuning = {call->arena, ux_live_run, .show_progress = show_progress};
+    ux_tuning_t tuning = {call->arena, ux_live_run, .show_progress = ux_progress_show};
     UX_TRY(prepare(call, &arguments, &tuning, error));
     UX_TRY(ux_tune(&tuning, error));
 

@@ -160,6 +160,8 @@ void ux_diff_add(ux_diff_t *diff, const ux_result_t *before, const ux_result_t *
         diff->before = before;
         diff->after = after;
     }
+    *UX_APPEND(diff->arena, diff->compared, diff->compared_count) =
+        (ux_compared_t){before, after, part};
     diff->incomplete |= before->failure != NULL && after->failure != NULL;
     note_limits(diff, before, "Before");
     note_limits(diff, after, "After");

@@ -22,6 +22,12 @@ typedef struct ux_setting_change {
     ux_impact_t severity;
 } ux_setting_change_t;
 
+/* Two results as they were added. */
+typedef struct ux_compared {
+    const ux_result_t *before, *after;
+    const ux_part_t *part; /* may be NULL */
+} ux_compared_t;
+
 /* Set `arena`, and `workload` if there is one; then add results, and finish. */
 typedef struct ux_diff {
     ux_arena_t *arena;
@@ -31,6 +37,8 @@ typedef struct ux_diff {
     const ux_result_t *before, *after; /* the first that were added */
     ux_table_pair_t *pairs;            /* all that were compared, changed or not */
     size_t pair_count;
+    ux_compared_t *compared;
+    size_t compared_count;
     ux_change_t *changes;
     size_t change_count;
     ux_setting_change_t *settings;

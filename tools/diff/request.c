@@ -72,8 +72,8 @@ static void replace_option(ux_arena_t *arena, const char *name, const ux_strings
     }
 }
 
-static ux_status_t change_arguments(ux_arena_t *arena, const ux_arguments_t *before,
-                                    ux_arguments_t *after, ux_error_t *error)
+ux_status_t ux_change_arguments(ux_arena_t *arena, const ux_arguments_t *before,
+                                ux_arguments_t *after, ux_error_t *error)
 {
     *after = ux_arguments_copy(arena, before);
     if (ux_argument(before, "to-ucx") != NULL || ux_argument(before, "to-ucx-prefix") != NULL) {
@@ -111,7 +111,7 @@ static ux_status_t evaluate_changed(ux_arena_t *arena, ux_scenario_context_t con
                                     ux_error_t *error)
 {
     ux_arguments_t changed;
-    UX_TRY(change_arguments(arena, arguments, &changed, error));
+    UX_TRY(ux_change_arguments(arena, arguments, &changed, error));
     if (context.machine != NULL && ux_argument(&changed, "ucx-prefix") != NULL &&
         ux_argument(&changed, "machine") == NULL && ux_argument(&changed, "oracle") == NULL) {
         return ux_fail(error, UX_BAD_INPUT,

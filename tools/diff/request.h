@@ -10,6 +10,10 @@ extern const ux_option_t ux_change_options[];
 /* Whether the arguments have any of those. */
 bool ux_asks_for_change(const ux_arguments_t *arguments);
 
+/* The arguments of the second side. */
+ux_status_t ux_change_arguments(ux_arena_t *arena, const ux_arguments_t *before,
+                                ux_arguments_t *after, ux_error_t *error);
+
 /* Reads --fail-on. The default is any change. */
 ux_status_t ux_read_gate(const ux_arguments_t *arguments, ux_impact_t *gate, ux_error_t *error);
 

@@ -1,14 +1,9 @@
 /* Machine files, written. */
+#include "tools/files/write_file.h"
 #include "tools/live/uct_json.h"
 #include "tools/machine/facts.h"
 #include "tools/machine/machines.h"
 #include "tools/output/json.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static json_object *value_to_json(ux_arena_t *arena, const ux_field_t *field, const void *object)
 {
@@ -71,53 +66,12 @@ json_object *ux_machine_to_json(const ux_machine_t *machine)
     return json;
 }
 
-/* Closes the stream. Returns 0 or an errno value. */
-static int write_stream(const ux_machine_t *machine, FILE *stream)
+static void print_machine(FILE *stream, const void *machine)
 {
-    if (stream == NULL) {
-        return errno;
-    }
     ux_json_print(stream, ux_machine_to_json(machine));
-    const bool written =
-        fflush(stream) == 0 && !ferror(stream) && (fsync(fileno(stream)) == 0 || errno == EINVAL);
-    const int failure = written ? 0 : errno;
-    return fclose(stream) != 0 && written ? errno : failure;
-}
-
-static int replace_file(const ux_machine_t *machine, const char *path, mode_t mode)
-{
-    char *temporary;
-    if (asprintf(&temporary, "%s.XXXXXX", path) < 0) {
-        return ENOMEM;
-    }
-    const int fd = mkstemp(temporary);
-    int failure = fd < 0 ? errno : 0;
-    if (fd >= 0) {
-        fchmod(fd, mode);
-        failure = write_stream(machine, fdopen(fd, "w"));
-        if (failure != 0 || rename(temporary, path) != 0) {
-            failure = failure != 0 ? failure : errno;
-            unlink(temporary);
-        }
-    }
-    free(temporary);
-    return failure;
 }
 
 ux_status_t ux_machine_write(const ux_machine_t *machine, const char *path, ux_error_t *error)
 {
-    const mode_t mask = umask(0);
-    umask(mask);
-    struct stat old = {.st_mode = S_IFREG | (0666 & ~mask)};
-    stat(path, &old);
-
-    /* A link is followed, and a device or pipe is written to, rather than replaced. */
-    char *target = realpath(path, NULL);
-    const int failure = S_ISREG(old.st_mode)
-                            ? replace_file(machine, target ? target : path, old.st_mode & 0777)
-                            : write_stream(machine, fopen(path, "we"));
-    free(target);
-    return failure == 0
-               ? UX_OK
-               : ux_fail(error, UX_BAD_INPUT, "cannot write %s: %s", path, strerror(failure));
+    return ux_file_write(path, print_machine, machine, error);
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh build|test|lint|fuzz|bench
+# Usage: packages.sh build|test|browser|lint|fuzz|bench
 # Installs the Debian packages that a job needs and that are missing. Without root or apt-get, it
 # prints what to install, and fails. For `build`, it then prints the libraries' flags, for make.
 set -eu
@@ -45,6 +45,10 @@ find_missing() {
         need_program ip iproute2
         need_program /usr/bin/time time
         ;;
+    browser)
+        need_program chromium 'chromium fonts-dejavu-core'
+        need_program npm npm
+        ;;
     lint)
         need_program clang-format clang-format
         need_program clang-tidy clang-tidy
@@ -56,7 +60,7 @@ find_missing() {
             missing="$missing libclang-rt-dev"
         ;;
     *)
-        echo "usage: $0 build|test|lint|fuzz|bench" >&2
+        echo "usage: $0 build|test|browser|lint|fuzz|bench" >&2
         exit 2
         ;;
     esac

@@ -133,15 +133,12 @@ ux_status_t ux_contests_measure(ux_tuning_t *tuning, const char *stage, ux_conte
         *UX_APPEND(tuning->arena, heats, count) =
             make_heat(tuning, contests->items + next, contests->items + contests->count);
     }
-    /* Round by round, so that a busy spell costs each setup one sample rather than one setup all.
-     */
-    const size_t total = count * tuning->rounds;
-    for (size_t done = 0; total > 0 && done <= total; done++) {
+    /* Round by round, so that a busy spell costs each setup one sample, not one setup all. */
+    ux_progress_t progress = {stage, "pairs", .total = count * tuning->rounds};
+    for (size_t done = 0; done < progress.total; done++) {
+        UX_TRY(run_pair(tuning, &heats[done % count], done / count, error));
         if (tuning->show_progress) {
-            tuning->show_progress(stage, done, total);
-        }
-        if (done < total) {
-            UX_TRY(run_pair(tuning, &heats[done % count], done / count, error));
+            tuning->show_progress(&progress, done + 1);
         }
     }
     for (size_t i = 0; i < count; i++) {

@@ -4,6 +4,7 @@
 
 #include "tools/cli/arguments.h"
 #include "tools/live/live.h"
+#include "tools/output/progress.h"
 #include "tools/tune/statistics.h"
 
 /* UCX under the scenario's settings and some more. */
@@ -43,8 +44,8 @@ typedef struct ux_tuning {
     size_t size_count;
     size_t rounds;
     double margin; /* the least gain that counts, as a fraction */
-    /* Optional. Called before each stage and after each pair of runs. */
-    void (*show_progress)(const char *stage, size_t done, size_t total);
+    /* Optional. Called after each pair of runs. */
+    void (*show_progress)(ux_progress_t *progress, uint64_t done);
 
     /* The answer. */
     ux_setup_t usual;

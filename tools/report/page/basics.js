@@ -1,0 +1,116 @@
+/* Elements, numbers and the size axis. All text enters the page through `element`. */
+'use strict';
+
+const CONTROLS = /[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+function printable(text) {
+    return String(text).replace(CONTROLS, code => `\\u{${code.charCodeAt(0).toString(16)}}`);
+}
+
+/* element('div.row.first', ...): children are nodes, text or arrays; null and false are left out. */
+function element(selector, ...children) {
+    const [tag, ...classes] = selector.split('.');
+    const node = document.createElement(tag);
+    node.classList.add(...classes);
+    for (const child of children.flat(Infinity)) {
+        if (child !== null && child !== undefined && child !== false) {
+            node.append(child instanceof Node ? child : printable(child));
+        }
+    }
+    return node;
+}
+
+/* A table without the columns that are empty in every row; null if there are no rows. */
+function grid(headings, rows) {
+    const used = cells => cells.filter((_, column) => rows.some(row => row[column]));
+    return rows.length === 0 ? null : element('div.scrolls', element('table',
+        element('thead', element('tr', used(headings).map(text => element('th', text)))),
+        element('tbody', rows.map(row => element('tr', used(row).map(cell => element('td', cell)))))));
+}
+
+function folded(summary, content) {
+    return content && element('details', element('summary', summary), content);
+}
+
+function counted(count, noun) {
+    return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function sizeText(size) {
+    let unit = 0;
+    for (; size >= 1024 && size % 1024 === 0; unit++) {
+        size /= 1024;
+    }
+    return size + ['', 'K', 'M', 'G', 'T', 'P', 'E'][unit];
+}
+
+function timeText(seconds) {
+    const [scale, unit] = [[1e9, 'ns'], [1e6, 'µs'], [1e3, 'ms']]
+        .find(([factor]) => seconds * factor < 999.5) ?? [1, 's'];
+    return `${Number((seconds * scale).toPrecision(3))} ${unit}`;
+}
+
+function holds(span, size) {
+    return span.min <= size && (span.max === null || size <= span.max);
+}
+
+/* Logarithmic, with the width of one doubling for the empty message. */
+class SizeAxis {
+    constructor(sizes) {
+        this.sizes = sizes;
+        this.start = SizeAxis.place(0);
+        this.end = SizeAxis.place(sizes.at(-1));
+        const step = this.end > 30 ? 4 : 2;
+        this.ticks = [0];
+        for (let power = 0; power < this.end; power += step) {
+            this.ticks.push(2 ** power);
+        }
+    }
+
+    static place(size) {
+        return size === 0 ? -1 : Math.log2(size);
+    }
+
+    fraction(size) {
+        return Math.min((SizeAxis.place(size) - this.start) / (this.end - this.start), 1);
+    }
+
+    /* Positions a node over a span of sizes. */
+    lay(node, span) {
+        const left = this.fraction(span.min);
+        const right = span.max === null ? 1 : this.fraction(span.max + 1);
+        node.style.left = `${100 * left}%`;
+        node.style.width = `${100 * (right - left)}%`;
+        return node;
+    }
+
+    /* The index of the sample nearest to a fraction of the axis. */
+    nearest(fraction) {
+        const distances = this.sizes.map(size => Math.abs(this.fraction(size) - fraction));
+        return distances.indexOf(Math.min(...distances));
+    }
+}
+
+/* Each protocol has one number, colour and hatching throughout the page. */
+const protocolKeys = new Map();
+
+function protocolKey(name) {
+    if (!protocolKeys.has(name)) {
+        const index = protocolKeys.size;
+        protocolKeys.set(name, {number: index + 1, colour: index % 8, hatch: index % 5});
+    }
+    return protocolKeys.get(name);
+}
+
+function rowKey(row) {
+    return protocolKey(row.protocol ?? row.description);
+}
+
+function painted(node, key) {
+    node.style.setProperty('--colour', `var(--colour-${key.colour})`);
+    return node;
+}
+
+function badge(key, label = key.number) {
+    return painted(element('span.badge', label), key);
+}

@@ -1,0 +1,49 @@
+/* All that a picture knows about one size. */
+'use strict';
+
+const VERDICT_ORDER = ['selected', 'slower', 'refused'];
+
+function candidateRows(table, sizes, index) {
+    return (table?.curves ?? [])
+        .map(curve => ({curve, time: curve.estimated_seconds[index], ...standingAt(curve, sizes[index])}))
+        .filter(({verdict}) => verdict)
+        .sort((a, b) => VERDICT_ORDER.indexOf(a.verdict) - VERDICT_ORDER.indexOf(b.verdict) ||
+            (a.time === null) - (b.time === null) || a.time - b.time)
+        .map(({curve, time, verdict, reason}) => element(`li.${verdict}`,
+            badge(curve.key, curve.label), element('span.name', curve.name),
+            element('span.time', time === null ? '' : timeText(time)),
+            element('span.why', `${verdict}: ${reason}`)));
+}
+
+function measuredText(point) {
+    return `${timeText(point.seconds)} [${timeText(point.low)}, ${timeText(point.high)}]`;
+}
+
+/* Those nearer to this sample than to any other. Each rival was paired with UCX's own choice. */
+function measuredNear(picture, axis, index) {
+    const seen = new Set();
+    return picture.measured.filter(point => {
+        const way = JSON.stringify([point.size, point.settings]);
+        return axis.nearest(axis.fraction(point.size)) === index && !seen.has(way) && seen.add(way);
+    });
+}
+
+function readout(picture, axis, table, index) {
+    const size = picture.sizes[index];
+    const here = spans => (spans ?? []).filter(span => holds(span, size));
+    const [row] = here(table?.ranges);
+    const crossover = table?.crossovers?.find(found => found.size === size);
+    return [
+        element('h4', counted(size, 'byte')),
+        table && element('p.choice', row ? [rowText(row), row.config && ` on ${row.config}`] : gapText(table)),
+        crossover && element('p.crossover', `Crossover: ${crossover.reason}.`),
+        here(picture.changes).map(change => element('p', `Changed: ${change.summary}.`)),
+        here(table?.violations).map(violation =>
+            element(`p.${violationLevel(violation)}`, `Rule ${violationText(violation)}.`)),
+        here(picture.calls).map(bin => element('p', `Workload: ${binText(bin)}.`)),
+        measuredNear(picture, axis, index).map(point => element('p',
+            `Measured at ${point.size}: ${point.protocol}, ${measuredText(point)}`,
+            point.settings && `, with ${point.settings}`)),
+        element('ol.candidates', candidateRows(table, picture.sizes, index)),
+    ];
+}
