@@ -11,7 +11,8 @@ typedef struct change {
     ux_arena_t *arena;
     ux_error_t *error;
     const char *value;
-    ux_strings_t named; /* the facts that were set, by their full names */
+    ux_strings_t named;   /* the facts that were set, by their full names */
+    ux_strings_t made_up; /* those of new items that nothing gave */
     bool altered;
 } change_t;
 
@@ -24,6 +25,14 @@ static char *copy_items(ux_arena_t *arena, const ux_field_t *field, const void *
     char *items = ux_alloc(arena, room, field->schema->size);
     return kept == 0 ? items
                      : memcpy(items, ux_list_item(field, object, 0), kept * field->schema->size);
+}
+
+static void note_defaults(change_t *change, const ux_field_t *list)
+{
+    for (size_t i = 0; i < list->schema->field_count; i++) {
+        ux_strings_addf(change->arena, &change->made_up, "%s.*.%s", list->name,
+                        list->schema->fields[i].name);
+    }
 }
 
 /* New items are like the last one, at no known place. Those that need names cannot be made up. */
@@ -44,12 +53,14 @@ static ux_status_t resize(change_t *change, const ux_field_t *field, void *objec
         char *item = items + i * schema->size;
         if (i == 0) {
             ux_object_init(change->arena, schema, item);
+            note_defaults(change, field);
         } else {
             memcpy(item, item - schema->size, schema->size);
         }
         if (pci != NULL) {
             ((ux_pci_t *)(item + pci->offset))->path =
                 ux_made_up_bus_id(change->arena, UX_MADE_UP_GPUS + (unsigned)i);
+            ux_strings_addf(change->arena, &change->made_up, "%s.%zu.pci.path", field->name, i);
         }
     }
     ux_list_assign(field, object, items, count);
@@ -204,15 +215,8 @@ static ux_status_t complete_path(ux_arena_t *arena, const char **path_p, ux_erro
     return UX_OK;
 }
 
-static ux_status_t apply(change_t *change, ux_machine_t *machine, const char *path)
-{
-    UX_TRY(complete_path(change->arena, &path, change->error));
-    UX_TRY(set_fact(change, "", &ux_machine_schema, machine, path));
-    return ux_machine_check(change->arena, machine, change->error);
-}
-
-ux_status_t ux_machine_set(ux_arena_t *arena, ux_machine_t *machine, const char *assignment,
-                           ux_error_t *error)
+static ux_status_t apply(ux_arena_t *arena, ux_machine_t *machine, const char *assignment,
+                         ux_error_t *error)
 {
     const char *equals = strchr(assignment, '=');
     if (equals == NULL) {
@@ -221,12 +225,37 @@ ux_status_t ux_machine_set(ux_arena_t *arena, ux_machine_t *machine, const char 
                        assignment);
     }
     change_t change = {arena, error, .value = equals + 1};
-    ux_machine_t changed = *machine;
-    if (apply(&change, &changed, ux_strndup(arena, assignment, equals - assignment)) != UX_OK) {
+    const char *path = ux_strndup(arena, assignment, equals - assignment);
+    if (complete_path(arena, &path, error) != UX_OK ||
+        set_fact(&change, "", &ux_machine_schema, machine, path) != UX_OK) {
         return ux_fail_at(error, ux_format(arena, "cannot set %.200s", assignment));
     }
-    ux_revise_assumptions(arena, &changed, &(ux_strings_t){0}, &change.named);
-    changed.observed = change.altered ? NULL : changed.observed;
+    /* Only a machine that came from text keeps account of what it does not know. */
+    change.made_up.count = machine->assumed_count != 0 ? change.made_up.count : 0;
+    ux_revise_assumptions(arena, machine, &change.made_up, &change.named);
+    machine->observed = change.altered ? NULL : machine->observed;
+    return UX_OK;
+}
+
+ux_status_t ux_machine_set_all(ux_arena_t *arena, ux_machine_t *machine,
+                               const ux_strings_t *assignments, ux_error_t *error)
+{
+    ux_machine_t changed = *machine;
+    for (size_t i = 0; i < assignments->count; i++) {
+        UX_TRY(apply(arena, &changed, assignments->items[i], error));
+    }
+    if (ux_machine_check(arena, &changed, error) != UX_OK) {
+        return ux_fail_at(
+            error, ux_format(arena, "cannot set %.200s", ux_strings_join(arena, assignments, " ")));
+    }
     *machine = changed;
     return UX_OK;
+}
+
+ux_status_t ux_machine_set(ux_arena_t *arena, ux_machine_t *machine, const char *assignment,
+                           ux_error_t *error)
+{
+    ux_strings_t one = {0};
+    ux_strings_add(arena, &one, assignment);
+    return ux_machine_set_all(arena, machine, &one, error);
 }

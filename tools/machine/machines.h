@@ -34,6 +34,10 @@ ux_status_t ux_machine_here(ux_arena_t *arena, ux_machine_t **machine_p, ux_erro
 ux_status_t ux_machine_set(ux_arena_t *arena, ux_machine_t *machine, const char *assignment,
                            ux_error_t *error);
 
+/* In order. Only the result has to be a possible machine, since facts can depend on each other. */
+ux_status_t ux_machine_set_all(ux_arena_t *arena, ux_machine_t *machine,
+                               const ux_strings_t *assignments, ux_error_t *error);
+
 /*
  * Applies --topology and then each --set, or with a `side` of "remote-" the peer's. If there are
  * any, `machine_p` gets a changed copy.

@@ -141,9 +141,7 @@ ux_status_t ux_machine_amend(ux_arena_t *arena, const ux_arguments_t *arguments,
         UX_TRY(ux_file_read(arena, topology, MAX_FILE_SIZE, &bytes, &size, error));
         UX_TRY(ux_machine_place(arena, machine, topology, bytes, size, error));
     }
-    for (size_t i = 0; i < changes.count; i++) {
-        UX_TRY(ux_machine_set(arena, machine, changes.items[i], error));
-    }
+    UX_TRY(ux_machine_set_all(arena, machine, &changes, error));
     *machine_p = machine;
     return UX_OK;
 }

@@ -149,6 +149,9 @@ static void recover_netdev(ux_recovery_t *recovery, const ux_dump_block_t *iface
     if (*ux_dump_text(iface, "system device") != '\0') {
         netdev->pci.path = ux_recover_place(recovery, iface);
     }
+    if (*netdev->pci.path != '\0') {
+        ux_assume(recovery, item, "pci.path pci.numa");
+    }
 }
 
 static bool has_netdev(const ux_machine_t *machine, const char *name)
