@@ -76,6 +76,11 @@ need_ucx() {
     [[ -e $ucx/lib/libucp.so.0 ]] || skip "no UCX $1; 'make ucx' installs it"
 }
 
+# The releases that have a package to compare with.
+validated_releases() {
+    ucxplain --version --json | jq -r '.releases[] | select(.validated) | .ucx'
+}
+
 run_one_test() {
     set -eu -o pipefail
     out=$2/out

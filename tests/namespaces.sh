@@ -23,6 +23,20 @@ need_namespaces() {
     why=$(on_two_hosts true 2>&1) || skip "cannot make network namespaces: $why"
 }
 
+# Ends a test file in place of run_tests, and runs all of its tests on the first host. Each starts
+# with need_first_host.
+run_tests_on_first_host() {
+    if [[ -z ${UX_LAUNCHER:-} ]] && on_two_hosts true 2>/dev/null; then
+        on_two_hosts bash "$0" "$@"
+    else
+        run_tests "$@"
+    fi
+}
+
+need_first_host() {
+    [[ -n ${UX_LAUNCHER:-} ]] || skip "cannot make network namespaces"
+}
+
 # Usage: start_host NUMBER
 # UCX looks for devices in sysfs, which shows the namespace of whoever mounted it.
 start_host() {

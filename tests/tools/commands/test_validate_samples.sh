@@ -10,7 +10,7 @@ size=${SAMPLE:-10}
 sample_each_release() {
     local release seed=0 tables=0
     need_namespaces
-    for release in $(ucxplain --version --json | jq -r '.releases[] | select(.validated) | .ucx'); do
+    for release in $(validated_releases); do
         need_ucx "$release"
         # shellcheck disable=SC2016 # the inner shell expands it
         run 0 on_two_hosts bash -c 'ucxplain validate "${@/#LAUNCHER/$UX_LAUNCHER}"' - --json \
