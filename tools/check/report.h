@@ -14,6 +14,9 @@ void ux_check_print_junit(ux_arena_t *arena, FILE *stream, const ux_check_result
                           bool strict);
 json_object *ux_check_to_json(ux_arena_t *arena, const ux_check_results_t *results, bool strict);
 
+/* On standard error: the predictions' caveats and, if asked, each rule that matched no table. */
+void ux_check_warn(ux_arena_t *arena, const ux_check_results_t *results, bool unchecked_rules);
+
 /* The distinct values over all of a plan's scenarios. */
 typedef struct ux_check_scope {
     ux_strings_t machines, releases, peers, ops, memory, settings, assumed;

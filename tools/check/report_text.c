@@ -217,3 +217,16 @@ void ux_check_print_junit(ux_arena_t *arena, FILE *stream, const ux_check_result
     }
     ux_print_junit(arena, stream, policy->name, cases, policy->rule_count);
 }
+
+void ux_check_warn(ux_arena_t *arena, const ux_check_results_t *results, bool unchecked_rules)
+{
+    for (size_t i = 0; i < results->caveats.count; i++) {
+        ux_warn("%s", results->caveats.items[i]);
+    }
+    for (size_t i = 0; i < results->policy->rule_count && unchecked_rules; i++) {
+        const ux_rule_result_t *result = &results->rules[i];
+        if (result->tables == 0) {
+            ux_warn("rule %s was %s", result->rule->name, ux_rule_result_text(arena, result));
+        }
+    }
+}

@@ -6,7 +6,6 @@
 #include "tools/cli/scenario.h"
 #include "tools/import/log.h"
 #include "tools/output/json.h"
-#include "tools/output/text.h"
 
 static const ux_option_t options[] = {
     {"policy", "NAME|FILE",
@@ -95,15 +94,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     UX_TRY(ux_policies_load(call->arena, &sources, &policy, error));
     UX_TRY(check(call, &policy, &results, error));
 
-    for (size_t i = 0; i < results.caveats.count; i++) {
-        ux_warn("%s", results.caveats.items[i]);
-    }
-    for (size_t i = 0; i < policy.rule_count && (call->json || format != TEXT); i++) {
-        if (results.rules[i].tables == 0) {
-            ux_warn("rule %s was %s", policy.rules[i].name,
-                    ux_rule_result_text(call->arena, &results.rules[i]));
-        }
-    }
+    ux_check_warn(call->arena, &results, call->json || format != TEXT);
     if (call->json) {
         ux_json_print(stdout, ux_check_to_json(call->arena, &results, strict));
     } else if (format == JUNIT) {

@@ -1,0 +1,348 @@
+/*
+ * Sets of changes are tried by rising size on a few cases, the probes. Only a set that satisfies
+ * those is held against the whole plan, and a case that it then fails becomes a probe too.
+ */
+#include "tools/fix/search.h"
+
+#include "tools/fix/score.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_PROBES = 2,
+    MAX_PROBES = 16
+};
+
+/* How many sets of N changes are extended by one more. */
+static const size_t beam_widths[UX_FIX_MAX_CHANGES] = {1, 12, 4, 2};
+
+typedef struct attempt {
+    ux_fix_t fix;
+    ux_score_t score;
+    double cost; /* these two are known once it is weighed */
+    size_t side_effects;
+    size_t order;
+    bool weighed;
+} attempt_t;
+
+typedef struct searcher {
+    ux_arena_t *arena;
+    ux_arena_t scratch;
+    const ux_fix_request_t *request;
+    ux_fix_answer_t *answer;
+    ux_remedies_t remedies;
+    const ux_plan_case_t *probes[MAX_PROBES];
+    size_t probe_count;
+    size_t broken; /* tables of the whole plan, as it stands */
+    attempt_t *attempts;
+    size_t attempt_count;
+    uint64_t predictions;
+} searcher_t;
+
+static bool matters(const searcher_t *searcher, const ux_plan_case_t *item)
+{
+    return item->rule->severity >= searcher->request->least;
+}
+
+/* False if the changes take the scenario outside the model. */
+static bool add_score(searcher_t *searcher, const ux_plan_case_t *item, const ux_changes_t *changes,
+                      ux_score_t *score)
+{
+    ux_error_t failure;
+    ux_arena_reset(&searcher->scratch);
+    return ux_score_case(&searcher->scratch, item, changes, score, &failure) == UX_OK;
+}
+
+static void add_probe(searcher_t *searcher, const ux_plan_case_t *item)
+{
+    searcher->probes[searcher->probe_count++] = item;
+    ux_remedies_gather(searcher->arena, &item->scenario, item->rule, &searcher->remedies);
+    ux_offer_rivals(searcher->arena, item, &searcher->remedies);
+}
+
+/* The first probes are failing cases that differ in their rule or their peer. */
+static ux_status_t survey(searcher_t *searcher, ux_error_t *error)
+{
+    const ux_plan_t *plan = searcher->request->plan;
+    for (const ux_plan_case_t *item = plan->cases; item < plan->cases + plan->case_count; item++) {
+        ux_score_t score = {0};
+        ux_arena_reset(&searcher->scratch);
+        UX_TRY(matters(searcher, item)
+                   ? ux_score_case(&searcher->scratch, item, &(ux_changes_t){0}, &score, error)
+                   : UX_OK);
+        searcher->broken += score.broken;
+        bool novel = score.broken > 0 && searcher->probe_count < FIRST_PROBES;
+        for (size_t i = 0; i < searcher->probe_count; i++) {
+            const ux_plan_case_t *probe = searcher->probes[i];
+            novel &= probe->rule != item->rule || probe->scenario.peer != item->scenario.peer;
+        }
+        if (novel) {
+            add_probe(searcher, item);
+        }
+    }
+    return UX_OK;
+}
+
+static void weigh(searcher_t *searcher, attempt_t *attempt)
+{
+    if (attempt->weighed) {
+        return;
+    }
+    ux_arena_reset(&searcher->scratch);
+    const ux_side_effects_t effects =
+        ux_watch_compare(&searcher->scratch, &searcher->answer->watch, &attempt->fix.changes);
+    attempt->weighed = true;
+    attempt->fix.harm = effects.harm;
+    attempt->fix.warning = effects.warning ? ux_strdup(searcher->arena, effects.warning) : NULL;
+    attempt->cost = effects.cost;
+    attempt->side_effects = effects.count;
+    searcher->predictions += searcher->answer->watch.count;
+}
+
+static bool has_change(const ux_changes_t *changes, const ux_remedy_t *remedy)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        if (changes->items[i] == remedy) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool includes(const ux_changes_t *whole, const ux_changes_t *part)
+{
+    for (size_t i = 0; i < part->count; i++) {
+        if (!has_change(whole, part->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether a set adds nothing: a part of it, or for a failing one any set, does as well. */
+static bool is_redundant(const searcher_t *searcher, const attempt_t *attempt)
+{
+    for (size_t i = 0; i < searcher->attempt_count; i++) {
+        const attempt_t *old = &searcher->attempts[i];
+        if (attempt->score.broken > 0
+                ? old->score.print == attempt->score.print
+                : old->score.broken == 0 && includes(&attempt->fix.changes, &old->fix.changes) &&
+                      (old->fix.harm <= attempt->fix.harm ||
+                       old->fix.changes.count == attempt->fix.changes.count)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void try_changes(searcher_t *searcher, const ux_changes_t *changes)
+{
+    attempt_t attempt = {.fix.changes = *changes, .order = searcher->attempt_count};
+    searcher->answer->tried += changes->count > 0;
+    for (size_t i = 0; i < searcher->probe_count; i++) {
+        searcher->predictions++;
+        if (!add_score(searcher, searcher->probes[i], changes, &attempt.score)) {
+            return;
+        }
+    }
+    if (attempt.score.broken == 0) {
+        weigh(searcher, &attempt);
+    }
+    if (!is_redundant(searcher, &attempt)) {
+        *UX_APPEND(searcher->arena, searcher->attempts, searcher->attempt_count) = attempt;
+    }
+}
+
+static void extend(searcher_t *searcher, ux_changes_t changes)
+{
+    const ux_remedies_t *remedies = &searcher->remedies;
+    const size_t last = changes.count++;
+    for (const ux_remedy_t *remedy = remedies->items; remedy < remedies->items + remedies->count;
+         remedy++) {
+        bool fits = !(searcher->request->settings_only && remedy->kind == UX_REMEDY_CALLER) &&
+                    (last == 0 || searcher->predictions < searcher->request->effort);
+        for (size_t i = 0; i < last; i++) {
+            fits &= strcmp(changes.items[i]->name, remedy->name) != 0;
+        }
+        if (fits) {
+            changes.items[last] = remedy;
+            try_changes(searcher, &changes);
+        }
+    }
+}
+
+static size_t count_kind(const ux_changes_t *changes, bool callers)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < changes->count; i++) {
+        count += callers ? changes->items[i]->kind == UX_REMEDY_CALLER : changes->items[i]->steers;
+    }
+    return count;
+}
+
+enum {
+    MERITS = 9
+};
+
+/* Less is better, and earlier ones decide. */
+static void list_merits(const attempt_t *attempt, double merits[MERITS])
+{
+    const ux_changes_t *changes = &attempt->fix.changes;
+    const double list[MERITS] = {(double)attempt->score.broken,
+                                 attempt->score.extent,
+                                 attempt->fix.harm,
+                                 (double)changes->count,
+                                 (double)count_kind(changes, true),
+                                 (double)count_kind(changes, false),
+                                 round(attempt->cost * 4),
+                                 (double)attempt->side_effects,
+                                 (double)attempt->order};
+    memcpy(merits, list, sizeof(list));
+}
+
+static int by_merit(const void *first, const void *second)
+{
+    double a[MERITS], b[MERITS];
+    list_merits(first, a);
+    list_merits(second, b);
+    size_t i = 0;
+    while (i + 1 < MERITS && a[i] == b[i]) {
+        i++;
+    }
+    return (a[i] > b[i]) - (a[i] < b[i]);
+}
+
+/* A fix that needs the application changed does not end the search for one that does not. */
+static bool is_ideal(const attempt_t *attempt)
+{
+    return attempt->score.broken == 0 && attempt->fix.harm == UX_HARM_NONE &&
+           count_kind(&attempt->fix.changes, true) == 0;
+}
+
+static void explore(searcher_t *searcher)
+{
+    searcher->attempts = NULL;
+    searcher->attempt_count = 0;
+    searcher->predictions = 0;
+    try_changes(searcher, &(ux_changes_t){0});
+    for (size_t size = 0; size < UX_FIX_MAX_CHANGES; size++) {
+        const size_t known = searcher->attempt_count;
+        for (size_t i = 0; i < known; i++) {
+            if (is_ideal(&searcher->attempts[i])) {
+                return;
+            }
+        }
+        for (size_t i = 0, width = 0; i < known && width < beam_widths[size]; i++) {
+            const attempt_t *attempt = &searcher->attempts[i];
+            const bool done = attempt->score.broken == 0 && attempt->fix.harm == UX_HARM_NONE;
+            if (attempt->fix.changes.count == size && !done) {
+                extend(searcher, attempt->fix.changes);
+                width++;
+            }
+        }
+        qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
+    }
+}
+
+/* The first case of the plan that still fails, or NULL. With `broken_p`, it counts all tables. */
+static const ux_plan_case_t *verify(searcher_t *searcher, const ux_changes_t *changes,
+                                    size_t *broken_p)
+{
+    const ux_plan_t *plan = searcher->request->plan;
+    ux_score_t score = {0};
+    for (const ux_plan_case_t *item = plan->cases; item < plan->cases + plan->case_count; item++) {
+        if (matters(searcher, item) && !add_score(searcher, item, changes, &score)) {
+            score.broken += item->scenario.query_count;
+        }
+        if (score.broken > 0 && broken_p == NULL) {
+            return item;
+        }
+    }
+    if (broken_p != NULL) {
+        *broken_p = score.broken;
+    }
+    return NULL;
+}
+
+/* False if the best set fails elsewhere in the plan, so that the search must be repeated. */
+static bool collect_fixes(searcher_t *searcher)
+{
+    ux_fix_answer_t *answer = searcher->answer;
+    answer->rejected = (ux_fix_t){0};
+    for (const attempt_t *attempt = searcher->attempts;
+         attempt < searcher->attempts + searcher->attempt_count && attempt->score.broken == 0;
+         attempt++) {
+        if (attempt->fix.harm == UX_HARM_FATAL) {
+            answer->rejected = answer->rejected.changes.count > 0 ? answer->rejected : attempt->fix;
+            continue;
+        }
+        /* The last place is kept for the smallest, which may do harm, or for the caller's. */
+        const bool distinct =
+            answer->fix_count > 0 && (attempt->fix.changes.count < answer->fixes[0].changes.count ||
+                                      count_kind(&attempt->fix.changes, true) > 0);
+        if (answer->fix_count + !distinct >= UX_FIX_KEPT) {
+            continue;
+        }
+        const ux_plan_case_t *failing = verify(searcher, &attempt->fix.changes, NULL);
+        if (failing == NULL) {
+            answer->fixes[answer->fix_count++] = attempt->fix;
+        } else if (answer->fix_count == 0 && searcher->probe_count < MAX_PROBES) {
+            add_probe(searcher, failing);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void find_partial(searcher_t *searcher)
+{
+    size_t unchanged = 0;
+    for (size_t i = 0; i < searcher->attempt_count; i++) {
+        const attempt_t *attempt = &searcher->attempts[i];
+        unchanged = attempt->fix.changes.count == 0 ? attempt->score.broken : unchanged;
+    }
+    /* Here a change must mend a whole table to earn its place. */
+    for (size_t i = 0; i < searcher->attempt_count; i++) {
+        searcher->attempts[i].score.extent = 0;
+    }
+    qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
+    for (attempt_t *attempt = searcher->attempts;
+         attempt < searcher->attempts + searcher->attempt_count &&
+         attempt->score.broken < unchanged;
+         attempt++) {
+        size_t broken = SIZE_MAX;
+        weigh(searcher, attempt);
+        if (attempt->fix.harm == UX_HARM_NONE) {
+            verify(searcher, &attempt->fix.changes, &broken);
+        }
+        if (broken < searcher->broken) {
+            searcher->answer->partial = attempt->fix;
+            return;
+        }
+    }
+}
+
+ux_status_t ux_fix_search(ux_arena_t *arena, const ux_fix_request_t *request,
+                          ux_fix_answer_t *answer, ux_error_t *error)
+{
+    searcher_t searcher = {.arena = arena,
+                           .scratch.exhausted = arena->exhausted,
+                           .request = request,
+                           .answer = answer};
+    *answer = (ux_fix_answer_t){0};
+    const ux_status_t status = survey(&searcher, error);
+    answer->needed = searcher.broken > 0;
+    if (status == UX_OK && answer->needed) {
+        answer->watch = ux_watch_make(arena, request->plan);
+        do {
+            explore(&searcher);
+        } while (!collect_fixes(&searcher));
+        if (answer->fix_count == 0) {
+            find_partial(&searcher);
+        }
+    }
+    ux_arena_free(&searcher.scratch);
+    return status;
+}
