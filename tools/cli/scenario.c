@@ -178,7 +178,7 @@ static ux_status_t gather_common_settings(builder_t *builder, const ux_process_t
         UX_TRY(ux_gather_file(builder->arena, files.items[i], &cpu, gathered, builder->error));
     }
     UX_TRY(gather_words(builder, &builder->arguments->settings, UX_ORIGIN_ARGUMENT, gathered));
-    if (!ux_argument(builder->arguments, "machine")) {
+    if (!ux_argument(builder->arguments, "machine") && !builder->context->elsewhere) {
         ux_gather_config_files(builder->arena, builder->context->ucx_prefix, &cpu, gathered);
     }
     for (size_t i = 0; i < gathered->note_count && !builder->context->quiet; i++) {

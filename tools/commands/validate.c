@@ -2,8 +2,10 @@
 #include "tools/cli/save.h"
 #include "tools/output/json.h"
 #include "tools/output/tables.h"
+#include "tools/output/text.h"
 #include "tools/validate/campaign.h"
 #include "tools/validate/jobs.h"
+#include "tools/validate/log.h"
 #include "tools/validate/verdict.h"
 
 #include <string.h>
@@ -22,6 +24,7 @@ static const ux_option_t options[] = {
     {"tables-only", NULL, "Compare the tables, and move no data", 0},
     {"coverage", NULL, "Show how many confirmed tables each protocol won", 0},
     {"record", "FILE", "Add what real UCX did to a recording", 0},
+    {"log", "FILE", "Compare with the tables in a log, which needs no UCX; repeatable", 0},
     {"replay", "FILE", "Compare with a recording, which needs no UCX", 0},
     {0},
 };
@@ -221,10 +224,57 @@ static ux_status_t validate_recording(const ux_call_t *call, const char *path, u
     return conclude(&tally, &first->scenario, NULL, error);
 }
 
+static ux_status_t refuse_live_options(const ux_arguments_t *arguments, ux_error_t *error)
+{
+    const ux_option_t *const tables[] = {options, ux_oracle_options};
+    for (size_t i = 0; i < UX_COUNT(tables); i++) {
+        for (const ux_option_t *option = tables[i]; option->name; option++) {
+            if (ux_argument(arguments, option->name) && strcmp(option->name, "log") != 0 &&
+                strcmp(option->name, "coverage") != 0) {
+                return ux_fail(error, UX_BAD_INPUT, "--%s does not go with --log", option->name);
+            }
+        }
+    }
+    return UX_OK;
+}
+
+static ux_status_t validate_log(const ux_call_t *call, ux_error_t *error)
+{
+    const ux_strings_t paths = ux_argument_list(call->arena, &call->arguments, "log");
+    const ux_arguments_t given = scenario_arguments(call);
+    ux_log_trials_t trials;
+    UX_TRY(refuse_live_options(&call->arguments, error));
+    UX_TRY(ux_validate_log(call->arena, &paths, &given, &trials, error));
+    const ux_trial_t *first = trials.items;
+    if (!trials.ucx && !ux_argument(&given, "ucx")) {
+        ux_warn("the log does not name its release, so %s is assumed; --ucx sets it",
+                first->scenario.local.release->version);
+    }
+    if (trials.skipped > 0) {
+        ux_warn("not compared, since UCX made them for itself or their titles are cut: %zu tables",
+                trials.skipped);
+    }
+    ux_tally_t tally;
+    ux_tally_start(call,
+                   &(ux_witness_t){"log", "the machine that wrote the log", trials.ucx,
+                                   first->scenario.local.release},
+                   false, &tally);
+    ux_json_add_number(tally.document, "tables_skipped", trials.skipped);
+    for (size_t i = 0; i < trials.count; i++) {
+        json_object *verdict = ux_verdict_new(call->arena, &trials.items[i]);
+        ux_tally_add(&tally, i, verdict, NULL);
+        json_object_put(verdict);
+    }
+    return conclude(&tally, &first->scenario, &first->expected.local, error);
+}
+
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
     UX_TRY(ux_save_check(&call->arguments, error));
     const char *recording = ux_argument(&call->arguments, "replay");
+    if (!recording && ux_argument(&call->arguments, "log")) {
+        return validate_log(call, error);
+    }
     return recording ? validate_recording(call, recording, error) : validate_live(call, error);
 }
 

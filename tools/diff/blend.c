@@ -364,6 +364,20 @@ static const char *default_text(ux_arena_t *arena, const ux_setting_t *setting)
     return ux_format(arena, "%s%s", setting->value, setting->source != NULL ? " (ucx.conf)" : "");
 }
 
+/* An old default that the new release refuses has changed its spelling, not its value. */
+static bool takes_value(ux_arena_t *arena, const ux_release_t *release, const ux_setting_t *setting,
+                        const char *value)
+{
+    const ux_assignment_t assignment = {ux_format(arena, "UCX_%s", setting->name), value,
+                                        UX_ORIGIN_ARGUMENT, NULL};
+    const ux_process_t process = {
+        .release = release, .assignments = &assignment, .assignment_count = 1};
+    const ux_settings_t *settings;
+    ux_error_t ignored;
+    return ux_settings_resolve(arena, &process, NULL, &settings, &ignored) == UX_OK &&
+           ux_settings_check(settings, setting->group, &ignored) == UX_OK;
+}
+
 static moved_default_t *find_moved_defaults(ux_arena_t *arena, const ux_process_t *before,
                                             const ux_settings_t *old_settings,
                                             const ux_process_t *after,
@@ -384,7 +398,8 @@ static moved_default_t *find_moved_defaults(ux_arena_t *arena, const ux_process_
         const size_t number = ux_index_add(arena, &names, new[i].name, strlen(new[i].name));
         const ux_setting_t *was = number < known ? &old[places[number]] : NULL;
         if (was != NULL && (new[i].affects &UX_AFFECTS_SELECTION) && !is_users(before, was) &&
-            !is_users(after, &new[i]) && strcmp(was->value, new[i].value) != 0) {
+            !is_users(after, &new[i]) && strcmp(was->value, new[i].value) != 0 &&
+            takes_value(arena, after->release, &new[i], was->value)) {
             const char *name = ux_format(arena, "UCX_%s", was->name);
             *UX_APPEND(arena, moved, count) = (moved_default_t){
                 {name, was->value, UX_ORIGIN_ARGUMENT, NULL},

@@ -5,7 +5,9 @@
 
 static const char *heading_of(ux_arena_t *arena, const ux_change_t *change)
 {
-    return ux_format(arena, "%s, %s bytes", ux_pair_text(arena, &change->tables),
+    const unsigned gpu = change->after->scenario != NULL ? change->after->scenario->local.gpu : 0;
+    return ux_format(arena, "%s%s, %s bytes", ux_pair_text(arena, &change->tables),
+                     gpu != 0 ? ux_format(arena, ", GPU %u", gpu) : "",
                      ux_span_text(arena, change->rows.min, change->rows.max));
 }
 

@@ -1,18 +1,56 @@
 #include "tools/store/rerun.h"
 
 #include "tools/cli/queries.h"
+#include "tools/cli/save.h"
 #include "tools/diff/pairs.h"
+#include "tools/import/index.h"
 #include "tools/import/title.h"
 #include "tools/machine/machines.h"
 #include "tools/settings/gather.h"
 #include "tools/store/filter.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* A lane summary has a word for each feature of the context, used or not. */
+static unsigned features_of_lanes(const char *summary)
+{
+    static const struct {
+        const char *word;
+        ux_op_t op;
+    } words[] = {{" tag(", UX_OP_TAG_SEND},
+                 {" rma(", UX_OP_PUT},
+                 {" amo(", UX_OP_AMO_POST},
+                 {" am(", UX_OP_AM_SEND},
+                 {" stream(", UX_OP_STREAM}};
+    unsigned features = 0;
+    for (size_t i = 0; i < UX_COUNT(words); i++) {
+        features |= strstr(summary, words[i].word) != NULL ? ux_op_features(words[i].op) : 0;
+    }
+    return features;
+}
+
+static unsigned features_of(const ux_log_t *log)
+{
+    unsigned features = 0;
+    for (size_t i = 0; i < log->tables.table_count; i++) {
+        const ux_op_t op = log->tables.tables[i].query.op;
+        features |= op < UX_OP_RNDV_SEND ? ux_op_features(op) : 0;
+    }
+    for (size_t i = 0; i < log->note_count; i++) {
+        features |= log->notes[i].kind == UX_NOTE_LANES ? features_of_lanes(log->notes[i].text) : 0;
+    }
+    return features;
+}
 
 ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log)
 {
     ux_run_t run = {.command = "import", .tables = log->tables};
     run.settings.items = ux_log_settings(arena, log, &run.settings.count);
+    const unsigned features = features_of(log);
+    if (features != 0) {
+        ux_run_add_detail(arena, &run, "features", ux_feature_letters(arena, features));
+    }
     return run;
 }
 
@@ -56,7 +94,10 @@ static void add_default(ux_arena_t *arena, ux_arguments_t *arguments, const char
 /* A detail is named like its option. */
 static void add_details(ux_arena_t *arena, const ux_run_t *run, ux_arguments_t *arguments)
 {
-    const bool other_machine = ux_argument(arguments, "machine") != NULL;
+    const bool other_machine =
+        ux_argument(arguments, "machine") || ux_argument(arguments, "to-machine");
+    const bool other_caller =
+        ux_argument(arguments, "preset") || ux_argument(arguments, "to-preset");
     for (size_t i = 0; i < run->detail_count; i++) {
         char *name = ux_strdup(arena, run->details[i].name);
         for (char *underscore; (underscore = strchr(name, '_')) != NULL;) {
@@ -67,7 +108,9 @@ static void add_details(ux_arena_t *arena, const ux_run_t *run, ux_arguments_t *
             option++;
         }
         const bool names_gpu = strcmp(name, "gpu") == 0 || strcmp(name, "remote-gpu") == 0;
-        if (option->name != NULL && !(names_gpu && other_machine)) {
+        const bool of_caller = strcmp(name, "features") == 0 || strcmp(name, "err-mode") == 0 ||
+                               strcmp(name, "env-prefix") == 0;
+        if (option->name != NULL && !(names_gpu && other_machine) && !(of_caller && other_caller)) {
             add_default(arena, arguments, name, run->details[i].value);
         }
     }
@@ -130,17 +173,17 @@ static ux_status_t start_rerun(ux_arena_t *arena, const ux_run_t *run, const ux_
     }
     add_details(arena, run, &rerun->arguments);
     add_settings(arena, run, &rerun->arguments);
+    rerun->context.elsewhere = run->machine.document != NULL;
     UX_TRY(read_machine(arena, &run->machine, &rerun->context.machine, error));
     return read_machine(arena, &run->remote_machine, &rerun->context.remote_machine, error);
 }
 
 /* Several ranks of a log may answer one question, which is asked once. */
-static void add_table(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *asked,
-                      ux_rerun_t *rerun)
+static void add_table(ux_arena_t *arena, const ux_table_t *table, ux_rerun_t *rerun)
 {
     const char *text = table_text(arena, table);
-    if (rerun->tables.basis != UX_BASIS_IMPORTED || !ux_strings_have(asked, text)) {
-        ux_strings_add(arena, asked, text);
+    if (rerun->tables.basis != UX_BASIS_IMPORTED || !ux_strings_have(&rerun->asked, text)) {
+        ux_strings_add(arena, &rerun->asked, text);
         ux_arguments_add(arena, &rerun->arguments, "table", text);
     }
     ux_table_t *tables = (ux_table_t *)rerun->tables.tables;
@@ -163,35 +206,54 @@ static void fit_to_peer(ux_arena_t *arena, ux_peer_t peer, ux_rerun_t *rerun)
     ux_arguments_add(arena, &rerun->arguments, "peer", ux_peer_names[peer]);
 }
 
+/* A title says where UCX takes the peer to be; a detail says where it was. */
+static ux_peer_t peer_of(const ux_run_t *run, const ux_table_t *table, ux_peer_t fallback)
+{
+    const int stated = ux_name_index(ux_peer_names, ux_run_detail(run, "peer", ""));
+    return stated >= 0 ? (ux_peer_t)stated : table->peer != UX_PEER_COUNT ? table->peer : fallback;
+}
+
+/* The ranks of a log each have their own, and "cuda/GPU3" names it. */
+static unsigned long gpu_of(const ux_run_t *run, const ux_table_t *table)
+{
+    const char *name = run->tables.basis == UX_BASIS_IMPORTED ? strstr(table->title, "/GPU") : NULL;
+    return name != NULL ? strtoul(name + strlen("/GPU"), NULL, 10) : 0;
+}
+
 ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_arguments_t *given,
                          const ux_rerun_t **reruns_p, size_t *count_p, ux_error_t *error)
 {
     ux_table_filter_t filter;
     UX_TRY(ux_table_filter_read(arena, given, &filter, error));
-    /* A title says where UCX takes the peer to be; a detail says where it was. */
-    const int stated = ux_name_index(ux_peer_names, ux_run_detail(run, "peer", ""));
-    ux_rerun_t *reruns = UX_NEW_ARRAY(arena, ux_rerun_t, UX_PEER_COUNT);
+    ux_index_t keys = {0};
+    ux_rerun_t *reruns = NULL;
     size_t count = 0;
-    for (int peer = 0; peer < UX_PEER_COUNT; peer++) {
-        ux_strings_t asked = {0};
-        UX_TRY(start_rerun(arena, run, given, &reruns[count], error));
-        fit_to_peer(arena, peer, &reruns[count]);
-        for (size_t i = 0; i < run->tables.table_count; i++) {
-            const ux_table_t *table = &run->tables.tables[i];
-            const int own = table->peer != UX_PEER_COUNT ? (int)table->peer : (int)filter.peer;
-            if ((stated >= 0 ? stated : own) == peer && ux_run_can_ask(run, table) &&
-                ux_table_filter_passes(&filter, table->query.op, peer)) {
-                add_table(arena, table, &asked, &reruns[count]);
+    for (size_t i = 0; i < run->tables.table_count; i++) {
+        const ux_table_t *table = &run->tables.tables[i];
+        const ux_peer_t peer = peer_of(run, table, filter.peer);
+        if (peer == UX_PEER_COUNT || !ux_run_can_ask(run, table) ||
+            !ux_table_filter_passes(&filter, table->query.op, peer)) {
+            continue;
+        }
+        const unsigned long key[] = {peer, gpu_of(run, table)};
+        const size_t number = ux_index_add(arena, &keys, (const char *)key, sizeof(key));
+        if (number == count) {
+            ux_rerun_t *rerun = UX_APPEND(arena, reruns, count);
+            UX_TRY(start_rerun(arena, run, given, rerun, error));
+            fit_to_peer(arena, peer, rerun);
+            rerun->context.quiet = number > 0;
+            if (key[1] != 0) {
+                add_default(arena, &rerun->arguments, "gpu", ux_format(arena, "%lu", key[1]));
             }
         }
-        count += asked.count > 0;
+        add_table(arena, table, &reruns[number]);
     }
     *reruns_p = reruns;
     *count_p = count;
     return count > 0 ? UX_OK
                      : ux_fail(error, UX_BAD_INPUT,
-                               "none of its tables can be asked for again: each needs a whole "
-                               "title, and --peer if the log does not say where the peer is");
+                               "no table can be asked for again: each needs a whole title, and "
+                               "--peer if a log does not say where the peer is");
 }
 
 ux_status_t ux_run_scenario(ux_arena_t *arena, const ux_run_t *run, ux_scenario_t *scenario,

@@ -6,7 +6,7 @@
 #include "tools/cli/scenario.h"
 #include "tools/import/log.h"
 
-/* The log's tables, release and settings. */
+/* The log's tables, release and settings, and the features that it shows. */
 ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log);
 
 const char *ux_run_detail(const ux_run_t *run, const char *name, const char *fallback);
@@ -19,12 +19,13 @@ typedef struct ux_rerun {
     ux_arguments_t arguments;
     ux_scenario_context_t context;
     ux_tables_t tables; /* those of the run that it asks for again */
+    ux_strings_t asked; /* as --table spells them */
 } ux_rerun_t;
 
 /*
- * A scenario for each kind of peer that the run has tables for. What the run knows of its machines,
- * release, settings and caller fills in what `given` leaves open, and --op and --peer in `given`
- * keep only those tables. It fails if that leaves none.
+ * A scenario for each kind of peer, and each GPU, that the run has tables for. What the run knows
+ * of its machines, release, settings and caller fills in what `given` leaves open, and --op and
+ * --peer in `given` keep only those tables. It fails if that leaves none.
  */
 ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_arguments_t *given,
                          const ux_rerun_t **reruns_p, size_t *count_p, ux_error_t *error);

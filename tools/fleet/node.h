@@ -1,0 +1,34 @@
+/* The questions that are put to each node of a fleet. */
+#ifndef UX_FLEET_NODE_H
+#define UX_FLEET_NODE_H
+
+#include "engine/machine/machine.h"
+#include "tools/diff/result.h"
+
+/* One kind of peer and one buffer. */
+typedef struct ux_view {
+    const char *name; /* the same on every node that has it */
+    ux_result_t result;
+} ux_view_t;
+
+typedef struct ux_views {
+    ux_view_t *items;
+    size_t count;
+} ux_views_t;
+
+/*
+ * Peers on the node and off it, with host memory and with each GPU's, since a port that is down may
+ * matter to one GPU only. --peer, --mem and --gpu narrow that.
+ */
+ux_status_t ux_node_views(ux_arena_t *arena, const ux_arguments_t *arguments,
+                          const ux_machine_t *machine, bool quiet, ux_views_t *views,
+                          ux_error_t *error);
+
+/* Equal for nodes whose tables are. */
+const char *ux_views_key(ux_arena_t *arena, const ux_views_t *views);
+
+/* The files that operands name, with each folder's files in natural order. */
+ux_status_t ux_node_paths(ux_arena_t *arena, const ux_strings_t *operands, ux_strings_t *paths,
+                          ux_error_t *error);
+
+#endif
