@@ -1,5 +1,6 @@
 #include "tools/cli/caveats.h"
 
+#include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
 #include "policies/overlays/overlay.h"
 #include "tools/cli/queries.h"
@@ -68,6 +69,28 @@ static void note_emulated_atomics(ux_arena_t *arena, const ux_tables_t *tables,
     }
 }
 
+static void note_surviving_copies(ux_arena_t *arena, const ux_tables_t *tables,
+                                  ux_strings_t *caveats)
+{
+    ux_strings_t protocols = {0};
+    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
+         table++) {
+        for (size_t i = 0; i < table->range_count && !table->selection->book->may_copy; i++) {
+            const ux_range_t *row = &table->ranges[i];
+            if ((row->traits & UX_TRAIT_LOCAL_PROGRESS_COPY) &&
+                !ux_strings_have(&protocols, row->protocol)) {
+                ux_strings_add(arena, &protocols, row->protocol);
+            }
+        }
+    }
+    if (protocols.count > 0) {
+        ux_strings_addf(arena, caveats,
+                        "despite UCX_MEMTYPE_COPY_ENABLE=n, GPU memory is copied under "
+                        "ucp_worker_progress by %s",
+                        ux_strings_join(arena, &protocols, " and "));
+    }
+}
+
 static void note_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
                              ux_strings_t *caveats)
 {
@@ -104,6 +127,7 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
     note_late_wireup(arena, endpoint, &caveats);
     note_memory(arena, scenario, endpoint, &caveats);
     note_emulated_atomics(arena, &prediction->tables, &caveats);
+    note_surviving_copies(arena, &prediction->tables, &caveats);
     if (scenario->overlay != NULL) {
         ux_strings_addf(arena, &caveats, "these are no release's tables: the overlay %s applies",
                         scenario->overlay->name);

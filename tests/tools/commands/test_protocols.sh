@@ -1,0 +1,69 @@
+#!/bin/bash
+# The matrix of protocols, memory types and UCX_MEMTYPE_COPY_ENABLE.
+# shellcheck disable=SC2016 # the filters are jq's
+. tests/harness.sh
+
+# Usage: expect_protocols FILTER NAME...
+# Exactly these protocols have a cell for which the filter is true.
+expect_protocols() {
+    local filter=$1
+    shift
+    expect_equal "$(jq -r "[.protocols[] | select(.cells | any($filter)).protocol] | sort | join(\" \")" \
+        "$out")" "$*"
+}
+
+copies='(.traits | any(endswith("progress-copy")))'
+
+test_the_whole_matrix_on_real_ucx() {
+    need_ucx 1.22.0
+    run 0 ucxplain protocols --ucx-prefix "$ucx" --json
+    expect_json '.oracle == "mock-uct" and .mismatches == 0 and (.protocols | length) == 64'
+    expect_json '[.protocols[].cells[]] | length == 512 and all(.checked == (.state != "never"))'
+    expect_json '[.protocols[] | select(.cells | all(.checked | not)).protocol] ==
+        ["reconfig", "put/sgl/offload"]'
+    expect_json '[.protocols[] | select(.cells | any(.checked) and
+        all(.copy_enable or .state == "never" or .state == "removed"))] | length == 35'
+    expect_protocols "(.copy_enable | not) and $copies" \
+        amo32/cswap/mtype amo32/fetch/mtype amo64/cswap/mtype amo64/fetch/mtype
+}
+
+test_the_first_release_with_the_switch_on_real_ucx() {
+    need_ucx 1.19.0
+    run 0 ucxplain protocols --ucx-prefix "$ucx" --mem cuda --json 'rndv/*' 'get/*'
+    expect_json '.mismatches == 0 and .cells_checked == 30'
+    expect_protocols '(.copy_enable | not) and .state == "available"' \
+        get/zcopy rndv/get/zcopy rndv/put/zcopy rndv/rtr
+}
+
+test_a_cells_command_shows_its_protocol() {
+    run 0 ucxplain protocols --mem cuda --json egr/offload/zcopy
+    expect_json '.oracle == null and .cells_checked == 0'
+    run 0 bash -c "$(jq -r '.protocols[0].cells[0].command' "$out") --json"
+    expect_json '.tables[0].ranges[-1] | .protocol == "egr/offload/zcopy" and
+        .traits == ["zero-copy", "remote-progress-copy"]'
+}
+
+test_text_names_what_still_copies() {
+    run 0 ucxplain protocols --mem host,cuda 'amo64/*' egr/short
+    expect_equal "$(grep egr/short "$out" | xargs)" 'egr/short yes removed empty removed'
+    expect_out 'Still copying with the switch off: amo64/fetch/mtype amo64/cswap/mtype'
+    expect_out '7 of 7 protocols win a predicted table'
+}
+
+test_a_release_without_the_switch_has_one_column() {
+    run 0 ucxplain protocols --ucx 1.18 --mem cuda get/zcopy
+    expect_out 'which has no UCX_MEMTYPE_COPY_ENABLE'
+    expect_equal "$(grep get/zcopy "$out" | xargs)" 'get/zcopy yes'
+}
+
+test_bad_usage() {
+    run 2 ucxplain protocols --ucx 1.20 put/rndv
+    expect_err "has no protocol 'put/rndv'"
+    run 2 ucxplain protocols --mem ze-host
+    expect_err ze-host
+    run 2 ucxplain protocols --ucx 1.20 --ucx-prefix .
+    expect_err 'not both'
+    run 3 ucxplain protocols --ucx-prefix nowhere
+}
+
+run_tests "$@"
