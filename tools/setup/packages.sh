@@ -38,6 +38,7 @@ find_missing() {
         need_program sqlite3 sqlite3
         need_program ip iproute2
         need_program pgrep procps
+        need_program /usr/bin/time time
         ;;
     bench)
         need_program hyperfine hyperfine

@@ -94,7 +94,7 @@ test_any_catalogue_table_fits_in_20_mib() {
         mem=$(ucxplain machines "$machine" --json | jq -r 'if .gpus == null or .gpus == [] then "host"
             elif (.gpus | tostring | test("amd")) then "rocm" else "cuda" end')
         for peer in self intra inter; do
-            run 0 command time -f %M -o peak ucxplain select --machine "$machine" --peer "$peer" \
+            run 0 /usr/bin/time -f %M -o peak ucxplain select --machine "$machine" --peer "$peer" \
                 --op all --mem "$mem"
             (($(<peak) < limit)) || fail "$machine, $peer: $(<peak) KiB"
         done
