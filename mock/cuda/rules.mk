@@ -10,6 +10,7 @@ DOUBLE_LIBRARIES := $(DOUBLE)/libcuda.so.1 $(DOUBLE)/libnvidia-ml.so.1 $(DOUBLE_
 
 OWN_SOURCES += $(DOUBLE_DRIVER) $(DOUBLE_MANAGEMENT) mock/cuda/runtime.c
 PROGRAMS += $(if $(DOUBLE_INCLUDES),$(DOUBLE_LIBRARIES))
+LACKING_HEADERS += $(if $(DOUBLE_INCLUDES),,$(DOUBLE_DRIVER) $(DOUBLE_MANAGEMENT) mock/cuda/runtime.c)
 TIDY_FLAGS += $(DOUBLE_INCLUDES)
 
 double_objects = $(patsubst %.c,$(BUILD)/double-objects/%.o,$(sort $(1)))

@@ -222,6 +222,19 @@ static void play_sizes(const session_t *session)
     }
 }
 
+/* On the CUDA double. UCX is not told the types. */
+static void play_gpu(const session_t *session)
+{
+    void *cuda = dlopen("libcudart.so.13", RTLD_NOW), *plain_memory = NULL, *managed = NULL;
+    int (*allocate)(void **, size_t) = dlsym(cuda, "cudaMalloc");
+    int (*allocate_managed)(void **, size_t, unsigned) = dlsym(cuda, "cudaMallocManaged");
+    allocate(&plain_memory, SESSION_BYTES);
+    allocate_managed(&managed, SESSION_BYTES, 1);
+    send_tagged(session, session->source, 41, &plain);
+    send_tagged(session, plain_memory, 42, &plain);
+    send_tagged(session, managed, 43, &plain);
+}
+
 static void play_killed(const session_t *session)
 {
     put_many(session, 1, 1);
@@ -240,6 +253,7 @@ static const struct {
     {"threads", play_threads},
     {"fork", play_fork},
     {"sizes", play_sizes},
+    {"gpu", play_gpu},
     {"killed", play_killed},
 };
 

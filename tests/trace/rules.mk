@@ -15,7 +15,7 @@ TEST_PROGRAMS += $(if $(TRACED_UCX),$(addprefix $(TRACED)/,client client.so load
 	$(TRACED_MPIS:%=$(TRACED)/groups-%)
 endif
 TIDY_FLAGS += -idirafter .ucx/openmpi/include
-NEEDING_HEADERS += $(if $(filter openmpi,$(TRACED_MPIS)),,$(TRACED_SOURCES))
+LACKING_HEADERS += $(if $(filter openmpi,$(TRACED_MPIS)),,$(TRACED_SOURCES))
 
 $(TRACED)/client $(TRACED)/overhead: $(TRACED)/%: tests/trace/%.c $(wildcard tests/trace/session.*)
 	$(call SHOW,CC) $(TRACED_WITH_UCX)

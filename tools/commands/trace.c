@@ -92,6 +92,19 @@ static ux_status_t find_libucp(const ux_call_t *call, const char **path_p, ux_er
     return UX_OK;
 }
 
+/* Its fellows go with it, or those that the program links to would mix two releases. */
+static ux_status_t preload_ucx(ux_arena_t *arena, const char *libucp, ux_error_t *error)
+{
+    static const char *const fellows[] = {"libuct.so.0", "libucs.so.0", "libucm.so.0"};
+    const int folder_length = (int)(strrchr(libucp, '/') - libucp);
+    UX_TRY(preload(arena, libucp, error));
+    for (size_t i = 0; i < UX_COUNT(fellows); i++) {
+        const char *path = ux_format(arena, "%.*s/%s", folder_length, libucp, fellows[i]);
+        UX_TRY(access(path, R_OK) == 0 ? preload(arena, path, error) : UX_OK);
+    }
+    return UX_OK;
+}
+
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
     const char *folder = ux_argument(&call->arguments, "output");
@@ -101,7 +114,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     const char *libucp = NULL;
     UX_TRY(find_libucp(call, &libucp, error));
     UX_TRY(preload_tracer(call->arena, folder, error));
-    UX_TRY(libucp ? preload(call->arena, libucp, error) : UX_OK);
+    UX_TRY(libucp ? preload_ucx(call->arena, libucp, error) : UX_OK);
     const ux_strings_t *settings = &call->arguments.settings, *words = &call->arguments.operands;
     for (size_t i = 0; i < settings->count; i++) {
         putenv(ux_strdup(call->arena, settings->items[i]));

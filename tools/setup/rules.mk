@@ -1,8 +1,7 @@
 # make lint checks every file, and remembers those that passed; FILES='a.c b.sh' picks some.
 FILES ?= $(foreach kind,*.c *.h *.sh,$(call find,$(FOLDERS) tests,$(kind))) .ci/run
-# Without CUDA's headers the double is not built, and cannot be analysed either.
-TIDY_SOURCES = $(filter-out $(if $(DOUBLE_INCLUDES),,$(DOUBLE_DRIVER) $(DOUBLE_MANAGEMENT) \
-	mock/cuda/runtime.c),$(filter %.c,$(FILES)))
+# What is not built for lack of others' headers cannot be analysed either.
+TIDY_SOURCES = $(filter-out $(LACKING_HEADERS),$(filter %.c,$(FILES)))
 SCRIPTS = $(filter %.sh .ci/run,$(FILES))
 CODE = $(filter %.c %.h,$(FILES))
 
