@@ -83,15 +83,27 @@ static uint64_t overridden(const ux_settings_t *settings, const char *name, uint
  * With dynamic transport switching, endpoints start on a transport whose latency does not grow with
  * their number. UCX gets there by pretending that there are very many.
  */
-static uint64_t penalised_eps(const ux_worker_t *worker)
+static ux_status_t penalise_eps(ux_worker_t *worker, ux_error_t *error)
 {
+    enum {
+        PROMOTED_AT_ONCE = 10
+    };
     const ux_settings_t *settings = worker->settings;
+    worker->penalised_eps = worker->num_eps;
     if (!ux_setting_is_set(settings, "DYNAMIC_TL_SWITCH_INTERVAL") ||
         isinf(ux_setting_time(settings, "DYNAMIC_TL_SWITCH_INTERVAL"))) {
-        return worker->num_eps;
+        return UX_OK;
     }
-    const uint32_t very_many = (uint32_t)ux_setting_int(settings, "MAX_PRIORITY_EPS") * 100;
-    return UX_MAX(worker->num_eps, very_many);
+    const uint32_t promoted = (uint32_t)ux_setting_int(settings, "MAX_PRIORITY_EPS");
+    if (promoted < PROMOTED_AT_ONCE && ux_setting_is_set(settings, "MAX_PRIORITY_EPS")) {
+        return ux_fail(
+            error, UX_FINDING,
+            "with UCX_DYNAMIC_TL_SWITCH_INTERVAL, UCX_MAX_PRIORITY_EPS must be at least %d",
+            PROMOTED_AT_ONCE);
+    }
+    const uint32_t very_many = promoted * 100;
+    worker->penalised_eps = UX_MAX(worker->num_eps, very_many);
+    return UX_OK;
 }
 
 ux_status_t ux_apply_parameters(ux_arena_t *arena, ux_worker_t *worker, const ux_caller_t *caller,
@@ -106,7 +118,7 @@ ux_status_t ux_apply_parameters(ux_arena_t *arena, ux_worker_t *worker, const ux
     worker->num_eps = overridden(settings, "NUM_EPS", caller->num_eps);
     worker->ppn = overridden(settings, "NUM_PPN", caller->ppn);
     worker->node_local_id = overridden(settings, "NODE_LOCAL_ID", caller->node_local_id);
-    worker->penalised_eps = penalised_eps(worker);
+    UX_TRY(penalise_eps(worker, error));
     worker->unified = ux_setting_bool(settings, "UNIFIED_MODE");
     worker->max_hca_per_gpu = ux_setting_is_set(settings, "MAX_HCA_PER_GPU")
                                   ? ux_setting_size(settings, "MAX_HCA_PER_GPU")
