@@ -91,7 +91,7 @@ void ux_remedies_of_caller(ux_arena_t *arena, const ux_scenario_t *scenario,
         if (changes[i].applies) {
             ux_remedies_add(arena, remedies,
                             (ux_remedy_t){UX_REMEDY_CALLER, changes[i].option, changes[i].value,
-                                          changes[i].purpose, false, changes[i].change});
+                                          changes[i].purpose, UX_FORCE_FREES, changes[i].change});
         }
     }
 }

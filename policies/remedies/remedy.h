@@ -13,12 +13,18 @@ typedef enum ux_remedy_kind {
 /* "set", "unset", "caller", NULL. */
 extern const char *const ux_remedy_kind_names[];
 
+typedef enum ux_force {
+    UX_FORCE_FREES,   /* it removes an obstacle to UCX's own choice */
+    UX_FORCE_STEERS,  /* it overrules that choice */
+    UX_FORCE_MISLEADS /* it gives UCX's cost model a false figure */
+} ux_force_t;
+
 typedef struct ux_remedy {
     ux_remedy_kind_t kind;
     const char *name;    /* "UCX_TLS"; or the scenario's option, "err-mode" */
     const char *value;   /* NULL to unset, and for an option that takes none */
     const char *purpose; /* a clause for people */
-    bool steers;         /* it overrules UCX's choice, rather than removing an obstacle to it */
+    ux_force_t force;
     void (*change_caller)(ux_arena_t *arena, ux_scenario_t *scenario);
 } ux_remedy_t;
 

@@ -1,4 +1,4 @@
-/* The settings worth trying. None of them only misleads UCX's cost model about the hardware. */
+/* The settings worth trying. */
 #include "policies/remedies/remedy.h"
 
 #include "engine/settings/resolved.h"
@@ -12,6 +12,7 @@ enum {
     GPU = 1 << 0, /* the machine must have one */
     NIC = 1 << 1,
     STEERS = 1 << 2,
+    MISLEADS = 1 << 3,
     MAX_DEVICES = 16
 };
 
@@ -30,6 +31,7 @@ static const struct usual {
     {"RNDV_PIPELINE_SHM_ENABLE", "n", "do not stage through shared memory", GPU | STEERS},
     {"RMA_PPLN_ENABLE", "y", "let put and get use rendezvous pipelines", GPU | STEERS},
     {"RNDV_FRAG_MEM_TYPES", "host", "stage in host memory only", GPU | STEERS},
+    {"RNDV_FRAG_MEM_TYPES", "cuda", "stage in GPU memory only", GPU | STEERS},
     {"RNDV_FRAG_MEM_TYPE", "cuda", "stage in GPU memory only", GPU | STEERS},
     {"RC_TM_ENABLE", "y", "let the NIC match tags", NIC | STEERS},
     {"RNDV_SCHEME", "get_zcopy", "make the receiver read", STEERS},
@@ -43,6 +45,7 @@ static const struct usual {
     {"PREFER_OFFLOAD", "n", "let emulation compete with RMA and atomics", STEERS},
     {"ATOMIC_MODE", "device", "run atomics on the NIC", NIC | STEERS},
     {"ATOMIC_MODE", "cpu", "run atomics on the CPU", STEERS},
+    {"CMA_BW", "1000GBs", "overstate cma's bandwidth; UCX's estimates then mean nothing", MISLEADS},
 };
 
 typedef struct gatherer {
@@ -53,13 +56,28 @@ typedef struct gatherer {
     unsigned hardware;
 } gatherer_t;
 
+/* Whether the release knows the variable by this name, and not just as an older one. */
+static bool is_current(const ux_settings_t *settings, const char *name)
+{
+    UX_FOR_EACH_SPELLING (spelling, settings->catalogue, name, strlen(name)) {
+        if (!spelling->is_alias && (settings->catalogue->variables[spelling->variable].releases &
+                                    settings->profile->release)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void offer(const gatherer_t *gatherer, const struct usual *usual)
 {
-    if (ux_has_all(gatherer->hardware | STEERS, usual->marks)) {
+    if (ux_has_all(gatherer->hardware | STEERS | MISLEADS, usual->marks) &&
+        is_current(gatherer->settings, usual->name)) {
         const char *name = ux_format(gatherer->arena, "UCX_%s", usual->name);
         ux_remedies_add(gatherer->arena, gatherer->remedies,
                         (ux_remedy_t){UX_REMEDY_SET, name, usual->value, usual->purpose,
-                                      .steers = usual->marks & STEERS});
+                                      .force = usual->marks & MISLEADS ? UX_FORCE_MISLEADS
+                                               : usual->marks & STEERS ? UX_FORCE_STEERS
+                                                                       : UX_FORCE_FREES});
     }
 }
 
@@ -68,10 +86,14 @@ static void offer_undoing(const gatherer_t *gatherer, const ux_settings_t *setti
     for (const ux_reading_t *reading = settings->readings;
          reading < settings->readings + settings->reading_count; reading++) {
         const ux_assignment_t *set = reading->assignment;
-        if (!reading->refused && !(reading->variable->param->affects & UX_AFFECTS_SELECTION)) {
+        const ux_param_t *param = reading->variable->param;
+        const bool users = set->origin >= UX_ORIGIN_ENVIRONMENT;
+        const bool calibrates =
+            !users && (param->type == UX_TYPE_BANDWIDTH || param->type == UX_TYPE_TIME ||
+                       param->type == UX_TYPE_TICKS);
+        if (!reading->refused && (calibrates || !(param->affects & UX_AFFECTS_SELECTION))) {
             continue;
         }
-        const bool users = set->origin >= UX_ORIGIN_ENVIRONMENT;
         const char *purpose = users ? "leave it at its default"
                               : set->origin == UX_ORIGIN_PRESET
                                   ? "restore UCX's default over the preset's"

@@ -147,6 +147,23 @@ static void conclude(ux_rule_result_t *result, const char *lack)
     }
 }
 
+static void note_caveats(const checker_t *checker)
+{
+    const ux_subject_t *subject = &checker->subject;
+    ux_strings_t caveats = ux_caveats(checker->scratch, subject->scenario, &checker->prediction);
+    for (size_t i = 0; i < subject->tables.table_count; i++) {
+        ux_strings_add(checker->scratch, &caveats,
+                       ux_wrong_guess(checker->scratch, subject, &checker->prediction,
+                                      &subject->tables.tables[i]));
+    }
+    for (size_t i = 0; i < caveats.count; i++) {
+        if (caveats.items[i] != NULL &&
+            !ux_strings_have(&checker->results->caveats, caveats.items[i])) {
+            ux_strings_addf(checker->arena, &checker->results->caveats, "%s", caveats.items[i]);
+        }
+    }
+}
+
 static ux_status_t check_case(checker_t *checker, ux_error_t *error)
 {
     ux_check_results_t *results = checker->results;
@@ -158,13 +175,7 @@ static ux_status_t check_case(checker_t *checker, ux_error_t *error)
     checker->first_alike = item->repeats ? checker->first_alike : result->breach_count;
     judge(checker, result);
     if (checker->subject.refusal == NULL) {
-        const ux_strings_t caveats =
-            ux_caveats(checker->scratch, &item->scenario, &checker->prediction);
-        for (size_t i = 0; i < caveats.count; i++) {
-            if (!ux_strings_have(&results->caveats, caveats.items[i])) {
-                ux_strings_addf(checker->arena, &results->caveats, "%s", caveats.items[i]);
-            }
-        }
+        note_caveats(checker);
     }
     return UX_OK;
 }

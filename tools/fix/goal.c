@@ -28,6 +28,10 @@ static ux_status_t read_names(ux_arena_t *arena, const ux_arguments_t *arguments
         const char *family = ux_format(arena, "%s_*", name);
         if (ux_name_index(kinds[0], name) >= 0) {
             pattern->traits |= UX_BIT(ux_name_index(kinds[0], name));
+        } else if (strcmp(name, "ib") == 0) {
+            add_glob(arena, &pattern->transports, "*_mlx5");
+            add_glob(arena, &pattern->transports, "*_verbs");
+            add_glob(arena, &pattern->transports, "srd");
         } else if (ux_glob_matches_any(name, kinds[1]) || ux_glob_matches_any(family, kinds[1])) {
             add_glob(arena, &pattern->transports,
                      ux_glob_matches_any(name, kinds[1]) ? name : family);

@@ -27,14 +27,15 @@ ux_weight_t ux_side_effect_weight(const ux_fix_outcome_t *outcome, const ux_side
 }
 
 static void add_obstacles(ux_arena_t *arena, const ux_breach_t *breach, ux_cause_t cause,
-                          ux_transport_notes_t *notes)
+                          ux_fix_outcome_t *outcome)
 {
+    ux_transport_notes_t *notes = &outcome->obstacles;
     const ux_transport_notes_t *own = &breach->reason.obstacles;
     if (breach->refused && cause == UX_CAUSE_MACHINE) {
         ux_notes_add(arena, notes, "UCX", NULL, NULL, (ux_reason_t){cause, breach->reason.text});
     }
     for (const ux_transport_note_t *note = own->items; note < own->items + own->count; note++) {
-        bool known = false;
+        bool known = ux_strings_have(&outcome->after.caveats, note->reason.text);
         for (size_t i = 0; i < notes->count; i++) {
             known |= strcmp(notes->items[i].reason.text, note->reason.text) == 0;
         }
@@ -60,7 +61,7 @@ static void find_obstacles(ux_arena_t *arena, ux_fix_outcome_t *outcome)
              result < results->rules + results->policy->rule_count; result++) {
             for (size_t j = 0; j < result->breach_count; j++) {
                 if (result->breaches[j].counts && result->rule->severity >= outcome->least) {
-                    add_obstacles(arena, &result->breaches[j], causes[i], &outcome->obstacles);
+                    add_obstacles(arena, &result->breaches[j], causes[i], outcome);
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 #include "engine/resources/worker.h"
 #include "engine/selection/selection.h"
+#include "policies/checks/reason.h"
 
 #include <string.h>
 
@@ -46,6 +47,14 @@ static bool is_mistaken(const ux_prediction_t *prediction, const ux_query_t *que
             ux_worker_overlooks(prediction->remote.worker, ux_query_peer_mem(query)));
 }
 
+/* A put or get that has become a rendezvous may only seem to use a lane that the peer cannot. */
+static bool rests_on_wrong_guess(ux_arena_t *arena, const ux_subject_t *subject,
+                                 const ux_prediction_t *prediction)
+{
+    return ux_op_has_remote_key(subject->tables.tables->query.op) &&
+           ux_wrong_guess(arena, subject, prediction, subject->tables.tables) != NULL;
+}
+
 ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
                           const ux_changes_t *changes, ux_score_t *score, ux_error_t *error)
 {
@@ -64,7 +73,8 @@ ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
         /* A change that only takes the table out of the rule's scope has mended nothing. */
         bool broken =
             changes->count > 0 && (!ux_scope_has_query(&item->rule->scope, &tables[i].query) ||
-                                   is_mistaken(&prediction, &tables[i].query));
+                                   is_mistaken(&prediction, &tables[i].query) ||
+                                   rests_on_wrong_guess(scratch, &subject, &prediction));
         for (size_t j = 0; j < judgement.violation_count; j++) {
             if (counts(item, &judgement.violations[j], &item->scenario.queries[i])) {
                 broken = true;

@@ -15,8 +15,8 @@ enum {
     MAX_PROBES = 16
 };
 
-/* How many sets of N changes are extended by one more. */
-static const size_t beam_widths[UX_FIX_MAX_CHANGES] = {1, 12, 4, 2};
+/* The share of the effort by which the sets of N changes must have been extended by one more. */
+static const double effort_shares[] = {0, 0.6, 0.8, 0.9, 1, 1};
 
 typedef struct attempt {
     ux_fix_t fix;
@@ -137,15 +137,23 @@ static bool is_redundant(const searcher_t *searcher, const attempt_t *attempt)
     return false;
 }
 
+static bool score_probes(searcher_t *searcher, const ux_changes_t *changes, ux_score_t *score)
+{
+    bool modelled = true;
+    *score = (ux_score_t){0};
+    for (size_t i = 0; i < searcher->probe_count && modelled; i++) {
+        searcher->predictions++;
+        modelled = add_score(searcher, searcher->probes[i], changes, score);
+    }
+    return modelled;
+}
+
 static void try_changes(searcher_t *searcher, const ux_changes_t *changes)
 {
     attempt_t attempt = {.fix.changes = *changes, .order = searcher->attempt_count};
     searcher->answer->tried += changes->count > 0;
-    for (size_t i = 0; i < searcher->probe_count; i++) {
-        searcher->predictions++;
-        if (!add_score(searcher, searcher->probes[i], changes, &attempt.score)) {
-            return;
-        }
+    if (!score_probes(searcher, changes, &attempt.score)) {
+        return;
     }
     if (attempt.score.broken == 0) {
         weigh(searcher, &attempt);
@@ -161,8 +169,7 @@ static void extend(searcher_t *searcher, ux_changes_t changes)
     const size_t last = changes.count++;
     for (const ux_remedy_t *remedy = remedies->items; remedy < remedies->items + remedies->count;
          remedy++) {
-        bool fits = !(searcher->request->settings_only && remedy->kind == UX_REMEDY_CALLER) &&
-                    (last == 0 || searcher->predictions < searcher->request->effort);
+        bool fits = !(searcher->request->settings_only && remedy->kind == UX_REMEDY_CALLER);
         for (size_t i = 0; i < last; i++) {
             fits &= strcmp(changes.items[i]->name, remedy->name) != 0;
         }
@@ -173,11 +180,42 @@ static void extend(searcher_t *searcher, ux_changes_t changes)
     }
 }
 
+/*
+ * Settings can hide each other, so that unsetting any one of them shows nothing. This unsets all,
+ * and then restores each that does no harm.
+ */
+static void try_unsetting(searcher_t *searcher)
+{
+    ux_changes_t changes = {0};
+    ux_score_t best, score;
+    for (size_t i = 0; i < searcher->remedies.count && changes.count < UX_FIX_MAX_CHANGES - 1;
+         i++) {
+        if (searcher->remedies.items[i].kind == UX_REMEDY_UNSET) {
+            changes.items[changes.count++] = &searcher->remedies.items[i];
+        }
+    }
+    if (changes.count < 2 || !score_probes(searcher, &changes, &best)) {
+        return;
+    }
+    for (size_t i = changes.count; i-- > 0;) {
+        ux_changes_t fewer = changes;
+        fewer.items[i] = fewer.items[--fewer.count];
+        if (score_probes(searcher, &fewer, &score) && score.broken <= best.broken) {
+            changes = fewer;
+            best = score;
+        }
+    }
+    if (changes.count >= 2) {
+        try_changes(searcher, &changes);
+    }
+}
+
+/* The number of the changes that the application must make; or the sum of their forces. */
 static size_t count_kind(const ux_changes_t *changes, bool callers)
 {
     size_t count = 0;
     for (size_t i = 0; i < changes->count; i++) {
-        count += callers ? changes->items[i]->kind == UX_REMEDY_CALLER : changes->items[i]->steers;
+        count += callers ? changes->items[i]->kind == UX_REMEDY_CALLER : changes->items[i]->force;
     }
     return count;
 }
@@ -221,28 +259,39 @@ static bool is_ideal(const attempt_t *attempt)
            count_kind(&attempt->fix.changes, true) == 0;
 }
 
+/* The best set so far is always extended, so a fix that each step brings nearer is found. */
+static void extend_best(searcher_t *searcher, size_t size)
+{
+    const double limit = effort_shares[size] * (double)searcher->request->effort;
+    const size_t known = searcher->attempt_count;
+    for (size_t i = 0; i < known; i++) {
+        const attempt_t *attempt = &searcher->attempts[i];
+        const bool done = attempt->score.broken == 0 && attempt->fix.harm == UX_HARM_NONE;
+        if (attempt->fix.changes.count == size && !done &&
+            (i == 0 || size == 0 || (double)searcher->predictions < limit)) {
+            extend(searcher, attempt->fix.changes);
+        }
+    }
+}
+
 static void explore(searcher_t *searcher)
 {
     searcher->attempts = NULL;
     searcher->attempt_count = 0;
     searcher->predictions = 0;
     try_changes(searcher, &(ux_changes_t){0});
-    for (size_t size = 0; size < UX_FIX_MAX_CHANGES; size++) {
-        const size_t known = searcher->attempt_count;
-        for (size_t i = 0; i < known; i++) {
-            if (is_ideal(&searcher->attempts[i])) {
+    for (size_t size = 0; size < UX_COUNT(effort_shares); size++) {
+        extend_best(searcher, size);
+        if (size == 0) {
+            try_unsetting(searcher);
+        }
+        qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
+        for (size_t i = 0; i < searcher->attempt_count; i++) {
+            const attempt_t *attempt = &searcher->attempts[i];
+            if (is_ideal(attempt) && attempt->fix.changes.count <= size + 1) {
                 return;
             }
         }
-        for (size_t i = 0, width = 0; i < known && width < beam_widths[size]; i++) {
-            const attempt_t *attempt = &searcher->attempts[i];
-            const bool done = attempt->score.broken == 0 && attempt->fix.harm == UX_HARM_NONE;
-            if (attempt->fix.changes.count == size && !done) {
-                extend(searcher, attempt->fix.changes);
-                width++;
-            }
-        }
-        qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "tools/fix/watch.h"
 
 enum {
-    UX_FIX_USUAL_EFFORT = 1200,
+    UX_FIX_USUAL_EFFORT = 1000,
     UX_FIX_KEPT = 4
 };
 
@@ -13,7 +13,7 @@ typedef struct ux_fix_request {
     const ux_plan_t *plan;
     ux_severity_t least; /* milder rules may stay broken */
     bool settings_only;
-    uint64_t effort; /* the predictions after which only single changes are still tried */
+    uint64_t effort; /* about how many predictions to spend on combinations */
 } ux_fix_request_t;
 
 typedef struct ux_fix {

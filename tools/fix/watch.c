@@ -190,7 +190,8 @@ ux_side_effects_t ux_watch_compare(ux_arena_t *arena, const ux_watch_t *watch,
                                 ux_locality_names[scenario->peer],
                                 (int)strcspn(failure.message, ":\n"), failure.message));
         } else if (!ux_has_all(after.local.worker->supported_types,
-                               watched->before.local.worker->supported_types)) {
+                               watched->before.local.worker->supported_types &
+                                   ux_usual_gpu_memory(scenario->local.machine))) {
             note_harm(&effects, UX_HARM_FATAL, "UCX would no longer recognise GPU memory");
         } else {
             for (size_t i = 0; i < after.tables.table_count; i++) {

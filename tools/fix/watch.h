@@ -46,7 +46,7 @@ typedef struct ux_side_effects {
 } ux_side_effects_t;
 
 enum {
-    UX_FIX_MAX_CHANGES = 4
+    UX_FIX_MAX_CHANGES = 32
 };
 
 typedef struct ux_changes {
