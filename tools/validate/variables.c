@@ -33,6 +33,8 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
      "^{some " PROTOCOL_GLOBS "}|^{some " PROTOCOL_GLOBS "}|reconfig,{some " PROTOCOL_GLOBS
      "},{some " PROTOCOL_GLOBS "}",
      6, 0},
+    /* Its twin with sequence numbers costs the same, and wins only without it. */
+    {"PROTOS", "^am/egr/multi/zcopy", 2, 0},
     {"PREFER_OFFLOAD", BOOL, 3, 0},
     {"PROTO_EMULATION_ENABLE", BOOL, 2, 0},
     {"MEMTYPE_COPY_ENABLE", BOOL, 3, 0},
@@ -173,6 +175,7 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {RC "_MAX_GET_ZCOPY", "{size 1024 16777216}|auto", 2, UX_DRAW_RDMA},
     {"RC_VERBS_MAX_AM_HDR", "{size 64 512}", 1, UX_DRAW_RDMA},
     {MLX5 "_TM_ENABLE", "y", 5, UX_DRAW_RDMA | UX_DRAW_SHARED},
+    {"RC_TM_ENABLE", "y", 12, UX_DRAW_RDMA | UX_DRAW_SHARED},
     {MLX5 "_TM_SEG_SIZE", "{size 4096 65536}", 1, UX_DRAW_RDMA | UX_DRAW_SHARED},
     {MLX5 "_TM_MP_SRQ_ENABLE", "n|try", 1, UX_DRAW_RDMA | UX_DRAW_SHARED},
     {MLX5 "_TM_LIST_SIZE", "{size 1 4096}", 1, UX_DRAW_RDMA},
