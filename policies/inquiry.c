@@ -209,7 +209,9 @@ static ux_party_t take_part(const inquiry_t *inquiry, ux_mem_type_t type)
 /* Whether the peer's own choices could add or remove a copy of GPU memory. */
 static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
 {
-    const bool alike = inquiry->worker == inquiry->remote_worker;
+    /* UCX's estimate also gives the receiver the sender's flags and datatype. */
+    const bool alike = inquiry->worker == inquiry->remote_worker && table->query.flags == 0 &&
+                       table->query.datatype == UX_DATATYPE_CONTIG;
     const bool gpus = (inquiry->worker->supported_types |
                        inquiry->remote_worker->supported_types) != UX_BIT(UX_MEM_HOST);
     return table->query.mem != UX_MEM_HOST || ux_query_peer_mem(&table->query) != UX_MEM_HOST ||

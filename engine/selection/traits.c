@@ -114,9 +114,10 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
         return 0;
     }
     const bool staged = candidate->rule->staging != UX_UNSTAGED;
+    const bool followed = here.party != NULL && there.party != NULL;
     const unsigned own = staged ? HERE : 0;
     here.type = staged ? candidate->fragment.type : here.type;
-    if (candidate->rule->uct_op == UX_UCT_RNDV_ZCOPY && here.party != NULL) {
+    if (candidate->rule->uct_op == UX_UCT_RNDV_ZCOPY && followed) {
         return unmatched_copies(candidate, sizes, here, there);
     }
     if (candidate->nested == NULL) {
@@ -131,9 +132,9 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
     if (candidate->rule->shape == UX_SHAPE_DELEGATE) {
         return copies_of(inner, sizes, here, there);
     }
-    return own | change_sides(here.party == NULL ? copies_of(inner, sizes, there, here)
-                                                 : table_copies(answer_to(candidate, here, there),
-                                                                sizes, there, here));
+    return own | change_sides(!followed ? copies_of(inner, sizes, there, here)
+                                        : table_copies(answer_to(candidate, here, there), sizes,
+                                                       there, here));
 }
 
 static unsigned kind_of(const ux_candidate_t *candidate, uint64_t size)
