@@ -2,6 +2,7 @@
 
 #include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
+#include "policies/lint/lint.h"
 #include "policies/overlays/overlay.h"
 #include "tools/cli/queries.h"
 
@@ -133,4 +134,19 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                         scenario->overlay->name);
     }
     return caveats;
+}
+
+void ux_add_setting_caveats(ux_arena_t *arena, const ux_scenario_t *scenario, ux_strings_t *caveats)
+{
+    if (scenario->local.assignment_count == 0) {
+        return;
+    }
+    const ux_lint_t lint = ux_lint_settings(arena, scenario);
+    for (size_t i = 0; i < lint.finding_count; i++) {
+        const ux_assignment_t *setting = lint.findings[i].assignment;
+        if (lint.findings[i].level >= UX_LEVEL_WARNING && setting != NULL &&
+            setting->origin != UX_ORIGIN_PRESET) {
+            ux_strings_addf(arena, caveats, "%s: %s", setting->name, lint.findings[i].message);
+        }
+    }
 }

@@ -211,7 +211,8 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     if (inquiry.name != NULL) {
         UX_TRY(follow(&inquiry, error));
     }
-    const ux_strings_t caveats = ux_caveats(call->arena, &inquiry.scenario, &inquiry.prediction);
+    ux_strings_t caveats = ux_caveats(call->arena, &inquiry.scenario, &inquiry.prediction);
+    ux_add_setting_caveats(call->arena, &inquiry.scenario, &caveats);
     for (size_t i = 0; i < caveats.count; i++) {
         ux_warn("%s", caveats.items[i]);
     }

@@ -33,6 +33,7 @@ static ux_status_t predict(const ux_call_t *call, answer_t *answer, ux_error_t *
     UX_TRY(ux_predict(call->arena, &answer->scenario, &prediction, error));
     answer->tables = prediction.tables;
     answer->caveats = ux_caveats(call->arena, &answer->scenario, &prediction);
+    ux_add_setting_caveats(call->arena, &answer->scenario, &answer->caveats);
     return UX_OK;
 }
 

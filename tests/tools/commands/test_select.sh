@@ -57,6 +57,14 @@ test_arguments_beat_a_file_which_beats_the_environment() {
     expect_json "$threshold == 3000"
 }
 
+test_warns_of_settings_that_ucx_ignores_or_crashes_on() {
+    run 0 ucxplain select --machine laptop --op put --json UCX_RNDV_TRESH=8k 'UCX_PROTOS=nosuch*'
+    expect_err "UCX_RNDV_TRESH: UCX has no such variable, and ignores it; did you mean UCX_RNDV_THRESH?"
+    expect_json 'any(.warnings[]; startswith("UCX_PROTOS") and contains("crashes"))'
+    run 0 ucxplain select --machine laptop --op put --json UCX_RNDV_THRESH=8k
+    expect_json '.warnings == []'
+}
+
 test_colours_only_a_terminal() {
     local command="ucxplain select --machine laptop --op tag_send"
     export TERM=xterm
