@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -105,8 +106,8 @@ ux_region_t *ux_region_new_shared(void *fixed_address, size_t size)
     if (size >= RANGE) {
         return NULL;
     }
-    const off_t taken = used += (off_t)whole_pages(size);
-    const off_t offset = UX_MOCK_HEAP_OFFSET + taken - (off_t)whole_pages(size);
+    const off_t start = atomic_fetch_add(&used, (off_t)whole_pages(size));
+    const off_t taken = start + (off_t)whole_pages(size), offset = UX_MOCK_HEAP_OFFSET + start;
     ux_region_t *region = taken <= UX_MOCK_HEAP_OFFSET
                               ? map_shared(fixed_address, ux_mock_self()->file, offset, size)
                               : NULL;

@@ -135,7 +135,7 @@ ux_status_t ux_mock_match_layouts(ux_arena_t *arena, ux_install_t *install, ux_e
 {
     const ux_release_t *nearest = ux_release_nearest(install->version), *matched = nearest;
     ux_debug_info_t *info = ux_debug_info_open(ux_format(arena, "%s/libucp.so.0", install->libdir));
-    const char *difference = NULL;
+    const char *compared = nearest->version, *difference = NULL;
     if (info != NULL) {
         matched = match(arena, info, nearest, &difference);
         ux_debug_info_close(info);
@@ -151,7 +151,7 @@ ux_status_t ux_mock_match_layouts(ux_arena_t *arena, ux_install_t *install, ux_e
         return ux_fail(error, UX_UNAVAILABLE,
                        "mock UCT cannot run UCX %s at %s: its structure layouts match no known "
                        "release. Compared with %s, %s",
-                       install->version, install->prefix, nearest->version, difference);
+                       install->version, install->prefix, compared, difference);
     }
     install->layouts = matched->version;
     return UX_OK;
