@@ -7,6 +7,7 @@
 
 #include "engine/base/arena.h"
 #include "engine/base/error.h"
+#include "engine/table/table.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -17,6 +18,16 @@ ux_status_t ux_fuzz(ux_arena_t *arena, char *bytes, size_t size, ux_error_t *err
 
 /* The input as a file, for a parser that takes a path. */
 const char *ux_fuzz_file(ux_arena_t *arena, const char *bytes, size_t size);
+
+/*
+ * What a parser accepts must get an answer or a message from the engine. `words` are more options
+ * and settings, ended by NULL. With no machine, it is one with GPUs and NICs.
+ */
+struct ux_machine;
+void ux_fuzz_predict(ux_arena_t *arena, const struct ux_machine *machine, const char *const *words);
+
+/* Rows must ascend, and never overlap. */
+void ux_fuzz_check_tables(const ux_tables_t *tables);
 
 /* A stream that discards what is printed. */
 FILE *ux_fuzz_sink(void);

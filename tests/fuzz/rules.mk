@@ -21,7 +21,7 @@ $(ALL_FUZZERS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(FUZZ_PARTS)
 
 $(ALL_FUZZERS:%=fuzz-%): fuzz-%: $(BUILD)/fuzz/%
 	@mkdir -p $(BUILD)/corpus/$*
-	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=20 -close_fd_mask=3 \
+	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 -close_fd_mask=3 \
 		-artifact_prefix=tests/fuzz/inputs/$*/ $(BUILD)/corpus/$* tests/fuzz/inputs/$* \
 		2>$<.log || { tail -n 60 $<.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $<.log)"

@@ -1,0 +1,12 @@
+/* The text of `nvidia-smi topo -m`, and hwloc's XML. */
+#include "tests/fuzz/fuzz.h"
+#include "tools/machine/machines.h"
+
+ux_status_t ux_fuzz(ux_arena_t *arena, char *bytes, size_t size, ux_error_t *error)
+{
+    ux_machine_t *machine;
+    UX_FUZZ_CHECK(ux_machine_open(arena, "gb200-nvl", &machine, error) == UX_OK);
+    UX_TRY(ux_machine_place(arena, machine, "input", bytes, size, error));
+    ux_fuzz_predict(arena, machine, (const char *[]){NULL});
+    return UX_OK;
+}
