@@ -126,7 +126,7 @@ const ux_schema_t ux_netdev_schema = UX_SCHEMA(ux_netdev_t, netdev_fields, check
 
 static const ux_field_t assumption_fields[] = {
     UX_FIELD(ux_assumption_t, fact, STRING, NULL),
-    UX_FIELD(ux_assumption_t, value, STRING, NULL),
+    UX_FIELD(ux_assumption_t, value, STRING, ""),
 };
 static const ux_schema_t assumption_schema = UX_SCHEMA(ux_assumption_t, assumption_fields, NULL);
 

@@ -72,6 +72,9 @@ static bool is_system_key(const char *key)
 static void read_figure(parser_t *parser, const char *key, const char *value)
 {
     static const char *const telling[] = {"capabilities", "error handling", "memory types", NULL};
+    if (parser->dump->count == 0 && strcmp(key, "capabilities") == 0) {
+        open_block(parser, "", "");
+    }
     if (parser->open == NULL) {
         if (parser->orphan_line == 0 && ux_name_index(telling, key) >= 0) {
             parser->orphan_line = parser->line;
@@ -173,6 +176,39 @@ static void read_line(parser_t *parser, const char *line)
     read_pair(parser, key, ux_strndup(parser->arena, value, MAX_VALUE_LENGTH));
 }
 
+static const char *guess_rdma_transport(const ux_dump_block_t *iface)
+{
+    /* In nanoseconds. The verbs transports have more. */
+    enum {
+        RC_MLX5_OVERHEAD = 40,
+        UD_MLX5_OVERHEAD = 80
+    };
+    const double overhead = ux_dump_number(iface, "overhead");
+    if (*ux_dump_text(iface, "put_bcopy") == '\0') {
+        return overhead == UD_MLX5_OVERHEAD ? "ud_mlx5" : "ud_verbs";
+    }
+    if (strcmp(ux_dump_text(iface, "connection"), "to iface") == 0) {
+        return "dc_mlx5";
+    }
+    return overhead == RC_MLX5_OVERHEAD ? "rc_mlx5" : "rc_verbs";
+}
+
+/* An interface that lost its first lines is in the domain of the next one, if none starts between. */
+static void name_first_iface(ux_dump_t *dump)
+{
+    ux_dump_block_t *first = dump->blocks;
+    if (dump->count == 0 || first->device == NULL || *first->name != '\0') {
+        return;
+    }
+    if (dump->count == 1) {
+        dump->count = 0;
+    } else if (first[1].device != NULL && strchr(first[1].device, ':') != NULL &&
+               strcmp(first[1].name, "tcp") != 0 && strcmp(first[1].name, "srd") != 0) {
+        first->name = guess_rdma_transport(first);
+        first->device = first[1].device;
+    }
+}
+
 /* The block that must follow the text's last one, or NULL. */
 static const char *missing_successor(const parser_t *parser)
 {
@@ -237,6 +273,7 @@ ux_status_t ux_dump_parse(ux_arena_t *arena, const char *name, const ux_strings_
                            parser.line);
         }
     }
+    name_first_iface(dump);
     dump->cut = dump->count != 0 ? find_cut(&parser) : NULL;
     return UX_OK;
 }

@@ -113,7 +113,7 @@ static void recover_nvidia(ux_recovery_t *recovery, ux_gpu_t *gpu)
     if (!gpu->gdrcopy && dump->cut != NULL) {
         ux_assume(recovery, "gpus.*", "gdrcopy");
     }
-    ux_assume(recovery, "gpus.*", "memory bar1 mig");
+    ux_assume(recovery, "gpus.*", "memory bar1 mig pidfd");
 }
 
 static void recover_amd(ux_recovery_t *recovery, ux_gpu_t *gpu)
