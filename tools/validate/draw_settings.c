@@ -3,6 +3,7 @@
 #include "engine/machine/gpu.h"
 #include "engine/machine/machine.h"
 #include "engine/machine/nic.h"
+#include "policies/releases/protocols.h"
 #include "policies/transports/model.h"
 #include "tools/validate/variables.h"
 
@@ -23,6 +24,10 @@ static unsigned conditions(const ux_scenario_t *base, bool unlike)
     unsigned has = UX_DRAW_SHARED;
     has |= machine->nic_count > 0 ? UX_DRAW_RDMA : 0;
     has |= machine->kernel.knem || machine->kernel.xpmem ? UX_DRAW_KERNEL_COPY : 0;
+    if (base->local.release->protocols->behaviour.greedy_lanes &&
+        base->remote.release->protocols->behaviour.greedy_lanes) {
+        has |= UX_DRAW_NO_RAILS;
+    }
     if (machine->gpu_count > 0) {
         has |= UX_DRAW_GPU | (machine->gpus[0].vendor == UX_GPU_AMD ? UX_DRAW_ROCM : UX_DRAW_CUDA);
     }

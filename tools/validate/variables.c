@@ -50,8 +50,7 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
      "{int 1 99}{one k Kb KB b B m MB}|{one INF Auto AUTO}|{one soon 1.5k -1 8kib 0x100}", 2, 0},
     {"{one PREFER_OFFLOAD MEMTYPE_COPY_ENABLE RCACHE_ENABLE}", "{one Y N yes no on off 0 1 true}",
      1, 0},
-    {"{one RNDV_SCHEME ATOMIC_MODE MAX_RNDV_RAILS BCOPY_BW}", "{one AUTO GET_ZCOPY 0 2x fast}", 1,
-     0},
+    {"{one RNDV_SCHEME ATOMIC_MODE MAX_RNDV_RAILS BCOPY_BW}", "{one AUTO GET_ZCOPY 2x fast}", 1, 0},
 
     /* The cost model. */
     {"BCOPY_BW", BANDWIDTH "|auto", 4, 0},
@@ -74,6 +73,7 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {"MAX_EAGER_{one RAILS LANES}", "{int 1 4}|{int 1 8}", 4, 0},
     {"MAX_RNDV_{one RAILS LANES}", "{int 1 4}|{int 1 8}", 5, 0},
     {"MAX_RMA_{one RAILS LANES}", "{int 1 4}|{int 1 8}", 4, 0},
+    {"MAX_{one EAGER RNDV RMA}_RAILS", "0", 1, UX_DRAW_NO_RAILS},
     {"MULTI_LANE_MAX_RATIO", "{real 1 200}", 3, 0},
     {"MULTI_PATH_RATIO", "{real 0.1 1}|auto", 1, 0},
     {"MIN_RNDV_CHUNK_SIZE", "{size 64 262144}", 2, 0},
@@ -95,7 +95,7 @@ const ux_drawn_variable_t ux_drawn_variables[] = {
     {"ACC_DEVICES", "all|cuda|", 1, 0},
     {"CM_USE_ALL_DEVICES", BOOL, 1, 0},
     {"DYNAMIC_TL_SWITCH_INTERVAL", "inf|{int 100 900}s", 1, 0},
-    {"MAX_PRIORITY_EPS", "{int 1 40}", 1, 0},
+    {"MAX_PRIORITY_EPS", "{int 1 20}", 1, 0},
     {"RESOLVE_REMOTE_EP_ID", "on|off|auto", 1, 0},
     {"MODULES", "all|^cma|^{some cma fuse xpmem knem}", 1, 0},
 

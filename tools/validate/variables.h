@@ -12,7 +12,9 @@ enum {
     /* Both peers must have the same value, or they overrun each other's buffers. */
     UX_DRAW_SHARED = 1 << 5,
     /* Only if the two processes are alike in everything. */
-    UX_DRAW_ALIKE = 1 << 6
+    UX_DRAW_ALIKE = 1 << 6,
+    /* Older releases read uninitialised memory under a limit of no rails. */
+    UX_DRAW_NO_RAILS = 1 << 7
 };
 
 typedef struct ux_drawn_variable {
