@@ -215,7 +215,7 @@ static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
     const bool gpus = (inquiry->worker->supported_types |
                        inquiry->remote_worker->supported_types) != UX_BIT(UX_MEM_HOST);
     return table->query.mem != UX_MEM_HOST || ux_query_peer_mem(&table->query) != UX_MEM_HOST ||
-           (gpus && !alike);
+           (gpus && (!alike || ux_may_stage(table->selection)));
 }
 
 static void follow_rendezvous(const inquiry_t *inquiry, const inquiry_t *peer, ux_table_t *table)

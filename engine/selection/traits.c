@@ -157,6 +157,18 @@ unsigned ux_candidate_traits(const ux_candidate_t *candidate, uint64_t size,
                      (end_t){.type = remote_mem});
 }
 
+bool ux_may_stage(const ux_selection_t *table)
+{
+    for (size_t i = 0; i < table->choice_count; i++) {
+        const ux_candidate_t *winner = table->choices[i].winner;
+        if ((kind_of(winner, table->choices[i].min) & UX_TRAIT_STAGED) ||
+            (winner->nested != NULL && ux_may_stage(winner->nested))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void ux_follow_rendezvous(const ux_selection_t *table, const ux_party_t *local,
                           const ux_party_t *remote, ux_range_t *row)
 {

@@ -9,6 +9,9 @@
 unsigned ux_candidate_traits(const ux_candidate_t *candidate, uint64_t size,
                              ux_mem_type_t remote_mem);
 
+/* Whether a staged protocol wins anywhere in the table, or in one that its winners wrap. */
+bool ux_may_stage(const ux_selection_t *table);
+
 /* One of the two processes of a transfer. */
 typedef struct ux_party {
     ux_selector_t *selector;
