@@ -69,6 +69,16 @@ typedef union uct_md_attr_v2 {
     } with_gva;
 } uct_md_attr_v2_t;
 
+typedef struct uct_md_attr {
+    uint64_t max_alloc, max_reg;
+    uint64_t flags;
+    uint64_t reg_types, detect_types, alloc_types, access_types;
+    ux_line_t reg_cost;
+    char component[16];
+    size_t rkey_size;
+    ucs_cpu_set_t local_cpus;
+} uct_md_attr_t;
+
 enum {
     UCT_MEM_ATTR_TYPE = 1 << 0,
     UCT_MEM_ATTR_SYS_DEV = 1 << 1,

@@ -154,6 +154,25 @@ UX_REPLACE(ucs_status_t, uct_md_query_v2, const ux_md_t *md, uct_md_attr_v2_t *a
     return UCS_OK;
 }
 
+/* For programs that use UCT themselves, as Open MPI does. */
+UX_REPLACE(ucs_status_t, uct_md_query, const ux_md_t *md, uct_md_attr_t *attr)
+{
+    *attr = (uct_md_attr_t){
+        .max_alloc = UINT64_MAX,
+        .max_reg = UINT64_MAX,
+        .flags = md->flags,
+        .reg_types = md->reg_types,
+        .detect_types = md->detect_types,
+        .alloc_types = md->alloc_types,
+        .access_types = md->access_types,
+        .reg_cost = md->reg_cost,
+        .rkey_size = md->rkey_size,
+    };
+    snprintf(attr->component, sizeof(attr->component), "%s", md->component);
+    memset(&attr->local_cpus, 0xff, sizeof(attr->local_cpus));
+    return UCS_OK;
+}
+
 UX_REPLACE(ucs_status_t, uct_md_query_tl_resources, const ux_md_t *md,
            uct_tl_resource_desc_t **resources_p, unsigned *count_p)
 {

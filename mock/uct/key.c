@@ -44,6 +44,13 @@ UX_REPLACE(ucs_status_t, uct_md_mkey_pack_v2, const ux_md_t *md, void *memh, voi
     return UCS_OK;
 }
 
+/* This older form names no range, so its key serves puts and gets, and cannot be mapped. */
+UX_REPLACE(ucs_status_t, uct_md_mkey_pack, const ux_md_t *md, void *memh, void *packed)
+{
+    ux_mock_pack_key(md, NULL, 0, packed);
+    return UCS_OK;
+}
+
 UX_REPLACE(ucs_status_t, uct_rkey_unpack, const ux_md_t *component, const void *packed,
            uct_rkey_bundle_t *bundle)
 {

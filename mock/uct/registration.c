@@ -1,5 +1,6 @@
 /* A memory domain's work on buffers: detecting, allocating and registering them. */
 #include "mock/abi/uct_ops.h"
+#include "mock/uct/iface.h"
 #include "mock/uct/memory.h"
 
 /* Registration needs no state, but a handle must not be NULL. */
@@ -111,6 +112,20 @@ static ux_region_t *allocate_typed(ux_mem_type_t type, unsigned sys_dev, size_t 
     return ux_region_new_typed(&buffer, size);
 }
 
+static void describe_allocation(ux_region_t *region, const ux_md_t *md, ux_mem_type_t type,
+                                unsigned sys_dev, uct_allocated_memory_t *memory)
+{
+    memory->address = region->base;
+    memory->size = region->size;
+    memory->method = UCT_ALLOC_METHOD_MD;
+    memory->type = type;
+    memory->md = (void *)md;
+    memory->memh = region;
+    if (ux_mock_state()->abi.allocation_device) {
+        memory->sys_dev = sys_dev;
+    }
+}
+
 static ucs_status_t allocate_from_md(size_t size, const uct_mem_alloc_params_t *params,
                                      uct_allocated_memory_t *memory)
 {
@@ -129,15 +144,7 @@ static ucs_status_t allocate_from_md(size_t size, const uct_mem_alloc_params_t *
     if (region == NULL) {
         return UCS_ERR_NO_MEMORY;
     }
-    memory->address = region->base;
-    memory->size = region->size;
-    memory->method = UCT_ALLOC_METHOD_MD;
-    memory->type = type;
-    memory->md = (void *)md;
-    memory->memh = region;
-    if (ux_mock_state()->abi.allocation_device) {
-        memory->sys_dev = sys_dev;
-    }
+    describe_allocation(region, md, type, sys_dev, memory);
     return UCS_OK;
 }
 
@@ -161,4 +168,22 @@ UX_REPLACE(ucs_status_t, uct_mem_free, const uct_allocated_memory_t *memory)
     }
     ux_region_free(memory->memh);
     return UCS_OK;
+}
+
+/* For programs that use UCT themselves. Any host memory serves, since registering is free. */
+UX_REPLACE(ucs_status_t, uct_iface_mem_alloc, uct_iface_t *iface, size_t size, unsigned flags,
+           const char *name, uct_allocated_memory_t *memory)
+{
+    ux_region_t *region = ux_region_new_shared(NULL, size);
+    if (region == NULL) {
+        return UCS_ERR_NO_MEMORY;
+    }
+    describe_allocation(region, &ux_mock_uct()->mds[iface->shown->md], UX_MEM_HOST, UX_NO_DEVICE,
+                        memory);
+    return UCS_OK;
+}
+
+UX_REPLACE(void, uct_iface_mem_free, const uct_allocated_memory_t *memory)
+{
+    ux_region_free(memory->memh);
 }

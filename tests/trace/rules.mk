@@ -10,7 +10,7 @@ TRACED_WITH_UCX = $(TRACED_COMPILE) -isystem $(TRACED_UCX)/include -L$(TRACED_UC
 	-Wl,-rpath-link,$(TRACED_UCX)/lib -lucp -lucs -pthread -ldl
 
 OWN_SOURCES += $(TRACED_SOURCES)
-ifneq ($(filter tests tests/ tests/trace%,$(or $(TESTS),tests)),)
+ifneq ($(filter tests tests/ tests/trace% tests/mock%,$(or $(TESTS),tests)),)
 TEST_PROGRAMS += $(if $(TRACED_UCX),$(addprefix $(TRACED)/,client client.so loader overhead)) \
 	$(TRACED_MPIS:%=$(TRACED)/groups-%)
 endif

@@ -43,6 +43,29 @@ END
     expect_out 'Final:'
 }
 
+# Open MPI also opens UCT by itself, through calls that libucp never makes.
+test_open_mpi_runs_on_two_mock_nodes() {
+    need_ucx openmpi
+    need_namespaces
+    cat >rank.sh <<'END'
+exec ucxplain mock --machine cpu-ib --ucx-prefix "$1" --node "n$((OMPI_COMM_WORLD_RANK / 2))" \
+    UCX_PROTO_INFO=y -- "$2" 2 2
+END
+    run 0 on_two_hosts timeout 300 "$ucx/bin/mpiexec" --allow-run-as-root --oversubscribe \
+        --bind-to none --mca pml ucx --mca osc ucx -n 4 \
+        sh rank.sh "$ucx" "$build/traced/groups-openmpi"
+    expect_out '4 ranks in groups of 2: 10 steps verified'
+    expect_out 'inter-node'
+    expect_out 'rc_mlx5/mlx5_0:1'
+}
+
+test_a_program_may_use_uct_itself() {
+    need_ucx 1.22.0
+    run 0 ucxplain mock --machine cpu-ib --ucx-prefix "$ucx" -- \
+        "$ucx/bin/ucx_perftest" -l -t put_lat -x rc_mlx5 -d mlx5_0:1 -n 10
+    expect_out 'Final:'
+}
+
 test_the_exit_status_is_the_programs() {
     need_ucx 1.22.0
     run 7 ucxplain mock --machine laptop --ucx-prefix "$ucx" -- sh -c 'exit 7'
