@@ -31,7 +31,7 @@ static void add_change(ux_diff_t *diff, ux_change_t change, const ux_part_t *par
             return;
         }
     }
-    change.order = diff->change_count;
+
     change.before_time = estimate(change.tables.before, ux_typical_size(rows));
     change.after_time = estimate(change.tables.after, ux_typical_size(rows));
     *UX_APPEND(diff->arena, diff->changes, diff->change_count) = change;
@@ -49,7 +49,10 @@ static void compare_tables(ux_diff_t *diff, const ux_result_t *before, const ux_
     const ux_table_pair_t *pairs =
         ux_pair_tables(diff->arena, &before->run.tables, &after->run.tables, &count);
     for (const ux_table_pair_t *pair = pairs; pair != NULL && pair < pairs + count; pair++) {
-        ux_change_t change = {.tables = *pair, .before = before, .after = after};
+        ux_change_t change = {.tables = *pair,
+                              .before = before,
+                              .after = after,
+                              .order = diff->pair_count + diff->change_count};
         if (pair->before != NULL && pair->after != NULL) {
             *UX_APPEND(diff->arena, diff->pairs, diff->pair_count) = *pair;
             partial += pair->before->partial || pair->after->partial;
@@ -169,6 +172,7 @@ void ux_diff_add(ux_diff_t *diff, const ux_result_t *before, const ux_result_t *
     compare_settings(diff, &before->run, &after->run);
 }
 
+/* Within a table, large sizes come first, since they cost most. */
 static int worst_first(const void *first, const void *second)
 {
     const ux_change_t *a = first, *b = second;
@@ -178,7 +182,10 @@ static int worst_first(const void *first, const void *second)
     if (a->weight.bytes != b->weight.bytes) {
         return a->weight.bytes > b->weight.bytes ? -1 : 1;
     }
-    return (a->order > b->order) - (a->order < b->order);
+    if (a->order != b->order) {
+        return a->order < b->order ? -1 : 1;
+    }
+    return (a->rows.min < b->rows.min) - (a->rows.min > b->rows.min);
 }
 
 void ux_diff_finish(ux_diff_t *diff, size_t explained)

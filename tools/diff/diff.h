@@ -11,7 +11,7 @@ typedef struct ux_change {
     ux_row_change_t rows;
     ux_table_pair_t tables;
     const ux_result_t *before, *after;
-    size_t order;                   /* in which it was found */
+    size_t order;                   /* of its table */
     double before_time, after_time; /* UCX's estimates at the typical size; negative if unknown */
     ux_weight_t weight;             /* in the workload, if there is one */
     ux_causes_t causes;

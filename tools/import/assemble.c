@@ -40,7 +40,7 @@ static void link_draft(const step_t *step, ux_draft_t *draft)
 
 static void finish(ux_assembler_t *assembler, ux_draft_t *draft)
 {
-    if (draft->titled) {
+    if (draft->titled && !(draft->open_title && draft->record.row_count == 0)) {
         const ux_table_t head = {.peer = draft->peer,
                                  .config_index = draft->config_index,
                                  .partial = !ux_draft_is_whole(draft)};
@@ -83,7 +83,10 @@ static void adopt_latest(step_t *step)
     const ux_writer_t *writer = step->writer;
     const bool cut = draft->first_line == 1 && length <= writer->length &&
                      memcmp(writer->process + writer->length - length, name, length) == 0;
-    if (cut || (!draft->tagged && draft->first_line == draft->last_line) || writer->length == 0) {
+    /* With several writers, an untagged row may be the rest of any one's line. */
+    const bool lost_prefix =
+        writer->length == 0 && (line->kind != UX_LINE_ROW || step->assembler->process_count <= 2);
+    if (cut || (!draft->tagged && draft->first_line == draft->last_line) || lost_prefix) {
         unlink_draft(step->assembler, draft);
         link_draft(step, draft);
         step->drafts[step->count++] = draft;
@@ -100,7 +103,10 @@ static void gather_drafts(step_t *step)
     for (ux_draft_t *draft = assembler->open[step->process], *next; draft != NULL; draft = next) {
         next = draft->next;
         draft->damaged |= draft->last_line <= assembler->damage_line;
-        if (++open >= MAX_OPEN || draft->last_line < assembler->elision_line) {
+        /* Among tagged lines, an untagged one is the rest of a torn line, and starts no table. */
+        const bool stray =
+            !draft->tagged && !draft->aligned && draft->last_line < assembler->tagged_line;
+        if (++open >= MAX_OPEN || draft->last_line < assembler->elision_line || stray) {
             finish(assembler, draft);
         } else if (draft->thread == step->writer->thread) {
             step->drafts[step->count++] = draft;
@@ -129,11 +135,29 @@ static bool title_is_whole(const ux_table_line_t *line)
     return line->title == NULL || line->right_bar || ux_title_parse(line->title, &query);
 }
 
+/*
+ * Until it has rows, only its width ties an untagged table to its borders. Two that are equally
+ * wide could swap theirs, and with them all their rows.
+ */
+static void mark_rivals(const step_t *step, ux_draft_t *draft)
+{
+    for (size_t i = 0; i < step->count && !draft->tagged && draft->title_width != 0; i++) {
+        ux_draft_t *other = step->drafts[i];
+        if (other != draft && other->titled && other->record.row_count == 0 &&
+            other->title_width == draft->title_width && !ux_drafts_are_twins(draft, other) &&
+            !ux_draft_is_whole(other)) {
+            draft->contested = other->contested = true;
+        }
+    }
+}
+
 static void set_title(const step_t *step, ux_draft_t *draft)
 {
     ux_record_start(step->ledger, &draft->record, step->line->title);
     draft->titled = true;
+    draft->open_title = step->line->left_bar && !step->line->right_bar && !step->line->padded;
     draft->atomic = strstr(step->line->title, "atomic") != NULL;
+    mark_rivals(step, draft);
     touch(step, draft);
 }
 
@@ -164,7 +188,10 @@ static void start_table(step_t *step)
                           .left_bars = line->left_bar,
                           .right_bars = line->right_bar,
                           .title_width = line->widths.whole};
-    draft->exact = line->padded && ux_bitmap_has(&assembler->border_lengths, line->widths.whole);
+    /* Among several writers, a title without its first line may be the rest of a torn one. */
+    const bool doubtful = !named && assembler->process_count > 2;
+    draft->exact =
+        (line->padded || doubtful) && ux_bitmap_has(&assembler->border_lengths, line->widths.whole);
     draft->record.size = draft->record.row_count = 0;
     link_draft(step, draft);
     touch(step, draft);
@@ -223,7 +250,7 @@ static ux_draft_t *best_fit(const step_t *step)
     unsigned best_fit = 0;
     bool ambiguous = false;
     for (size_t i = 0; i < step->count; i++) {
-        const unsigned fit = ux_draft_fit(step->drafts[i], step->line);
+        const unsigned fit = ux_draft_fit(step->drafts[i], step->line, step->count > 1);
         if (fit > best_fit) {
             best = step->drafts[i];
             best_fit = fit;
@@ -347,6 +374,7 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
     step.process = ux_ledger_process(ledger, writer->process, writer->length);
     step.count = 0;
     gather_drafts(&step);
+    assembler->tagged_line = writer->length > 0 ? ledger->line : assembler->tagged_line;
     switch (line->kind) {
     case UX_LINE_ENDPOINT:
         start_table(&step);
@@ -379,5 +407,5 @@ void ux_assemble_end_of_file(ux_assembler_t *assembler)
             finish(assembler, assembler->open[i]);
         }
     }
-    assembler->damage_line = assembler->elision_line = 0;
+    assembler->damage_line = assembler->elision_line = assembler->tagged_line = 0;
 }

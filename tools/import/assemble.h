@@ -19,6 +19,7 @@ typedef struct ux_assembler {
     ux_bitmap_t border_lengths;
     bool has_untagged;     /* a table of untagged lines has been opened */
     uint64_t damage_line;  /* the last at which a line of an unknown table was lost */
+    uint64_t tagged_line;  /* the last line of a table that named its writer */
     uint64_t elision_line; /* the last at which any number of lines were left out */
 } ux_assembler_t;
 

@@ -168,6 +168,11 @@ static bool read_row(cell_t *cells, size_t count, ux_table_line_t *line)
     return true;
 }
 
+static bool has_padding(const cell_t *cell)
+{
+    return cell->width > (size_t)(cell->end - cell->start) + strlen("  ");
+}
+
 static bool read_heading(char *text, cell_t *cells, size_t count, ux_table_line_t *line)
 {
     const char *end;
@@ -178,7 +183,7 @@ static bool read_heading(char *text, cell_t *cells, size_t count, ux_table_line_
     }
     if (ux_scan_endpoint(text, &end, &line->peer, &line->config_index) && end == cells[0].end) {
         const bool titled = count > 2 || (count == 2 && ux_title_starts(cells[1].start));
-        line->padded = cells[titled].width > (size_t)(cells[titled].end - cells[titled].start) + 2;
+        line->padded = has_padding(&cells[titled]);
         const char *last = take_last(cells, count, titled, line);
         line->kind = UX_LINE_ENDPOINT;
         line->title = titled ? last : NULL;
@@ -187,6 +192,7 @@ static bool read_heading(char *text, cell_t *cells, size_t count, ux_table_line_
     if (ux_title_starts(cells[0].start) ||
         (line->left_bar && count == 2 && strstr(cells[0].start, " by ucp_") != NULL)) {
         line->kind = UX_LINE_TITLE;
+        line->padded = has_padding(cells);
         line->title = take_last(cells, count, 0, line);
         return true;
     }

@@ -34,17 +34,18 @@ static bool has_whole_lane(const char *config)
            (strcmp(device, "/memory") == 0 || (port != NULL && strlen(port) == strlen(":1")));
 }
 
-unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row)
+unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row, bool crowded)
 {
-    if (!draft->titled || row->range.min < draft->next_size ||
-        (draft->left_bars && !row->left_bar) ||
+    if (!draft->titled || draft->contested || row->range.min < draft->next_size ||
+        (draft->left_bars && !row->left_bar) || (draft->open_title && row->right_bar) ||
         (draft->right_bars && !row->right_bar && !has_whole_lane(row->range.config))) {
         return 0;
     }
     const bool follows = row->range.min == draft->next_size;
     const bool columns = same_columns(&draft->widths, &row->widths);
     const bool width = row->widths.whole != 0 && row->widths.whole == draft->title_width;
-    if (draft->aligned ? !columns : draft->exact && row->right_bar && !width) {
+    const bool needs_width = draft->aligned ? crowded : draft->exact;
+    if ((draft->aligned && !columns) || (needs_width && row->right_bar && !width)) {
         return 0;
     }
     if (draft->closed && !(follows && draft->aligned && width)) {

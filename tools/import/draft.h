@@ -16,7 +16,8 @@ typedef struct ux_draft {
     ux_peer_t peer;
     int config_index;
     bool titled, atomic;
-    bool stacked; /* the title has two lines, and column headings follow */
+    bool open_title; /* it may be cut, unless the rows lack their right bars too */
+    bool stacked;    /* the title has two lines, and column headings follow */
     bool left_bars, right_bars;
     size_t title_width;
     bool exact; /* a border of that width came before, so its other lines will have it too */
@@ -28,11 +29,12 @@ typedef struct ux_draft {
     bool reached_end;   /* it has a row up to "inf" */
     bool closed;        /* a border has followed its rows */
     bool damaged;       /* one of its lines may have been lost since its last row */
+    bool contested;     /* its rows cannot be told from those of another table */
     bool lacks_rows;
 } ux_draft_t;
 
-/* How well a row fits: 0 for not at all, and more for better evidence. */
-unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row);
+/* How well a row fits: 0 for not at all, and more for better evidence. `crowded` asks for more. */
+unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row, bool crowded);
 
 void ux_draft_add_row(ux_ledger_t *ledger, ux_draft_t *draft, const ux_table_line_t *row);
 
