@@ -1,6 +1,7 @@
 /* Changing one fact. Lists are copied on the way down, since machines share them. */
 #include "engine/base/nearest.h"
 #include "tools/cli/arguments.h"
+#include "tools/machine/detect.h"
 #include "tools/machine/facts.h"
 #include "tools/machine/machines.h"
 
@@ -229,6 +230,13 @@ static ux_status_t apply(ux_arena_t *arena, ux_machine_t *machine, const char *a
     if (complete_path(arena, &path, error) != UX_OK ||
         set_fact(&change, "", &ux_machine_schema, machine, path) != UX_OK) {
         return ux_fail_at(error, ux_format(arena, "cannot set %.200s", assignment));
+    }
+    const char *stranger = ux_respell_cpu(&machine->cpu);
+    if (stranger != NULL && strcmp(stranger, change.value) == 0 && after(path, "cpu") != NULL) {
+        ux_add_caveat(arena, machine,
+                      "UCX calls no processor '%.80s'; `ucx_info -s` prints its names, such as AMD "
+                      "and Milan",
+                      stranger);
     }
     /* Only a machine that came from text keeps account of what it does not know. */
     change.made_up.count = machine->assumed_count != 0 ? change.made_up.count : 0;

@@ -2,6 +2,7 @@
 #include "tools/machine/detect.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum {
     ANY_MODEL = 0xffff
@@ -85,4 +86,45 @@ void ux_name_cpu(const ux_cpu_id_t *id, ux_cpu_t *cpu)
             }
         }
     }
+}
+
+/* Takes UCX's spelling if the two differ only in case, or in spaces around the name. */
+static bool respell(const char **name_p, const char *known)
+{
+    const char *start = *name_p + strspn(*name_p, " ");
+    const size_t length = strlen(known);
+    if (strncasecmp(start, known, length) != 0 || start[length + strspn(start + length, " ")]) {
+        return false;
+    }
+    *name_p = known;
+    return true;
+}
+
+const char *ux_respell_cpu(ux_cpu_t *cpu)
+{
+    static const struct {
+        const char *vendor, *model;
+        ux_arch_t arch;
+    } families[] = {
+        {"Nvidia", "ARM 64-bit", UX_ARCH_AARCH64},      {"Fujitsu ARM", "unknown", UX_ARCH_AARCH64},
+        {"Generic ARM", "ARM 64-bit", UX_ARCH_AARCH64}, {"Generic PPC", "unknown", UX_ARCH_PPC64LE},
+        {"Generic RV64G", "RV64G", UX_ARCH_RISCV64},
+    };
+    bool has_vendor = respell(&cpu->vendor, "unknown"), has_model = false;
+    for (size_t i = 0; i < UX_COUNT(known_models); i++) {
+        if (respell(&cpu->model, known_models[i].name)) {
+            has_model = true;
+            cpu->vendor =
+                strcmp(cpu->vendor, "unknown") == 0 ? known_models[i].vendor : cpu->vendor;
+        }
+        has_vendor |= respell(&cpu->vendor, known_models[i].vendor);
+    }
+    for (size_t i = 0; i < UX_COUNT(families); i++) {
+        has_model |= respell(&cpu->model, families[i].model);
+        if (respell(&cpu->vendor, families[i].vendor)) {
+            has_vendor = true;
+            cpu->arch = families[i].arch;
+        }
+    }
+    return !has_vendor ? cpu->vendor : !has_model ? cpu->model : NULL;
 }

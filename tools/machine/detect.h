@@ -29,4 +29,10 @@ typedef struct ux_cpu_id {
 /* Sets the architecture, and the vendor and model as UCX names them. */
 void ux_name_cpu(const ux_cpu_id_t *id, ux_cpu_t *cpu);
 
+/*
+ * Spells typed names as UCX does, and fills in what they imply: a model's vendor, and a vendor's
+ * architecture. Returns a name that no known release gives a processor, or NULL.
+ */
+const char *ux_respell_cpu(ux_cpu_t *cpu);
+
 #endif

@@ -2,6 +2,7 @@
 #include "policies/releases/releases.h"
 #include "tools/cli/arguments.h"
 #include "tools/live/uct_json.h"
+#include "tools/machine/detect.h"
 #include "tools/machine/facts.h"
 #include "tools/machine/machines.h"
 #include "tools/output/json.h"
@@ -231,6 +232,7 @@ static ux_status_t read_machine(const reader_t *reader, json_object *json, ux_ma
     json_object *observed;
     UX_TRY(check_version(reader, json));
     UX_TRY(read_object(reader, "", &ux_machine_schema, json, machine));
+    ux_respell_cpu(&machine->cpu);
     if (json_object_object_get_ex(json, "observed", &observed)) {
         UX_TRY(read_observation(reader, observed, machine));
     }

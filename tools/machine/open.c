@@ -17,6 +17,11 @@ static char first_character(const char *text)
     return text[strspn(text, " \t\n")];
 }
 
+static const char *file_label(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 static ux_status_t decode(ux_arena_t *arena, const char *name, const char *bytes, size_t size,
                           ux_text_t *text, ux_error_t *error)
 {
@@ -121,8 +126,7 @@ ux_status_t ux_machine_open(ux_arena_t *arena, const char *source, ux_machine_t 
     char *bytes;
     size_t size;
     UX_TRY(ux_file_read(arena, source, MAX_FILE_SIZE, &bytes, &size, error));
-    return ux_machine_parse(arena, is_input ? "standard input" : source, bytes, size, machine_p,
-                            error);
+    return ux_machine_parse(arena, file_label(source), bytes, size, machine_p, error);
 }
 
 ux_status_t ux_machine_amend(ux_arena_t *arena, const ux_arguments_t *arguments, const char *side,
@@ -139,7 +143,7 @@ ux_status_t ux_machine_amend(ux_arena_t *arena, const ux_arguments_t *arguments,
         char *bytes;
         size_t size;
         UX_TRY(ux_file_read(arena, topology, MAX_FILE_SIZE, &bytes, &size, error));
-        UX_TRY(ux_machine_place(arena, machine, topology, bytes, size, error));
+        UX_TRY(ux_machine_place(arena, machine, file_label(topology), bytes, size, error));
     }
     UX_TRY(ux_machine_set_all(arena, machine, &changes, error));
     *machine_p = machine;

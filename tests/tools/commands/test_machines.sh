@@ -54,6 +54,15 @@ test_changes_need_only_be_possible_together() {
     run 0 ucxplain machines cpu-ib --set lag=2 --set link=roce
 }
 
+test_a_cpu_is_spelt_as_in_ucx() {
+    run 0 ucxplain machines - --json <<<'{"version": 1, "cpu": {"model": " grace"}}'
+    expect_json '.cpu == {arch: "aarch64", vendor: "Nvidia", model: "Grace"}'
+    run 0 ucxplain machines laptop --json --set cpu.vendor=amd --set cpu.model=MILAN
+    expect_json '.cpu.vendor == "AMD" and .cpu.model == "Milan" and .caveats == null'
+    run 0 ucxplain select --machine laptop --set 'cpu.model=EPYC 7763'
+    expect_err "UCX calls no processor 'EPYC 7763'"
+}
+
 test_refuses_an_impossible_change_by_name() {
     refuse_change gpudirekt=false "did you mean 'gpudirect'"
     refuse_change gpus.8.mig=on "gpus has no '8'"

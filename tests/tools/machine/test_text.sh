@@ -68,7 +68,7 @@ test_answers_are_modelled_and_list_what_is_assumed() {
         all(.assumed[]; .fact != "nics.mlx5_0.speed") and
         (.tables[0].ranges[-1].config | contains("mlx5_0:1"))'
     run 0 ucxplain select --machine "$samples/dump.txt" --op get --set cpu.model=Milan
-    expect_out "--set cpu.vendor=unknown"
+    expect_out "--set cpu.vendor=AMD"
     expect_absent "cpu.model"
 }
 

@@ -193,7 +193,8 @@ static const char *guess_rdma_transport(const ux_dump_block_t *iface)
     return overhead == RC_MLX5_OVERHEAD ? "rc_mlx5" : "rc_verbs";
 }
 
-/* An interface that lost its first lines is in the domain of the next one, if none starts between. */
+/* An interface that lost its first lines is in the domain of the next one, if none starts between.
+ */
 static void name_first_iface(ux_dump_t *dump)
 {
     ux_dump_block_t *first = dump->blocks;

@@ -3,6 +3,7 @@
 
 #include "policies/releases/releases.h"
 #include "policies/transports/model.h"
+#include "tools/machine/detect.h"
 #include "tools/machine/facts.h"
 
 #include <stdlib.h>
@@ -72,6 +73,7 @@ static void recover_system(ux_recovery_t *recovery)
     if (*ux_dump_text(system, "cpu vendor") != '\0' && *ux_dump_text(system, "cpu model") != '\0') {
         machine->cpu.vendor = ux_dump_text(system, "cpu vendor");
         machine->cpu.model = ux_dump_text(system, "cpu model");
+        ux_respell_cpu(&machine->cpu);
     } else {
         ux_assume(recovery, "cpu", "vendor model");
     }
