@@ -141,20 +141,21 @@ static unsigned read_rails(const ux_settings_t *settings, const char *name)
     return (uint8_t)ux_setting_int(settings, name);
 }
 
-/* Before lanes were picked greedily, a protocol could be admitted with none. */
-static ux_status_t refuse_zero_rails(const ux_release_t *release, const ux_settings_t *settings,
-                                     ux_error_t *error)
+/* UCX can admit a protocol with no lanes at all; what it does then is undefined. */
+static ux_status_t refuse_no_lanes(const ux_release_t *release, const ux_settings_t *settings,
+                                   ux_error_t *error)
 {
     static const char *const names[] = {"MAX_EAGER_RAILS", "MAX_RNDV_RAILS", "MAX_RMA_RAILS"};
+    const char *name =
+        ux_setting_double(settings, "MULTI_LANE_MAX_RATIO") < 1 ? "MULTI_LANE_MAX_RATIO" : NULL;
     for (size_t i = 0; !release->protocols->behaviour.greedy_lanes && i < UX_COUNT(names); i++) {
-        if (read_rails(settings, names[i]) == 0) {
-            return ux_fail(error, UX_BAD_INPUT,
-                           "UCX_%s=0 is not modelled: UCX %s then uses a lane that it never set "
-                           "up, and may crash; use at least 1",
-                           names[i], release->version);
-        }
+        name = read_rails(settings, names[i]) == 0 ? names[i] : name;
     }
-    return UX_OK;
+    return name == NULL ? UX_OK
+                        : ux_fail(error, UX_BAD_INPUT,
+                                  "UCX_%s=%s is not modelled: UCX %s then uses a lane that it "
+                                  "never set up, and may crash",
+                                  name, ux_setting_text(settings, name), release->version);
 }
 
 static void read_striping(ux_rulebook_t *book, const ux_settings_t *settings)
@@ -237,7 +238,7 @@ ux_status_t ux_rulebook_open(ux_arena_t *arena, const ux_release_t *release,
     apply_protos(arena, book, settings);
     apply_pipeline_error_handling(book, settings);
     read_costs(book, settings);
-    UX_TRY(refuse_zero_rails(release, settings, error));
+    UX_TRY(refuse_no_lanes(release, settings, error));
     read_striping(book, settings);
     UX_TRY(read_fragments(arena, book, settings, error));
     book->extra_flags = read_extra_flags(settings);

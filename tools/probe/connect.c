@@ -122,16 +122,14 @@ void probe_connect(probe_session_t *session)
     };
     probe_enter_phase(UX_PHASE_CONNECT);
     probe_begin("creating an endpoint");
-    ucs_status_t status = ucp.ucp_ep_create(session->worker, &params, &session->endpoint);
-    if (status != UCS_OK) {
-        on_endpoint_error(NULL, NULL, status);
-    }
+    probe_check(ucp.ucp_ep_create(session->worker, &params, &session->endpoint),
+                UX_OUTCOME_UNREACHABLE);
 
     /* Both choose their lanes before either sees a wireup request, which would restrict them. */
     probe_meet(session, false);
     probe_begin("connecting");
-    status = probe_complete(session,
-                            ucp.ucp_ep_flush_nbx(session->endpoint, &(ux_ucp_request_param_t){0}));
+    const ucs_status_t status = probe_complete(
+        session, ucp.ucp_ep_flush_nbx(session->endpoint, &(ux_ucp_request_param_t){0}));
     if (status != UCS_OK) {
         on_endpoint_error(NULL, NULL, status);
     }

@@ -138,16 +138,18 @@ test_takes_tables_from_a_real_install() {
     run 3 ucxplain select --ucx-prefix "$HOME"
 }
 
-test_refuses_no_rails_where_ucx_leaves_that_undefined() {
+test_refuses_settings_under_which_ucx_is_undefined() {
+    run 2 ucxplain select --machine laptop UCX_MULTI_LANE_MAX_RATIO=0.5
+    expect_err 'UCX_MULTI_LANE_MAX_RATIO=0.5 is not modelled'
     run 2 ucxplain select --machine laptop --ucx 1.18.1 UCX_MAX_EAGER_LANES=0
     expect_err 'UCX_MAX_EAGER_RAILS=0 is not modelled'
     run 0 ucxplain select --machine laptop --ucx 1.19.0 UCX_MAX_EAGER_LANES=0
 }
 
 test_reads_conf_lines_by_section() {
-    run 0 ucxplain select --machine gh200 --op tag_send --json --conf-line '[a]' \
-        --conf-line 'CPU vendor=nvidia' --conf-line UCX_RNDV_THRESH=3000 --conf-line '[b]' \
-        --conf-line 'CPU vendor=Intel' --conf-line UCX_RNDV_THRESH=4000
+    run 0 ucxplain select --machine laptop --op tag_send --json --conf-line '[a]' \
+        --conf-line 'CPU vendor=intel' --conf-line UCX_RNDV_THRESH=3000 --conf-line '[b]' \
+        --conf-line 'CPU vendor=AMD' --conf-line UCX_RNDV_THRESH=4000
     expect_json '.tables[0].ranges[-1].min == 3000'
 }
 
