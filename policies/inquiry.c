@@ -5,7 +5,7 @@
 #include "engine/selection/traits.h"
 #include "policies/overlays/overlay.h"
 #include "policies/protocols/protocols.h"
-#include "policies/transports/model.h"
+#include "policies/transports/gpu.h"
 
 /* What the questions about one endpoint share. */
 typedef struct inquiry {
@@ -57,6 +57,14 @@ static ux_status_t find_key(const inquiry_t *inquiry, const ux_query_t *query, u
     if (query->remote_allocated) {
         buffer = ux_model_allocation(&owner.local, &owner.remote, owner.peer, query->remote_mem);
         return ux_rkey_of_allocated(inquiry->endpoint, &buffer, key, error);
+    }
+    const uint64_t failing = ux_gpu_failing_mds(&owner.local, &buffer);
+    UX_FOR_EACH_BIT (md, failing ? ux_worker_registering_mds(owner.worker, &buffer) : 0) {
+        if (failing & UX_BIT(owner.worker->domains[md].uct_index)) {
+            return ux_fail(error, UX_FINDING,
+                           "the peer cannot register VMM memory: its UCX was built with a CUDA "
+                           "toolkit older than 12, and cuda_ipc fails on it");
+        }
     }
     ux_rkey_of_registered(inquiry->endpoint, &buffer, key);
     return UX_OK;

@@ -137,6 +137,17 @@ ux_buffer_t ux_model_allocation(const ux_modelled_t *owner, const ux_modelled_t 
     return buffer;
 }
 
+/* A build that knows no VMM handle at all asks for a plain allocation's, and is refused. */
+uint64_t ux_gpu_failing_mds(const ux_modelled_t *owner, const ux_buffer_t *buffer)
+{
+    const ux_process_t *process = owner->process;
+    return buffer->type == UX_MEM_CUDA && process->allocation != UX_ALLOCATION_PLAIN &&
+                   handle_obstacle(process, UX_ALLOCATION_VMM_POSIX) != NULL &&
+                   handle_obstacle(process, UX_ALLOCATION_VMM_FABRIC) != NULL
+               ? component_mds(owner->uct, "cuda_ipc")
+               : 0;
+}
+
 /* With that cache, memory whose allocation UCX's hooks did not see is taken for the host's. */
 static bool has_type_cache(const ux_settings_t *settings)
 {

@@ -99,8 +99,8 @@ static ux_status_t validate_one(const ux_call_t *call, const ux_campaign_t *camp
         UX_TRY(status);
     }
     ux_tally_t tally;
-    start_tally(call, oracle->kind, oracle->options.local.install->version, &trial.scenario, false,
-                &tally);
+    start_tally(call, ux_oracle_witness(oracle), oracle->options.local.install->version,
+                &trial.scenario, false, &tally);
     const ux_tables_t *live = &trial.live.local.tables;
     show_live_tables(&tally, "live_tables", live);
     show_live_tables(&tally, "remote_live_tables", &trial.live.remote.tables);
@@ -121,8 +121,8 @@ static ux_status_t validate_random(const ux_call_t *call, ux_campaign_t *campaig
     ux_scenario_t base;
     ux_tally_t tally;
     UX_TRY(ux_campaign_check(call->arena, campaign, &base, error));
-    start_tally(call, campaign->oracle->kind, campaign->oracle->options.local.install->version,
-                &base, true, &tally);
+    start_tally(call, ux_oracle_witness(campaign->oracle),
+                campaign->oracle->options.local.install->version, &base, true, &tally);
     ux_json_add_number(tally.document, "seed", campaign->seed);
     const ux_status_t status = ux_campaign_run(call->arena, campaign, &tally, error);
     if (status != UX_OK) {

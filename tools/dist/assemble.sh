@@ -56,6 +56,14 @@ forget_prefix() {
     PREFIX=$prefix perl -0777 -pi -e 's|\Q$ENV{PREFIX}\E/|"/" . "_" x (length($&) - 2) . "/"|ge' "$1"
 }
 
+# CUDA 13's runtime names the C++ libraries, and uses nothing from them.
+drop_unused_needs() {
+    if [[ $(patchelf --print-needed "$1") == *libstdc++* &&
+        ! $(nm --dynamic --undefined-only "$1") =~ CXX|GCC_|\ _Z ]]; then
+        patchelf --remove-needed libstdc++.so.6 --remove-needed libgcc_s.so.1 "$1"
+    fi
+}
+
 add_release() {
     local from=$installs/$1 to=$work/ucx/$1 name runtime
     [[ -e $from/lib/ucx/libuct_cuda.so.0 ]] || die "no UCX with CUDA in $from"
@@ -70,6 +78,7 @@ add_release() {
     name=$(patchelf --print-needed "$from/lib/ucx/libucm_cuda.so.0" | grep '^libcudart')
     runtime=$(find_runtime "$name")
     install -m 755 "$runtime" "$to/lib/$name"
+    drop_unused_needs "$to/lib/$name"
 }
 
 [[ $(uname -m) == x86_64 ]] || die "it builds only on x86-64"
@@ -99,4 +108,6 @@ size_kib=$(du -sk --apparent-size "$work" | cut -f1)
 mkdir -p "$folder"
 rm -rf "${folder:?}"/{bin,lib,libexec,ucx}
 cp -R "$work"/* "$folder"
-echo "$folder: $((size_kib / 1024)) MiB, with UCX ${releases[*]}. On a GPU machine, run $marker."
+glibc=$(objdump -T "$folder/bin/ucxplain" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
+echo "$folder: $((size_kib / 1024)) MiB, with UCX ${releases[*]}."
+echo "On a GPU machine with glibc ${glibc#GLIBC_} or later, run its $marker."

@@ -4,10 +4,9 @@
 # five minutes, using only shared memory, CUDA and the loopback interface. It writes, for each
 # release, into FOLDER (default: gpu-results), which must be new:
 #
-#   machine.json       the capture
-#   CASE.args          a scenario, one argument on each line
-#   CASE.result.json   how real UCX and the prediction compared, on both sides, with real transfers
-#   CASE.tables.json   the tables that real UCX printed
+#   machine.json       the capture; capture.json has its differences from the transport models
+#   CASE.json          how real UCX and the prediction compared, on both sides, with real transfers
+#   recording.jsonl    what real UCX did, for `ucxplain validate --replay` and tests/recordings
 #
 # Exit status: 0 all agree; 1 a mismatch or a failure; 2 bad usage; 3 no GPU, or out of time.
 set -u
@@ -23,9 +22,10 @@ unchecked=0
 cases='
 cuda --op all --mem cuda --table tag_send:mem=host --table put:mem=host --table get:mem=host
 managed --op all --mem cuda-managed --table put:remote-mem=cuda --table get:remote-mem=cuda
-tcp --op tag_send,am_send,put,get --mem cuda UCX_TLS=tcp,cuda_copy
+staged --op tag_send,am_send,put,get --mem cuda UCX_TLS=sm,cuda_copy
 self --op tag_send,put,get --mem cuda --peer self
 one-gpu --op tag_send,rndv_recv,put,get --mem cuda --remote-gpu 0 --visible-gpus own
+vmm --op tag_send,put,get --mem cuda --allocation vmm-posix
 '
 
 # Usage: step OUTPUT ARGUMENT...
@@ -71,13 +71,15 @@ validate() {
     name=$1
     shift
     [ -e "$out/machine.json" ] || return 0
-    printf '%s\n' "$@" >"$out/$name.args"
-    step "$out/$name.result.json" validate --json --ucx-prefix "$prefix" \
-        --machine "$out/machine.json" "$@"
-    report "$name" $?
-    # This fails, and rightly leaves no tables, where UCX cannot connect.
-    step "$out/$name.tables.json" select --json --ucx-prefix "$prefix" "$@" ||
-        rm -f "$out/$name.tables.json"
+    step "$out/$name.json" validate --json --ucx-prefix "$prefix" --machine "$out/machine.json" \
+        --record "$out/recording.jsonl" "$@"
+    status=$?
+    # A release that refuses a case just as predicted has passed it.
+    if [ "$status" = 1 ] && grep -q '"mismatches": 0,' "$out/$name.json" &&
+        grep -q '"scenarios_refused": 1,' "$out/$name.json"; then
+        status=0
+    fi
+    report "$name" "$status"
 }
 
 for_each_release() {
@@ -101,13 +103,15 @@ for variable in $(env | sed -n 's/^\(UCX_[A-Za-z0-9_]*\)=.*/\1/p'); do
 done
 export UCX_NET_DEVICES=lo
 
-if ! step "$results/gpu" select --mem cuda --op tag_send; then
-    echo "There is no usable NVIDIA GPU:" >&2
+set -- "$here"/ucx/*
+step "$results/gpu" validate --ucx-prefix "$1" --peer self --op put --mem cuda --tables-only
+if [ $? = 3 ]; then
+    echo "Nothing was checked:" >&2
     cat "$log" >&2
     rm -rf "$results"
     exit 3
 fi
-rm "$results/gpu"
+rm -f "$results/gpu"
 
 {
     echo "format 1"

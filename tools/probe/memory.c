@@ -1,5 +1,6 @@
 #include "tools/probe/memory.h"
 
+#include "mock/abi/ucp.h"
 #include "tools/probe/cuda.h"
 #include "tools/probe/hooks.h"
 #include "tools/probe/library.h"
@@ -48,6 +49,18 @@ void probe_memory_require(ux_mem_type_t type)
     }
 }
 
+/*
+ * UCX scans for existing GPU memory at its first look-up, and later relies on hooks, which in some
+ * releases miss VMM memory. Most buffers of a running application are of the later kind.
+ */
+static void start_type_cache(void)
+{
+    ucs_status_t (*look_up)(const void *, size_t, ux_ucp_memory_info_t *) =
+        probe_need("ucs_memtype_cache_lookup");
+    ux_ucp_memory_info_t info;
+    look_up(&info, sizeof(info), &info);
+}
+
 probe_buffer_t probe_alloc(ux_mem_type_t type, size_t size)
 {
     probe_memory_require(type);
@@ -59,6 +72,7 @@ probe_buffer_t probe_alloc(ux_mem_type_t type, size_t size)
             probe_give_up(UX_UNAVAILABLE, "cannot allocate %zu bytes: %s", size, strerror(errno));
         }
     } else {
+        start_type_cache();
         buffer.address =
             mock_alloc ? mock_alloc(type, size) : probe_cuda_alloc(type, allocation, size);
         if (!buffer.address) {

@@ -38,7 +38,12 @@ find_missing() {
         need_program sqlite3 sqlite3
         need_program ip iproute2
         need_program pgrep procps
+        need_program patchelf patchelf
         need_program /usr/bin/time time
+        ;;
+    dist)
+        need_program patchelf patchelf
+        need_program perl perl
         ;;
     bench)
         need_program hyperfine hyperfine
@@ -61,7 +66,7 @@ find_missing() {
             missing="$missing libclang-rt-dev"
         ;;
     *)
-        echo "usage: $0 build|test|browser|lint|fuzz|bench" >&2
+        echo "usage: $0 build|test|browser|lint|fuzz|bench|dist" >&2
         exit 2
         ;;
     esac

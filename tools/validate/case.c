@@ -113,7 +113,7 @@ json_object *ux_case_new(ux_arena_t *arena, const ux_oracle_t *oracle, const ux_
     const ux_scenario_t *scenario = &trial->scenario;
     const ux_live_result_t *live = &trial->live;
     json_object *object = json_object_new_object();
-    ux_json_add_string(object, "oracle", ux_oracle_names[oracle->kind]);
+    ux_json_add_string(object, "oracle", ux_oracle_names[ux_oracle_witness(oracle)]);
     ux_json_add_string(object, "ucx", oracle->options.local.install->version);
     ux_json_add_string(object, "command", portable_command(arena, oracle, trial));
     ux_json_add_string(object, "peer", ux_peer_names[scenario->peer]);

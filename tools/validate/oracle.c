@@ -1,5 +1,6 @@
 #include "tools/validate/oracle.h"
 
+#include "mock/cuda/spec.h"
 #include "policies/releases/releases.h"
 #include "tools/machine/capture.h"
 #include "tools/mock/double.h"
@@ -36,6 +37,12 @@ const char *ux_oracle_description(ux_oracle_kind_t kind)
         [UX_ORACLE_CUDA_DOUBLE] = "the CUDA driver double, not a GPU",
     };
     return descriptions[kind];
+}
+
+ux_oracle_kind_t ux_oracle_witness(const ux_oracle_t *oracle)
+{
+    const bool doubled = oracle->kind == UX_ORACLE_HOST && getenv(UX_DOUBLE_GPUS);
+    return doubled ? UX_ORACLE_CUDA_DOUBLE : oracle->kind;
 }
 
 /* A branch may carry any version number; its structures say more about what it is. */

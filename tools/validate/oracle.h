@@ -24,6 +24,9 @@ typedef struct ux_oracle {
     ux_scenario_context_t context;
 } ux_oracle_t;
 
+/* What a result must name: a host on whose library path the double lies is no GPU either. */
+ux_oracle_kind_t ux_oracle_witness(const ux_oracle_t *oracle);
+
 /* Finds the installs that the arguments name. `usual` applies without --oracle. */
 ux_status_t ux_oracle_open(ux_arena_t *arena, const ux_arguments_t *arguments,
                            ux_oracle_kind_t usual, ux_oracle_t *oracle, ux_error_t *error);

@@ -30,6 +30,7 @@ typedef struct ux_calls {
 
 typedef struct ux_draft {
     ux_arena_t *arena;
+    const char *preset; /* the user's, which beats a hand-written one; or NULL */
     ux_context_t *contexts;
     size_t context_count;
     ux_calls_t *calls;

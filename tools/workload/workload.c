@@ -153,7 +153,7 @@ static ux_status_t shape(ux_draft_t *draft, const overrides_t *overrides, ux_err
 ux_status_t ux_workload_open(ux_arena_t *arena, const char *path, const ux_arguments_t *arguments,
                              const ux_workload_t **workload_p, ux_error_t *error)
 {
-    ux_draft_t draft = {.arena = arena};
+    ux_draft_t draft = {.arena = arena, .preset = ux_argument(arguments, "preset")};
     overrides_t overrides;
     UX_TRY(read_overrides(arena, arguments, &overrides, error));
     UX_TRY(read_source(&draft, path, error));
@@ -238,7 +238,7 @@ ux_arguments_t ux_workload_arguments(ux_arena_t *arena, const ux_part_t *part,
     ux_arguments_add(arena, &own, "peer", ux_peer_names[part->peer]);
     add_default(arena, &own, "err-mode", ux_err_mode_names[part->err_mode]);
     add_context(arena, &own, part->context);
-    /* A table has the flags that it names, and not a preset's. */
+    /* A preset's flags are in the demands already, where they apply. */
     ux_arguments_add(arena, &own, "flags", "none");
     for (size_t i = 0; i < part->demand_count; i++) {
         ux_arguments_add(arena, &own, "table", ux_query_text(arena, &part->demands[i].query));

@@ -1,5 +1,6 @@
 /* Reads a hand-written workload. docs/trace.md describes the file. */
 #include "tools/cli/queries.h"
+#include "tools/presets/load.h"
 #include "tools/settings/gather.h"
 #include "tools/workload/draft.h"
 #include "tools/yaml/tree.h"
@@ -77,10 +78,27 @@ static ux_status_t read_query(const ux_yaml_t *node, ux_query_t *query, ux_error
     return UX_OK;
 }
 
-static ux_status_t read_operation(ux_draft_t *draft, const ux_yaml_t *node, ux_err_mode_t err_mode,
+/* What holds for all the operations of a file. */
+typedef struct common {
+    ux_context_t context;
+    ux_preset_t preset;
+    ux_err_mode_t err_mode;
+} common_t;
+
+/* A caller such as Open MPI has one context for messages, and another for one-sided calls. */
+static size_t choose_context(ux_draft_t *draft, const common_t *common, ux_op_t op)
+{
+    ux_context_t context = common->context;
+    if (context.features == 0 && common->preset.context_count > 1) {
+        context.features = ux_preset_features(&common->preset, ux_op_features(op));
+    }
+    return ux_draft_add_context(draft, &context);
+}
+
+static ux_status_t read_operation(ux_draft_t *draft, const ux_yaml_t *node, const common_t *common,
                                   ux_error_t *error)
 {
-    ux_calls_t calls = {.err_mode = err_mode};
+    ux_calls_t calls = {.err_mode = common->err_mode};
     int audience = UX_AUDIENCE_UNKNOWN;
     UX_TRY(ux_yaml_check_map(node,
                              KEYS("op", "size", "count", "peers", "flags", "datatype", "iov_count",
@@ -90,6 +108,10 @@ static ux_status_t read_operation(ux_draft_t *draft, const ux_yaml_t *node, ux_e
     UX_TRY(read_sizes(node, &calls.sizes, error));
     UX_TRY(ux_yaml_choice(ux_yaml_get(node, "peers"), ux_audience_names, &audience, error));
     calls.audience = audience;
+    calls.context = choose_context(draft, common, calls.query.op);
+    if (!ux_yaml_get(node, "flags")) {
+        calls.query.flags = common->preset.flags[calls.query.op];
+    }
     return ux_draft_add(draft, &calls, error);
 }
 
@@ -142,13 +164,15 @@ ux_status_t ux_draft_read_yaml(ux_draft_t *draft, const char *name, const char *
     UX_TRY(ux_yaml_choice(ux_yaml_get(root, "err_mode"), ux_err_mode_names, &err_mode, error));
     UX_TRY(read_settings(draft->arena, ux_yaml_get(root, "settings"), &context.settings, error));
     UX_TRY(read_layout(ux_yaml_get(root, "layout"), &draft->layout, error));
-    ux_draft_add_context(draft, &context);
+    common_t common = {.context = context, .err_mode = err_mode};
+    const char *preset = draft->preset ? draft->preset : context.preset;
+    UX_TRY(preset ? ux_preset_load(draft->arena, preset, &common.preset, error) : UX_OK);
 
     size_t count;
     UX_TRY(ux_yaml_require(root, "operations", &list, error));
     const ux_yaml_t *operations = ux_yaml_items(list, &count);
     for (size_t i = 0; i < count; i++) {
-        UX_TRY(read_operation(draft, &operations[i], err_mode, error));
+        UX_TRY(read_operation(draft, &operations[i], &common, error));
     }
     return count > 0 ? UX_OK : ux_yaml_fail(list, error, "operations: there are none");
 }

@@ -14,7 +14,6 @@
 
 /* With copies that finish at once, there is nothing to wait for, order or pin. */
 SUCCEEDS(cuCtxSetFlags)
-SUCCEEDS(cuCtxSynchronize)
 SUCCEEDS(cuEventDestroy_v2)
 SUCCEEDS(cuEventQuery)
 SUCCEEDS(cuEventRecord)

@@ -132,6 +132,18 @@ ux_region_t *ux_region_at(CUdeviceptr address)
     return region;
 }
 
+/* This is what a program does before its CPU touches managed memory. See reveal in pointers.c. */
+CUresult cuCtxSynchronize(void)
+{
+    UX_DOUBLE_LOCK();
+    for (const ux_region_t *region = regions; region != NULL; region = region->next) {
+        if (region->kind == UX_REGION_MANAGED) {
+            mprotect((void *)region->base, region->size, PROT_READ | PROT_WRITE);
+        }
+    }
+    return CUDA_SUCCESS;
+}
+
 static CUresult allocate(ux_region_kind_t kind, size_t size, CUdeviceptr *base_p)
 {
     UX_DOUBLE_LOCK();
