@@ -17,7 +17,7 @@ struct ux_arena_block {
     alignas(max_align_t) char data[];
 };
 
-static _Noreturn void give_up(const ux_arena_t *arena)
+_Noreturn void ux_arena_give_up(const ux_arena_t *arena)
 {
     if (arena->exhausted != NULL) {
         longjmp(*arena->exhausted, 1);
@@ -36,7 +36,7 @@ static ux_arena_block_t *take_block(ux_arena_t *arena, size_t size)
     }
     ux_arena_block_t *block = malloc(sizeof(*block) + size);
     if (block == NULL) {
-        give_up(arena);
+        ux_arena_give_up(arena);
     }
     block->size = size;
     return block;
@@ -45,7 +45,7 @@ static ux_arena_block_t *take_block(ux_arena_t *arena, size_t size)
 void *ux_alloc_uninit(ux_arena_t *arena, size_t size)
 {
     if (size > SIZE_MAX / 2) {
-        give_up(arena);
+        ux_arena_give_up(arena);
     }
     size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (arena->next == NULL || size > (size_t)(arena->end - arena->next)) {
@@ -64,7 +64,7 @@ void *ux_alloc(ux_arena_t *arena, size_t count, size_t size)
 {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total)) {
-        give_up(arena);
+        ux_arena_give_up(arena);
     }
     return memset(ux_alloc_uninit(arena, total), 0, total);
 }
@@ -96,7 +96,7 @@ char *ux_vformat(ux_arena_t *arena, const char *format, va_list args)
     const int length = vsnprintf(NULL, 0, format, measuring);
     va_end(measuring);
     if (length < 0) {
-        give_up(arena);
+        ux_arena_give_up(arena);
     }
     char *text = ux_alloc_uninit(arena, (size_t)length + 1);
     vsnprintf(text, (size_t)length + 1, format, args);
@@ -125,8 +125,35 @@ void *ux_grow(ux_arena_t *arena, void *items, size_t count, size_t size)
     return memcpy(ux_alloc(arena, count * 2, size), items, count * size);
 }
 
+typedef struct ux_cleanup {
+    struct ux_cleanup *next;
+    void (*clean)(void *);
+    void *data;
+} cleanup_t;
+
+void ux_arena_defer(ux_arena_t *arena, void (*clean)(void *), void *data)
+{
+    arena->cleanups = ux_copy(arena, &(cleanup_t){arena->cleanups, clean, data}, sizeof(cleanup_t));
+}
+
+static void free_child(void *child)
+{
+    ux_arena_free(child);
+}
+
+ux_arena_t *ux_arena_child(ux_arena_t *parent)
+{
+    ux_arena_t *child = UX_NEW(parent, ux_arena_t);
+    child->exhausted = parent->exhausted;
+    ux_arena_defer(parent, free_child, child);
+    return child;
+}
+
 void ux_arena_reset(ux_arena_t *arena)
 {
+    for (; arena->cleanups != NULL; arena->cleanups = arena->cleanups->next) {
+        arena->cleanups->clean(arena->cleanups->data);
+    }
     while (arena->blocks != NULL) {
         ux_arena_block_t *block = arena->blocks;
         arena->blocks = block->next;

@@ -18,6 +18,7 @@ typedef struct ux_arena {
     char *end;
     ux_arena_block_t *blocks;
     ux_arena_block_t *spare;
+    struct ux_cleanup *cleanups;
     jmp_buf *exhausted;
 } ux_arena_t;
 
@@ -35,6 +36,15 @@ char *ux_vformat(ux_arena_t *arena, const char *format, va_list args)
 /* The array, moved if need be, with zeroed room for one more item. Only for UX_APPEND's arrays. */
 void *ux_grow(ux_arena_t *arena, void *items, size_t count, size_t size)
     __attribute__((returns_nonnull));
+
+/* Runs when the arena is reset or freed, so that a failed allocation leaks nothing else either. */
+void ux_arena_defer(ux_arena_t *arena, void (*clean)(void *), void *data);
+
+/* An arena to reset often, which is freed with its parent at the latest. */
+ux_arena_t *ux_arena_child(ux_arena_t *parent) __attribute__((returns_nonnull));
+
+/* What a failed allocation does; for one that failed inside another library. */
+_Noreturn void ux_arena_give_up(const ux_arena_t *arena);
 
 /* Drops all allocations but keeps their memory for reuse. */
 void ux_arena_reset(ux_arena_t *arena);

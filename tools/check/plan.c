@@ -164,7 +164,8 @@ static ux_status_t add_releases(planner_t *planner, const ux_arguments_t *argume
 static ux_status_t add_machines(planner_t *planner, const ux_arguments_t *arguments)
 {
     const ux_scope_t *scope = &planner->rule->scope;
-    const size_t count = ux_argument(arguments, "machine") ? 0 : scope->machine_count;
+    const size_t count =
+        ux_argument(arguments, "machine") || planner->context.elsewhere ? 0 : scope->machine_count;
     for (size_t i = 0; i < count; i++) {
         const ux_arguments_t own = with(planner, arguments, "machine", scope->machines[i].source);
         UX_TRY(add_releases(planner, &own));
@@ -175,7 +176,14 @@ static ux_status_t add_machines(planner_t *planner, const ux_arguments_t *argume
 ux_status_t ux_plan_make(ux_arena_t *arena, const ux_policy_t *policy,
                          const ux_arguments_t *arguments, ux_plan_t *plan, ux_error_t *error)
 {
-    planner_t planner = {.arena = arena, .plan = plan, .error = error};
+    return ux_plan_make_in(arena, &(ux_scenario_context_t){0}, policy, arguments, plan, error);
+}
+
+ux_status_t ux_plan_make_in(ux_arena_t *arena, const ux_scenario_context_t *context,
+                            const ux_policy_t *policy, const ux_arguments_t *arguments,
+                            ux_plan_t *plan, ux_error_t *error)
+{
+    planner_t planner = {.arena = arena, .plan = plan, .context = *context, .error = error};
     *plan = (ux_plan_t){.lacks = UX_NEW_ARRAY(arena, const char *, policy->rule_count)};
     UX_TRY(ux_policy_narrow(arena, policy, arguments, &plan->policy, error));
     UX_TRY(ux_workload_from_arguments(arena, arguments, &plan->workload, error));

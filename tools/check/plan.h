@@ -3,6 +3,7 @@
 #define UX_TOOLS_CHECK_PLAN_H
 
 #include "policies/checks/policy.h"
+#include "tools/cli/scenario.h"
 #include "tools/workload/workload.h"
 
 enum {
@@ -39,5 +40,10 @@ ux_status_t ux_policy_narrow(ux_arena_t *arena, const ux_policy_t *policy,
  */
 ux_status_t ux_plan_make(ux_arena_t *arena, const ux_policy_t *policy,
                          const ux_arguments_t *arguments, ux_plan_t *plan, ux_error_t *error);
+
+/* The same, with what the caller knows better than the defaults. */
+ux_status_t ux_plan_make_in(ux_arena_t *arena, const ux_scenario_context_t *context,
+                            const ux_policy_t *policy, const ux_arguments_t *arguments,
+                            ux_plan_t *plan, ux_error_t *error);
 
 #endif

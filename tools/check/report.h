@@ -38,6 +38,10 @@ const char *ux_breach_place(ux_arena_t *arena, const ux_breach_t *breach);
 /* "passed: 8 tables", or why no table matched. */
 const char *ux_rule_result_text(ux_arena_t *arena, const ux_rule_result_t *result);
 
+/* Its violations, with their rows and reasons. */
+ux_strings_t ux_rule_result_lines(ux_arena_t *arena, const ux_check_results_t *results,
+                                  const ux_rule_result_t *result, bool all);
+
 json_object *ux_breach_to_json(ux_arena_t *arena, const ux_check_results_t *results,
                                const ux_breach_t *breach);
 

@@ -119,8 +119,8 @@ static void add_breach(ux_arena_t *arena, const ux_check_results_t *results,
     }
 }
 
-static ux_strings_t rule_details(ux_arena_t *arena, const ux_check_results_t *results,
-                                 const ux_rule_result_t *result, bool all)
+ux_strings_t ux_rule_result_lines(ux_arena_t *arena, const ux_check_results_t *results,
+                                  const ux_rule_result_t *result, bool all)
 {
     ux_strings_t lines = {0};
     const ux_breach_t *previous = NULL;
@@ -160,7 +160,7 @@ static void print_rule(ux_arena_t *arena, FILE *stream, const ux_check_results_t
     fprintf(stream, "%s %s: %s\n", ux_styled(arena, stream, style, word),
             ux_printable(arena, result->rule->name),
             ux_printable(arena, ux_rule_result_text(arena, result)));
-    const ux_strings_t lines = rule_details(arena, results, result, all);
+    const ux_strings_t lines = ux_rule_result_lines(arena, results, result, all);
     for (size_t i = 0; i < lines.count; i++) {
         fprintf(stream, "%s\n", ux_printable(arena, lines.items[i]));
     }
@@ -210,7 +210,7 @@ void ux_check_print_junit(ux_arena_t *arena, FILE *stream, const ux_check_result
     ux_junit_case_t *cases = UX_NEW_ARRAY(arena, ux_junit_case_t, policy->rule_count);
     for (size_t i = 0; i < policy->rule_count; i++) {
         const ux_rule_result_t *result = &results->rules[i];
-        const ux_strings_t lines = rule_details(arena, results, result, true);
+        const ux_strings_t lines = ux_rule_result_lines(arena, results, result, true);
         cases[i] = (ux_junit_case_t){
             policy->name, result->rule->name, junit_result(results, result, strict),
             ux_rule_result_text(arena, result), ux_strings_join(arena, &lines, "\n")};

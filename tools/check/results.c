@@ -183,8 +183,8 @@ static ux_status_t check_case(checker_t *checker, ux_error_t *error)
 ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_results_t *results,
                          ux_error_t *error)
 {
-    ux_arena_t scratch = {.exhausted = arena->exhausted};
-    checker_t checker = {.arena = arena, .scratch = &scratch, .results = results};
+
+    checker_t checker = {.arena = arena, .scratch = ux_arena_child(arena), .results = results};
     ux_status_t status = UX_OK;
     start(arena, &plan->policy, results);
     results->plan = plan;
@@ -193,7 +193,7 @@ ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_resu
         checker.origin = &plan->cases[i];
         status = check_case(&checker, error);
     }
-    ux_arena_free(&scratch);
+    ux_arena_free(checker.scratch);
     for (size_t i = 0; i < plan->policy.rule_count; i++) {
         conclude(&results->rules[i], plan->lacks[i]);
     }

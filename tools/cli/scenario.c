@@ -170,7 +170,9 @@ static ux_status_t gather_common_settings(builder_t *builder, const ux_process_t
 {
     ux_gathered_t *gathered = &builder->settings;
     const ux_cpu_identity_t cpu = ux_model_cpu(local);
-    ux_gather_environment(builder->arena, environ, gathered);
+    if (!builder->context->ignores_environment) {
+        ux_gather_environment(builder->arena, environ, gathered);
+    }
     const ux_strings_t base = ux_argument_list(builder->arena, builder->arguments, "base-setting");
     UX_TRY(gather_words(builder, &base, UX_ORIGIN_SETTINGS_FILE, gathered));
     const ux_strings_t files = ux_argument_list(builder->arena, builder->arguments, "settings");

@@ -21,6 +21,7 @@ static const ux_option_t options[] = {
      "1k..1m*2; repeatable",
      0},
     {"gpu-pairs", NULL, "Vary the GPU at each end over all that the machine has", 0},
+    {"policy", "NAME|FILE", "Rank the outcomes by how far they break a policy", 0},
     {"count", NULL, "Only say how many scenarios there are", 0},
     {"top", "N", "Show this many outcomes (default: 5; with --json, all)", 0},
     {"csv", "FILE", "Write a line for each scenario; - puts that in place of the report", 0},

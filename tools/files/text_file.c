@@ -67,6 +67,15 @@ static void remember(const char *path, const char *bytes, size_t size)
     }
 }
 
+static void close_if_open(void *descriptor)
+{
+    int *fd = descriptor;
+    if (*fd >= 0) {
+        close(*fd);
+    }
+    *fd = -1;
+}
+
 ux_status_t ux_file_read(ux_arena_t *arena, const char *path, size_t limit, char **bytes_p,
                          size_t *size_p, ux_error_t *error)
 {
@@ -78,14 +87,15 @@ ux_status_t ux_file_read(ux_arena_t *arena, const char *path, size_t limit, char
         }
     }
     const bool is_input = strcmp(path, "-") == 0;
-    const int fd = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int *opened = ux_copy(arena, &(int){-1}, sizeof(int));
+    ux_arena_defer(arena, close_if_open, opened);
+    *opened = is_input ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    const int fd = is_input ? STDIN_FILENO : *opened;
     const int failure = fd < 0 ? errno : read_all(arena, fd, limit, bytes_p, size_p);
     if (failure == 0 && remembers_pipes && (is_input || lseek(fd, 0, SEEK_CUR) < 0)) {
         remember(path, *bytes_p, *size_p);
     }
-    if (fd >= 0 && !is_input) {
-        close(fd);
-    }
+    close_if_open(opened);
     if (failure == EFBIG) {
         return ux_fail(error, UX_BAD_INPUT, "%s: larger than the limit of %zu MiB", path,
                        (size_t)(limit / UX_MIB));
@@ -123,6 +133,9 @@ static bool convert(ux_arena_t *arena, const char *encoding, const char *bytes, 
     size_t room = strcmp(encoding, "UTF-8") == 0 ? size : size * 3;
     char *end = text->text = ux_alloc_uninit(arena, room + 1);
     iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1 && errno == ENOMEM) {
+        ux_arena_give_up(arena);
+    }
     if ((intptr_t)converter == -1) {
         return false;
     }

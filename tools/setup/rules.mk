@@ -1,5 +1,5 @@
 # make lint checks every file, and remembers those that passed; FILES='a.c b.sh' picks some.
-FILES ?= $(foreach kind,*.c *.h *.sh,$(call find,$(FOLDERS) tests,$(kind))) .ci/run
+FILES ?= $(foreach kind,*.c *.h *.sh,$(call find,$(FOLDERS) tests include examples,$(kind))) .ci/run
 # What is not built for lack of others' headers cannot be analysed either.
 TIDY_SOURCES = $(filter-out $(LACKING_HEADERS),$(filter %.c,$(FILES)))
 SCRIPTS = $(filter %.sh .ci/run,$(FILES))
@@ -27,3 +27,11 @@ format: | lint-packages
 	@clang-format -i $(CODE)
 
 .PHONY: format lint lint-layout lint-packages lint-scripts
+
+PREFIX ?= /usr/local
+install: export PREFIX := $(PREFIX)
+install: export DESTDIR := $(DESTDIR)
+install: all $(BUILD)/ucxplain.1 $(BUILD)/ucxplain.bash
+	@tools/setup/install.sh $(BUILD) $(VERSION) '$(LIBRARY_LIBS)'
+
+.PHONY: install

@@ -55,8 +55,7 @@ ux_status_t ux_space_check(ux_arena_t *arena, ux_space_t *space, ux_error_t *err
             ux_axis_apply(arena, machines, i, &arguments);
         }
         /* This one build gives the warnings about the fixed settings. */
-        status = ux_scenario_build_in(arena, &(ux_scenario_context_t){.machine = space->machine},
-                                      &arguments, &space->first, error);
+        status = ux_scenario_build_in(arena, &space->context, &arguments, &space->first, error);
     }
     return status;
 }

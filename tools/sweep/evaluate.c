@@ -131,8 +131,8 @@ void ux_evaluate(ux_evaluator_t *evaluator, uint64_t number, ux_outcome_t *outco
         for (size_t table = 0; table < prediction->tables.table_count; table++) {
             *UX_APPEND(arena, tables, count) = prediction->tables.tables[table];
         }
-        score +=
-            ux_ranking_score(arena, evaluator->ranking, &evaluator->ranked, i, &prediction->tables);
+        score += ux_ranking_score(arena, evaluator->ranking, &evaluator->ranked, i, scenario,
+                                  &prediction->tables);
         outcome->tables.ucx = prediction->tables.ucx;
         outcome->tables.basis = UX_MAX(outcome->tables.basis, prediction->tables.basis);
     }

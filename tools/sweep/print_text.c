@@ -59,6 +59,12 @@ static const char *score_text(const ux_sweep_t *sweep, const ux_group_t *group)
     if (isnan(group->score) || group->verdict != NULL) {
         return "";
     }
+    if (sweep->ranking.policy != NULL) {
+        return group->score == 0
+                   ? ", the policy holds"
+                   : ux_format(sweep->arena, ", the policy is broken over %.4g doublings of size",
+                               group->score);
+    }
     return isinf(group->score) ? ", with calls that no protocol serves"
                                : ux_format(sweep->arena, ", %.6g %s", group->score,
                                            ux_ranking_unit(&sweep->ranking));

@@ -135,7 +135,7 @@ static ux_status_t add_gpu_pairs(ux_arena_t *arena, ux_space_t *space, ux_error_
     size_t most = 0;
     const ux_axis_t *machines = ux_space_axis(space, "machine");
     for (size_t i = 0; i < (machines != NULL ? machines->values.count : 1); i++) {
-        const ux_machine_t *machine = space->machine;
+        const ux_machine_t *machine = space->context.machine;
         if (machines != NULL) {
             UX_TRY(ux_scenario_machine(arena, machines->values.items[i], NULL, &machine, error));
         }
@@ -205,8 +205,9 @@ ux_status_t ux_space_read(ux_arena_t *arena, const ux_arguments_t *arguments, ux
         UX_TRY(add_axis(arena, varied.items[i], space, error));
     }
     if (ux_space_axis(space, "machine") == NULL) {
-        UX_TRY(ux_scenario_machine(arena, ux_argument(arguments, "machine"), NULL, &space->machine,
-                                   error));
+        UX_TRY(ux_scenario_machine(arena, ux_argument(arguments, "machine"), NULL,
+                                   &space->context.machine, error));
+        space->context.elsewhere = ux_argument(arguments, "machine") != NULL;
         ux_arguments_remove(&space->base, "machine");
     }
     UX_TRY(refuse_pipes(&space->base, error));
@@ -260,7 +261,8 @@ ux_status_t ux_space_scenario(ux_arena_t *arena, const ux_space_t *space,
                               const ux_arguments_t *arguments, ux_scenario_t *scenario,
                               ux_error_t *error)
 {
-    const ux_scenario_context_t context = {.machine = space->machine, .quiet = true};
+    ux_scenario_context_t context = space->context;
+    context.quiet = true;
     return ux_scenario_build_in(arena, &context, arguments, scenario, error);
 }
 

@@ -3,7 +3,7 @@
 #define UX_SWEEP_SPACE_H
 
 #include "policies/predict.h"
-#include "tools/cli/arguments.h"
+#include "tools/cli/scenario.h"
 
 enum {
     UX_MAX_AXES = 32,
@@ -22,10 +22,10 @@ typedef struct ux_axis {
 } ux_axis_t;
 
 typedef struct ux_space {
-    ux_arguments_t base;              /* what all combinations have */
-    const struct ux_machine *machine; /* in place of its --machine; NULL if that varies */
-    ux_scenario_t first;              /* the base by itself, on the first machine that takes it */
-    ux_axis_t axes[UX_MAX_AXES];      /* the last changes fastest */
+    ux_arguments_t base;           /* what all combinations have */
+    ux_scenario_context_t context; /* holds the machine, unless that varies */
+    ux_scenario_t first;           /* the base by itself, on the first machine that takes it */
+    ux_axis_t axes[UX_MAX_AXES];   /* the last changes fastest */
     size_t axis_count;
     uint64_t count;
 } ux_space_t;

@@ -66,6 +66,12 @@ test_kept_stages_give_the_answers_of_select() {
     done
 }
 
+test_this_machines_ucx_conf_is_not_applied_to_another() {
+    echo UCX_TLS=tcp >ucx.conf
+    run 0 ucxplain sweep "${small[@]}"
+    expect_absent tcp/
+}
+
 test_threads_change_nothing() {
     run 0 ucxplain sweep "${large[@]}" --jobs 1 --json --csv one.csv
     mv "$out" one.json
@@ -87,6 +93,14 @@ test_ranks_by_a_workload() {
         --vary 'UCX_TLS=tcp|bad|rc' --json
     expect_json '[.groups[].common.UCX_TLS] == ["rc", "tcp", "bad"] and .score_unit == "seconds"'
     expect_json '.groups[0].score < .groups[1].score and .groups[2].score == null'
+}
+
+test_ranks_by_a_policy_as_check_judges() {
+    local fixed=(--machine cpu-ib --peer inter --policy no-tcp-fallback)
+    run 0 ucxplain sweep "${fixed[@]}" --vary 'UCX_TLS=tcp|rc' --json
+    expect_json '[.groups[] | [.common.UCX_TLS, .score > 0]] == [["rc", false], ["tcp", true]]'
+    run 0 ucxplain check "${fixed[@]}" UCX_TLS=rc
+    run 1 ucxplain check "${fixed[@]}" UCX_TLS=tcp
 }
 
 test_resumes_after_an_interrupt() {
