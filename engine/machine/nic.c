@@ -108,18 +108,18 @@ ux_nic_model_t ux_nic_model_from_pci(unsigned vendor, unsigned device)
         unsigned device;
         ux_nic_model_t model;
     } mellanox[] = {
-        {0x1003, UX_NIC_CONNECTX_3},       {0x1004, UX_NIC_GENERIC},
-        {0x1007, UX_NIC_CONNECTX_3_PRO},   {0x1011, UX_NIC_CONNECT_IB},
-        {0x1013, UX_NIC_CONNECTX_4},       {0x1014, UX_NIC_CONNECTX_4_VF},
-        {0x1015, UX_NIC_CONNECTX_4_LX},    {0x1016, UX_NIC_CONNECTX_4_LX},
-        {0x1017, UX_NIC_CONNECTX_5},       {0x1018, UX_NIC_CONNECTX_5_VF},
-        {0x1019, UX_NIC_CONNECTX_5_EX},    {0x101a, UX_NIC_CONNECTX_5_EX_VF},
-        {0x101b, UX_NIC_CONNECTX_6},       {0x101c, UX_NIC_CONNECTX_6},
-        {0x101d, UX_NIC_CONNECTX_6_DX},    {0x101e, UX_NIC_CONNECTX_6_DX},
-        {0x101f, UX_NIC_CONNECTX_6_LX},    {0x1021, UX_NIC_CONNECTX_7},
-        {0x1023, UX_NIC_CONNECTX_8},       {0x1025, UX_NIC_CONNECTX_9},
-        {0xa2d2, UX_NIC_BLUEFIELD},        {0xa2d3, UX_NIC_BLUEFIELD_VF},
-        {0xa2d6, UX_NIC_BLUEFIELD_2},      {0xa2dc, UX_NIC_BLUEFIELD_3},
+        {0x1003, UX_NIC_CONNECTX_3},     {0x1004, UX_NIC_GENERIC},
+        {0x1007, UX_NIC_CONNECTX_3_PRO}, {0x1011, UX_NIC_CONNECT_IB},
+        {0x1013, UX_NIC_CONNECTX_4},     {0x1014, UX_NIC_CONNECTX_4_VF},
+        {0x1015, UX_NIC_CONNECTX_4_LX},  {0x1016, UX_NIC_CONNECTX_4_LX},
+        {0x1017, UX_NIC_CONNECTX_5},     {0x1018, UX_NIC_CONNECTX_5_VF},
+        {0x1019, UX_NIC_CONNECTX_5_EX},  {0x101a, UX_NIC_CONNECTX_5_EX_VF},
+        {0x101b, UX_NIC_CONNECTX_6},     {0x101c, UX_NIC_CONNECTX_6},
+        {0x101d, UX_NIC_CONNECTX_6_DX},  {0x101e, UX_NIC_CONNECTX_6_DX},
+        {0x101f, UX_NIC_CONNECTX_6_LX},  {0x1021, UX_NIC_CONNECTX_7},
+        {0x1023, UX_NIC_CONNECTX_8},     {0x1025, UX_NIC_CONNECTX_9},
+        {0xa2d2, UX_NIC_BLUEFIELD},      {0xa2d3, UX_NIC_BLUEFIELD_VF},
+        {0xa2d6, UX_NIC_BLUEFIELD_2},    {0xa2dc, UX_NIC_BLUEFIELD_3},
     };
 
     if (vendor != VENDOR_MELLANOX) {

@@ -74,6 +74,7 @@ test_refuses_an_impossible_change_by_name() {
 }
 
 test_the_example_in_the_manual_works() {
+    # shellcheck disable=SC2016 # the marks of a block in Markdown
     sed -n '/^```json$/,/^```$/{/```/!p}' "$root/docs/machines.md" >node.json
     run 0 ucxplain select --json --machine node.json --peer inter --mem cuda --op put --gpu 1
     expect_json '.tables[0].ranges[-1].config | contains("mlx5_1")'

@@ -78,7 +78,7 @@ test_every_assumption_is_an_option_that_settles_it() {
     jq 'del(.assumed)' "$out" >settled.json
     mapfile -t options < <(jq -r '.assumed[] | "--set=\(.fact)=\(.value // "")"' "$out")
     run 0 ucxplain machines --json "$samples/dump.txt" "${options[@]}"
-    expect_json --slurpfile settled settled.json '. == $settled[0]'
+    expect_json ". == $(<settled.json)"
 }
 
 test_new_items_bring_their_own_assumptions() {

@@ -267,8 +267,9 @@ ux_status_t ux_dump_parse(ux_arena_t *arena, const char *name, const ux_strings_
             return ux_fail(error, UX_BAD_INPUT, "%s:%zu: more devices than the limit of %d", name,
                            parser.line, UX_MAX_DUMP_BLOCKS);
         }
-        if (dump->count > before && parser.open->device == NULL &&
-            strcmp(parser.open->name, "self") == 0 && ux_dump_domain(dump, "self") != parser.open) {
+        const ux_dump_block_t *opened = dump->count > before ? &dump->blocks[before] : NULL;
+        if (opened != NULL && opened->device == NULL && strcmp(opened->name, "self") == 0 &&
+            ux_dump_domain(dump, "self") != opened) {
             return ux_fail(error, UX_BAD_INPUT,
                            "%s:%zu: a second dump starts here; give one node's at a time", name,
                            parser.line);

@@ -308,7 +308,7 @@ ux_status_t ux_recover_nics(ux_recovery_t *recovery, ux_error_t *error)
     for (size_t i = 0; i < ports.count; i++) {
         port_t *port = &ports.items[i];
         port->item = ux_fact_name(arena, "nics", ux_list_label(arena, list, machine, i));
-        nics[i].active = *port->device != '\0' || !port->domain->failed;
+        nics[i].active = *port->device != '\0' || port->domain == NULL || !port->domain->failed;
         if (nics[i].active) {
             recover_port(recovery, port, &nics[i]);
         } else {
