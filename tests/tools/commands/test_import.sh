@@ -1,0 +1,119 @@
+#!/bin/bash
+. tests/harness.sh
+
+inputs=$root/tests/fuzz/inputs/log
+rows='[.tables[] | [.peer, .title, (.ranges[] | [.min, .max, .estimate, .description, .config])]]'
+
+# Usage: expect_same_tables FILE
+# The file imports as plain.log does, with no damage.
+expect_same_tables() {
+    run 0 ucxplain import "$1" --json
+    expect_json '.torn_lines + .orphan_rows == 0'
+    expect_equal "$(jq -c "$rows" "$out")" "$(ucxplain import plain.log --json | jq -c "$rows")"
+}
+
+test_each_layout_gives_the_tables_that_were_printed() {
+    local release
+    for release in 1.17 1.20 1.22; do
+        local -a scenario=(--machine dgx-h100 --peer inter --mem cuda --op all --ucx "$release")
+        ucxplain select "${scenario[@]}" --format ucx >job.log
+        run 0 ucxplain import - --json <job.log
+        expect_equal "$(jq -c "$rows" "$out")" \
+            "$(ucxplain select "${scenario[@]}" --json | jq -c "$rows")"
+        expect_json '.basis == "imported" and .tables[0].op == "tag_send"'
+    done
+}
+
+test_the_ways_of_saving_a_log_change_nothing() {
+    local edit
+    ucxplain select --machine laptop --ucx 1.19 --format ucx >plain.log
+    for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/^/# /' '/^+/d' 's/ *|$//' 's/  */ /g' \
+        's/.*/\x1b[36m(Worker pid=7)\x1b[0m &/' 's/$/\n4096  1.25  2.50/'; do
+        sed "$edit" plain.log >edited.log
+        expect_same_tables edited.log
+    done
+    iconv -t UTF-16 plain.log >wide.log
+    expect_same_tables wide.log
+}
+
+test_the_triage_puts_trouble_first() {
+    run 0 ucxplain import "$inputs/ranks.log"
+    expect_equal "$(grep -E '^(Errors|Payload|Odd|Likely)' "$out" | paste -sd '|')" \
+        "Errors: no protocol|Errors: no transport|Payload on a slow path, worst first|Odd ranks|Payload|Likely control traffic"
+    expect_out "rank 2 n1:702, unlike 2 others"
+    run 0 ucxplain import "$inputs/ranks.log" --json
+    expect_json '.ucx == "1.18.1" and .settings[0] == {name: "UCX_TLS", value: "rc,tcp,cuda"} and
+        (.tables[0] | .traffic == "control" and .times == 3) and
+        (.concerns | map(.kind)) == ["emulation"] and .odd_ranks[0].processes == ["rank 2 n1:702"]'
+}
+
+test_rows_without_their_title_are_counted_not_attached() {
+    ucxplain select --machine laptop --ucx 1.19 --op tag_send,am_send --format ucx |
+        sed '/active message/d' >job.log
+    run 0 ucxplain import job.log --json
+    expect_json '(.tables | length) == 1 and (.tables[0].ranges | length) == 3 and
+        .orphan_rows == 3 and (.damage | map(.line)) == [10, 11, 12]'
+    expect_err "3 orphan rows"
+}
+
+test_a_log_with_no_tables_says_how_to_get_them() {
+    echo "Job finished" >job.log
+    run 2 ucxplain import job.log
+    expect_out UCX_PROTO_INFO=y
+    run 2 ucxplain import missing.log
+    expect_err missing.log
+}
+
+test_control_characters_never_reach_the_terminal() {
+    ucxplain select --machine laptop --format ucx | sed 's/eager short/eager\x07s\xc2\x9bt\x08/' >job.log
+    ucxplain import job.log --save job >all.txt
+    { ucxplain show job && ucxplain export job; } >>all.txt
+    ucxplain diff job --machine laptop --fail-on never >>all.txt
+    expect_equal "$(LC_ALL=C grep -cP '[\x07\x08]|\xc2\x9b' all.txt)" 0
+    grep -q 'eager.*x9b' all.txt
+}
+
+test_an_endless_line_is_refused() {
+    head -c 5M /dev/zero | tr '\0' x >job.log
+    run 2 ucxplain import job.log
+    expect_err "4 MiB"
+}
+
+test_imported_tables_can_be_checked_and_stored() {
+    run 1 ucxplain check --policy gpu-zero-copy --log "$inputs/ranks.log" --json
+    expect_json '.violations[0].op == "get"'
+    cp "$inputs/ranks.log" plain.log
+    ucxplain import plain.log --db s.db --save job >/dev/null
+    run 0 ucxplain show job --db s.db --json
+    expect_equal "$(jq -c "$rows" "$out")" "$(ucxplain import plain.log --json | jq -c "$rows")"
+    run 0 ucxplain diff job plain.log --db s.db
+}
+
+test_validate_takes_release_settings_and_gpu_from_the_log() {
+    local -a scenario=(--machine dgx-h100 --peer inter --mem cuda --gpu 5 --ucx 1.18.1)
+    {
+        echo "[1.0] [n:1:0] ucp_context.c:1 UCX  INFO  Version 1.18.1 (loaded from libucp.so.0)"
+        echo "[1.0] [n:1:0] parser.c:1 UCX  INFO  UCX_* env variable: UCX_RNDV_THRESH=8k"
+        ucxplain select "${scenario[@]}" --format ucx UCX_RNDV_THRESH=8k
+    } >job.log
+    run 0 ucxplain validate --log job.log --machine dgx-h100 --json
+    expect_json '[.oracle, .profile, .tables_compared, .mismatches] == ["log", "1.18.1", 4, 0]'
+    run 1 ucxplain validate --log job.log --machine dgx-h100 UCX_RNDV_THRESH=4k --json
+    expect_json '.mismatches == 2'
+    run 1 ucxplain validate --log job.log --machine dgx-h100 UCX_TLS=sm,cuda
+    expect_out "it connected, and printed tables"
+    run 2 ucxplain validate --log job.log --random 3
+}
+
+test_real_logs_equal_the_prediction() {
+    local release
+    for release in 1.17.0 1.19.1 1.22.0; do
+        need_ucx "$release"
+        UCX_NET_DEVICES=lo UCX_PROTO_INFO=y UCX_LOG_LEVEL=info UCX_RNDV_THRESH=4k \
+            "$ucx/bin/ucx_perftest" -l -t ucp_am_bw -s 100000 -n 5 -w 1 >job.log
+        run 0 ucxplain validate --log job.log --json
+        expect_json --arg ucx "$release" '.ucx == $ucx and .tables_compared >= 3'
+    done
+}
+
+run_tests "$@"
