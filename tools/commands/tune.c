@@ -8,6 +8,7 @@
 #include "tools/validate/oracle.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     USUAL_ROUNDS = 11,
@@ -127,6 +128,13 @@ static ux_status_t prepare(const ux_call_t *call, const ux_arguments_t *argument
         ux_cpu_count() < 2) {
         ux_strings_add(call->arena, &tuning->warnings,
                        "both processes share one CPU, so the times are mostly the scheduler's");
+    }
+    double load;
+    if (getloadavg(&load, 1) == 1 && load > (double)sysconf(_SC_NPROCESSORS_ONLN)) {
+        ux_strings_addf(
+            call->arena, &tuning->warnings,
+            "the machine was busy (load %.1f), which widens the intervals and can hide a gain",
+            load);
     }
     return require_timeable(&tuning->scenario, error);
 }

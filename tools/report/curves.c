@@ -92,7 +92,7 @@ static curve_t *curve_of(chart_t *chart, ux_arena_t *scratch, const ux_trail_t *
         }
     }
     curve_t *curve = UX_APPEND(chart->arena, chart->curves, chart->count);
-    *curve = (curve_t){ux_strdup(chart->arena, name), steps.items[0],
+    *curve = (curve_t){ux_strdup(chart->arena, name), trail->steps[0]->protocol,
                        UX_NEW_ARRAY(chart->arena, point_t, chart->samples->count)};
     return curve;
 }

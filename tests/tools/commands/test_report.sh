@@ -1,5 +1,6 @@
 #!/bin/bash
 # The report's data and files; tests/tools/report looks at its page.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
 . tests/harness.sh
 
 readonly table='.sections[0].pictures[0].tables[0]'

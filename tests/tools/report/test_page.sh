@@ -1,5 +1,6 @@
 #!/bin/bash
 # The report's page, in a real browser.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
 . tests/harness.sh
 . tests/tools/report/browser.sh
 

@@ -44,6 +44,7 @@ function readout(picture, axis, table, index) {
         measuredNear(picture, axis, index).map(point => element('p',
             `Measured at ${point.size}: ${point.protocol}, ${measuredText(point)}`,
             point.settings && `, with ${point.settings}`)),
+        table?.curves && element('p.caption', 'Candidates, with UCX\'s estimates:'),
         element('ol.candidates', candidateRows(table, picture.sizes, index)),
     ];
 }

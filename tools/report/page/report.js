@@ -12,8 +12,8 @@ function sideSummary(side, name) {
 function diffSummary(diff) {
     return element('section.card',
         element('h2', diff.summary),
-        element('ul', [...diff.inputs, ...diff.settings.map(setting => setting.message)]
-            .map(text => element('li', text))),
+        element('p', diff.inputs.join('; ')),
+        element('ul', diff.settings.map(setting => element('li', setting.message))),
         element('p.caption', diff.caveat));
 }
 
