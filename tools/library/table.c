@@ -1,6 +1,7 @@
 /* The public table and its rows. */
 #include "tools/cli/caveats.h"
 #include "tools/library/scenario.h"
+#include "tools/output/tables.h"
 
 struct ucxplain_row {
     ux_range_t range;
@@ -52,7 +53,12 @@ static ux_status_t select_table(ux_library_call_t *call, const void *request)
     UX_TRY(ux_library_need(call, selecting->result, "place for the table"));
     UX_TRY(ux_library_build(call, selecting->scenario, selecting->op, &scenario));
     UX_TRY(ux_predict(&call->scratch, &scenario, &prediction, &call->error));
-    const ux_strings_t warnings = ux_caveats(&call->scratch, &scenario, &prediction);
+    ux_strings_t warnings = ux_caveats(&call->scratch, &scenario, &prediction);
+    if (ux_tables_unvalidated(&prediction.tables)) {
+        ux_strings_addf(&call->scratch, &warnings,
+                        "UCX %s is unvalidated: no real build has confirmed its model",
+                        prediction.tables.ucx);
+    }
     ucxplain_table_t *table = copy_table(&call->kept, &prediction.tables, &warnings);
     ux_library_keep(call, &table->memory);
     *selecting->result = table;

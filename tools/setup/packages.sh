@@ -35,6 +35,8 @@ find_missing() {
     test)
         need_library cmocka libcmocka-dev
         need_program jq jq
+        need_program c++ g++
+        need_program groff groff-base
         need_program sqlite3 sqlite3
         need_program ip iproute2
         need_program pgrep procps
@@ -48,6 +50,8 @@ find_missing() {
     bench)
         need_program hyperfine hyperfine
         need_program jq jq
+        need_program c++ g++
+        need_program groff groff-base
         need_program ip iproute2
         need_program /usr/bin/time time
         ;;
