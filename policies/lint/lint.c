@@ -211,19 +211,49 @@ static void check_assignment(ux_linter_t *linter, const ux_assignment_t *assignm
     }
 }
 
+static void check_all(ux_linter_t *linter)
+{
+    const ux_process_t *process = linter->process;
+    linter->lint.settings = linter->settings;
+    linter->filter = ux_filter_read(
+        linter->arena, &(ux_worker_t){.release = process->release, .settings = linter->settings});
+    for (size_t i = 0; i < process->assignment_count; i++) {
+        check_assignment(linter, &process->assignments[i]);
+    }
+    ux_lint_lists(linter);
+}
+
 ux_lint_t ux_lint_settings(ux_arena_t *arena, const ux_scenario_t *scenario)
 {
-    const ux_process_t *process = &scenario->local;
-    const ux_cpu_identity_t cpu = ux_model_cpu(process);
-    ux_linter_t linter = {.arena = arena, .scenario = scenario, .process = process};
-    linter.lint.settings = linter.settings = ux_settings_read(arena, process, &cpu);
+    const ux_cpu_identity_t cpu = ux_model_cpu(&scenario->local);
+    ux_linter_t linter = {.arena = arena, .scenario = scenario, .process = &scenario->local};
+    linter.settings = ux_settings_read(arena, linter.process, &cpu);
     linter.uct = model_uct(&linter, &cpu);
-    linter.filter = ux_filter_read(
-        arena, &(ux_worker_t){.release = process->release, .settings = linter.settings});
-    for (size_t i = 0; i < process->assignment_count; i++) {
-        check_assignment(&linter, &process->assignments[i]);
-    }
-    ux_lint_lists(&linter);
+    check_all(&linter);
     ux_lint_outcome(&linter);
+    return linter.lint;
+}
+
+ux_lint_t ux_lint_surprises(ux_arena_t *arena, const ux_scenario_t *scenario,
+                            const ux_settings_t *settings, const struct ux_uct *uct)
+{
+    static const char *const kinds[] = {"misspelt", "unknown",      "removed", "too-new",
+                                        "misread",  "unknown-item", "crash",   NULL};
+    ux_linter_t linter = {.arena = arena,
+                          .scenario = scenario,
+                          .process = &scenario->local,
+                          .settings = settings,
+                          .uct = uct};
+    if (scenario->local.assignment_count > 0) {
+        check_all(&linter);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < linter.lint.finding_count; i++) {
+        const ux_finding_t *finding = &linter.lint.findings[i];
+        if (finding->level >= UX_LEVEL_WARNING && ux_name_index(kinds, finding->kind) >= 0) {
+            linter.lint.findings[kept++] = *finding;
+        }
+    }
+    linter.lint.finding_count = kept;
     return linter.lint;
 }

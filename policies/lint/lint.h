@@ -30,6 +30,11 @@ typedef struct ux_lint {
 /* Judges the local process's settings, on its machine and with its peer. */
 ux_lint_t ux_lint_settings(ux_arena_t *arena, const ux_scenario_t *scenario);
 
+/* For a process that has started: only the settings that UCX does not take as they were meant. */
+struct ux_uct;
+ux_lint_t ux_lint_surprises(ux_arena_t *arena, const ux_scenario_t *scenario,
+                            const ux_settings_t *settings, const struct ux_uct *uct);
+
 /* "the environment", "job.sh:4": where an assignment was made, for a sentence. */
 const char *ux_assignment_whereabouts(ux_arena_t *arena, const ux_assignment_t *assignment);
 

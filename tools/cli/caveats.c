@@ -125,6 +125,12 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
         ux_strings_addf(arena, &caveats, "the peer is %s, but UCX takes it for %s",
                         ux_peer_names[scenario->peer], ux_peer_names[endpoint->locality]);
     }
+    const ux_lint_t lint =
+        ux_lint_surprises(arena, scenario, prediction->local.settings, prediction->local.uct);
+    for (size_t i = 0; i < lint.finding_count; i++) {
+        ux_strings_addf(arena, &caveats, "%s: %s", lint.findings[i].assignment->name,
+                        lint.findings[i].message);
+    }
     note_late_wireup(arena, endpoint, &caveats);
     note_memory(arena, scenario, endpoint, &caveats);
     note_emulated_atomics(arena, &prediction->tables, &caveats);

@@ -214,9 +214,16 @@ static ux_status_t assign_settings(builder_t *builder, const char *option, ux_pr
     process->assignment_count = own.count;
     process->caller.prefix = ux_argument(builder->arguments, "env-prefix");
 
-    const ux_scenario_remarks_t *remarks = builder->context->remarks;
-    return ux_preset_apply(builder->arena, &builder->preset, remarks ? remarks->version : NULL,
-                           process, builder->error);
+    ux_scenario_remarks_t *remarks = builder->context->remarks;
+    const ux_status_t status =
+        ux_preset_apply(builder->arena, &builder->preset, remarks ? remarks->version : NULL,
+                        process, builder->error);
+    if (status != UX_FINDING || !remarks) {
+        return status;
+    }
+    remarks->refusal = ux_strdup(builder->arena, builder->error->message);
+    builder->error->message[0] = '\0';
+    return UX_OK;
 }
 
 static ux_status_t read_estimates(const builder_t *builder, ux_caller_t *caller)

@@ -25,6 +25,7 @@ ux_status_t ux_scenario_build(ux_arena_t *arena, const ux_arguments_t *arguments
 /* What building came across, for a command that reports on settings. */
 typedef struct ux_scenario_remarks {
     const char *version; /* the local UCX, if the nearest modelled release stands in for it */
+    const char *refusal; /* the preset's, which then supplies no settings */
     const struct ux_settings_note *notes;
     size_t note_count;
 } ux_scenario_remarks_t;

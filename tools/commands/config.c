@@ -27,6 +27,10 @@ static void add_remarks(ux_arena_t *arena, const ux_process_t *process,
             .message = remarks->notes[i].message,
         };
     }
+    if (remarks->refusal != NULL) {
+        *UX_APPEND(arena, lint->findings, lint->finding_count) =
+            (ux_finding_t){.level = UX_LEVEL_ERROR, .kind = "preset", .message = remarks->refusal};
+    }
     if (remarks->version != NULL) {
         *UX_APPEND(arena, lint->findings, lint->finding_count) = (ux_finding_t){
             .level = UX_LEVEL_WARNING,

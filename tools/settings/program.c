@@ -101,6 +101,10 @@ static const char *read_term(scanner_t *scanner)
     if (token.kind == STRING || isdigit((unsigned char)*token.text)) {
         return token.text;
     }
+    if (strcmp(token.text, "f") == 0 && scanner->token.kind == STRING) {
+        const char *text = take(scanner).text;
+        return strchr(text, '{') != NULL ? ux_source_unknown(source, text, strlen(text)) : text;
+    }
     const bool is_call = sees(scanner, "(") || sees(scanner, "[");
     const char *value = is_call ? NULL : ux_source_lookup(source, token.text);
     const char *shown = ux_format(source->arena, is_call ? "%s(...)" : "%s", token.text);

@@ -38,8 +38,12 @@ void ux_source_note(ux_source_t *source, const char *name, unsigned line, const 
     va_start(args, format);
     const char *message = ux_vformat(source->arena, format, args);
     va_end(args);
-    ux_gather_note(source->arena, source->gathered, name, place(source, line), "%s%s", message,
+    ux_gathered_t *gathered = source->gathered;
+    ux_gather_note(source->arena, gathered, name, place(source, line), "%s%s", message,
                    source->notes == MAX_NOTES ? " (further warnings are left out)" : "");
+    const ux_settings_note_t *last = &gathered->notes[gathered->note_count - 1];
+    gathered->note_count -=
+        gathered->note_count > 1 && strcmp(last[-1].message, last->message) == 0;
 }
 
 bool ux_source_spend(ux_source_t *source, unsigned line, size_t bytes)

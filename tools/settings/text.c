@@ -40,6 +40,8 @@ static const sign_t line_starts[] = {
     {"#!*python*", FORMAT_PROGRAM},
     {"#!*", FORMAT_SCRIPT},
     {"#%Module*", FORMAT_SCRIPT},
+    {"#SBATCH *", FORMAT_SCRIPT},
+    {"#PBS *", FORMAT_SCRIPT},
     {"FROM *", FORMAT_DOCKERFILE},
     {"ENV *", FORMAT_DOCKERFILE},
     {"setenv[({]*", FORMAT_PROGRAM},

@@ -1,0 +1,102 @@
+#!/bin/bash
+. tests/harness.sh
+
+expect_changes() {
+    expect_equal "$(jq -r '.changes[].text' "$out" | sort)" "$(printf '%s\n' "$@" | sort)"
+}
+
+test_the_fix_passes_the_check_that_failed() {
+    local scenario=(--policy gpu-zero-copy --machine pcie-gpu-tcp --peer intra)
+    run 0 ucxplain fix "${scenario[@]}" --json
+    expect_changes UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on
+    expect_json '.outcome == "fixed" and (.violations | length) == 1 and .remaining == []'
+    local setting
+    for setting in $(jq -r '(., .alternatives[]).changes[].text' "$out"); do
+        run 0 ucxplain check "${scenario[@]}" "$setting"
+    done
+    run 0 ucxplain fix "${scenario[@]}" UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on --json
+    expect_json '.outcome == "holds" and .changes == []'
+}
+
+test_a_setting_comes_before_a_change_to_the_application() {
+    run 0 ucxplain fix --policy no-tcp-fallback --machine laptop --preset nixl --peer intra --json
+    expect_changes UCX_MM_ERROR_HANDLING=y
+    expect_json 'any(.alternatives[].changes[]; .text == "--err-mode none")'
+}
+
+test_only_the_application_can_export_its_memory() {
+    local scenario=(--want cuda_ipc --machine pcie-gpu-tcp --op put --allocation vmm)
+    run 0 ucxplain fix "${scenario[@]}"
+    expect_out 'No setting helps'
+    expect_out '--allocation vmm-posix'
+    run 1 ucxplain fix "${scenario[@]}" --settings-only
+    expect_out 'no exportable handle'
+}
+
+test_it_names_the_hardware_that_is_in_the_way() {
+    run 1 ucxplain fix --policy gpu-zero-copy --machine dgx-h100 --set gpudirect=false \
+        --peer inter --op put --gpu 0 --effort 1 --json
+    expect_json '.outcome == "none" and
+        (.obstacles[0] | .cause == "machine" and (.reason | contains("no GPUDirect")))'
+}
+
+test_a_part_is_mended_where_the_whole_cannot_be() {
+    run 1 ucxplain fix --policy gpu-zero-copy --machine pcie-gpu-tcp --op get --json
+    expect_changes UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on
+    expect_json '.outcome == "partial" and ([.remaining[].peer] | unique) == ["inter"]'
+}
+
+test_traffic_between_nodes_keeps_working() {
+    run 0 ucxplain fix --avoid ib --machine cpu-ib --op tag_send --json
+    expect_json '.harm == null and all(.effects[]; .peer == "intra")'
+}
+
+test_emptying_a_table_is_no_fix() {
+    run 1 ucxplain fix --policy no-memtype-copy --machine pcie-gpu-tcp --peer inter --op put \
+        --mem cuda --json
+    expect_json '.rejected.harm | contains("no protocol")'
+}
+
+test_a_second_change_closes_the_gap_that_the_first_opens() {
+    run 0 ucxplain fix --policy no-memtype-copy --machine dgx-h100 --op tag_send,get --mem cuda \
+        --effort 300 --json
+    expect_changes UCX_MEMTYPE_COPY_ENABLE=n UCX_IB_TX_INLINE_RESP=0
+}
+
+test_settings_that_hide_each_other_are_unset_and_the_others_kept() {
+    run 0 ucxplain fix --policy gpu-zero-copy --machine gh200 --peer inter --op put --json \
+        UCX_TLS=tcp,cuda UCX_NET_DEVICES=lo UCX_IB_GPU_DIRECT_RDMA=n UCX_MAX_RNDV_RAILS=1
+    expect_changes 'unset UCX_TLS' 'unset UCX_NET_DEVICES' 'unset UCX_IB_GPU_DIRECT_RDMA'
+}
+
+test_a_fix_holds_in_every_case_not_only_the_first_that_fails() {
+    cat >p.yaml <<'END'
+when: {machine: cpu-ib, op: tag_send, size: 1M..inf}
+rules:
+  - {name: near, when: {peer: intra}, forbid: {trait: zero-copy}}
+  - {name: far, when: {peer: inter}, require: {protocol: tag/rndv}}
+END
+    run 0 ucxplain fix --policy p.yaml --json
+    local -a settings
+    mapfile -t settings < <(jq -r '.changes[].text' "$out")
+    run 0 ucxplain check --policy p.yaml "${settings[@]}"
+}
+
+test_a_wanted_protocol_and_its_side_effects() {
+    run 0 ucxplain fix --want rndv/put/zcopy --machine cpu-ib --peer inter --json
+    expect_changes UCX_RNDV_SCHEME=put_zcopy
+    expect_json 'any(.effects[]; .peer == "intra" and (.in_scope | not) and
+        (.after.description | contains("write to remote")))'
+    run 1 ucxplain fix --want egr/short --machine laptop --effort 1
+    expect_out 'at most 92 bytes'
+}
+
+test_bad_usage() {
+    run 2 ucxplain fix --machine laptop
+    run 2 ucxplain fix --machine laptop --policy no-gaps --want cma
+    run 2 ucxplain fix --machine laptop --want cuda_icp
+    expect_err "did you mean 'cuda_ipc'"
+    run 3 ucxplain fix --machine laptop --policy gpu-zero-copy
+}
+
+run_tests "$@"

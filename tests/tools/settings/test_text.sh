@@ -1,0 +1,167 @@
+#!/bin/bash
+# shellcheck disable=SC2016
+. tests/harness.sh
+
+# Usage: read_as FILE 'NAME=VALUE...' <TEXT
+# The names are without UCX_, in any order.
+read_as() {
+    cat >"$1"
+    run 0 ucxplain config --machine cpu-ib --settings "$1" --export ucx.conf
+    expect_equal "$(sed 's/^UCX_//' "$out" | sort | xargs)" "$(xargs -n 1 <<<"$2" | sort | xargs)"
+}
+
+test_a_shell_script() {
+    read_as job.sh 'NET_DEVICES=mlx5_0:1 TLS=rc,sm RNDV_THRESH=4k NUM_EPS=2 NUM_PPN=3' <<'END'
+#!/bin/bash
+NIC=mlx5_0
+# export UCX_PROTOS=comment
+export UCX_NET_DEVICES=$NIC:1 UCX_TLS='rc'",sm"  # two at once
+export UCX_RNDV_THRESH=${THRESH:-4k}
+export UCX_RNDV_SCHEME=am; unset UCX_RNDV_SCHEME
+echo "export UCX_PROTOS=echoed"
+cat <<TEXT
+export UCX_PROTOS=printed
+TEXT
+flags=(-x UCX_NUM_PPN=3)
+UCX_NUM_EPS=2 \
+    mpirun "${flags[@]}" ./app
+END
+}
+
+test_nothing_is_executed_and_what_is_unknown_is_named() {
+    read_as job.sh 'TLS=sm' <<'END'
+export UCX_TLS=sm UCX_NET_DEVICES=$NIC:1
+export UCX_RNDV_THRESH=$(touch made) UCX_NUM_EPS=`touch made`
+source site.sh
+END
+    expect_err 'job.sh:1: UCX_NET_DEVICES is left out: its value depends on $NIC'
+    expect_err '$(touch made)'
+    expect_err 'job.sh:3: the file that is sourced here is not read'
+    [[ ! -e made ]] || fail 'the script was run'
+}
+
+test_a_branch_is_reported() {
+    read_as job.sh 'TLS=tcp' <<<'if [ -e x ]; then export UCX_TLS=sm; else export UCX_TLS=tcp; fi'
+    expect_equal "$(grep -c 'depends on a condition' "$err")" 1
+}
+
+test_launchers() {
+    local line
+    while read -r line; do
+        read_as line.txt 'TLS=sm NUM_EPS=2' <<<"$line"
+    done <<'END'
+mpirun -n 2 -x UCX_TLS=sm "-x UCX_NUM_EPS=2" ./app
+mpirun --mca mca_base_env_list 'UCX_TLS=sm;UCX_NUM_EPS=2' ./app
+mpiexec -genv UCX_TLS sm -env UCX_NUM_EPS=2 ./app
+srun --export=ALL,UCX_TLS=sm,UCX_NUM_EPS=2 ./app
+#SBATCH --export=UCX_TLS=sm,UCX_NUM_EPS=2
+docker run -e UCX_TLS=sm --env=UCX_NUM_EPS=2 image
+$ env UCX_TLS=sm UCX_NUM_EPS=2 ./app
+export APPTAINERENV_UCX_TLS=sm SINGULARITYENV_UCX_NUM_EPS=2
+setenv UCX_TLS sm; setenv UCX_NUM_EPS "2"
+[1.2] [a:1:0] parser.c:9 UCX  INFO  UCX_* env variables: UCX_TLS=sm UCX_NUM_EPS=2
+END
+    read_as line.txt 'TLS=sm' <<<'srun --export=ALL,UCX_TLS=sm,tcp ./app'
+    expect_err "ends the value of UCX_TLS at the ','"
+}
+
+test_a_dockerfile_gives_its_last_stage() {
+    read_as Dockerfile 'RNDV_THRESH=16k NUM_EPS=2 TLS=sm' <<'END'
+ARG SIZE=16k
+FROM base AS build
+ENV UCX_PROTOS=earlier
+FROM base
+ARG SIZE
+ENV UCX_RNDV_THRESH=${SIZE} \
+    # a comment inside
+    UCX_NUM_EPS="2"
+RUN export UCX_NUM_PPN=3
+CMD ["mpirun", "-x", "UCX_TLS=sm", "app"]
+END
+    expect_err 'what RUN exports is gone'
+}
+
+test_yaml() {
+    read_as pod.yaml 'TLS=sm MEMTYPE_CACHE=n NUM_EPS=4' <<'END'
+kind: ConfigMap
+data: {UCX_TLS: sm}
+---
+containers:
+  - command: [bash, -c, "export UCX_NUM_EPS=4; app"]
+    env:
+      - {value: n, name: UCX_MEMTYPE_CACHE}
+      - name: UCX_NET_DEVICES
+        valueFrom: {fieldRef: {fieldPath: x}}
+      {{- if .Values.tuned }}
+      - name: UCX_RNDV_THRESH
+        value: {{ .Values.size }}
+      {{- end }}
+END
+    expect_err 'UCX_NET_DEVICES is left out'
+    expect_err '.Values.size'
+    read_as compose.yml 'TLS=sm' <<<'services: {a: {environment: [UCX_TLS=sm]}}'
+}
+
+test_module_files_and_python() {
+    read_as ucx.lua 'TLS=sm,tcp' <<'END'
+local base = "sm"
+setenv("UCX_TLS", base .. ",tcp")
+--[[ setenv("UCX_NUM_EPS", "2") ]]
+END
+    read_as 1.0 'TLS=sm RNDV_THRESH=16k' <<'END'
+#%Module1.0
+set base sm
+setenv UCX_TLS $base
+setenv UCX_RNDV_THRESH {16k}
+END
+    read_as run.py 'TLS=sm' <<'END'
+os.environ["UCX_TLS"] = "sm"
+os.environ.setdefault("UCX_TLS", "tcp")
+os.environ["UCX_NET_DEVICES"] = f"{nic}:1"
+END
+    expect_err 'depends on {nic}:1'
+}
+
+test_files_saved_on_windows() {
+    local encoding
+    for encoding in UTF-8 UTF-16LE UTF-16BE; do
+        printf '\xef\xbb\xbfUCX_TLS = "sm,tcp"\r\n\r\nUCX_NUM_EPS=2' | iconv -f UTF-8 -t $encoding |
+            read_as .env 'TLS=sm,tcp NUM_EPS=2'
+    done
+}
+
+test_ucx_conf_is_read_as_ucx_reads_it() {
+    read_as site.conf 'TLS=sm' <<'END'
+UCX_TLS = sm
+export UCX_NUM_EPS=2
+[Other machines]
+CPU model=Grace
+UCX_NUM_PPN=2
+END
+    expect_err "remove 'export'"
+    printf 'UCX_NUM_EPS="2"\nUCX_ZCOPY_THRESH=1k # why\nUCX_BCOPY_THRESH=1\n  UCX_TLS=sm\n' >site.conf
+    run 1 ucxplain config --machine laptop --settings site.conf
+    expect_out 'the quotes are part of the value'
+    expect_out 'the comment is part of the value'
+    expect_out 'this line is indented'
+}
+
+test_unusable_input_is_named() {
+    read_as notes.txt '' <<<'no settings here'
+    expect_err 'no UCX setting was found'
+    run 2 ucxplain config --settings missing.sh
+    printf 'UCX_TLS=sm\0\n' >binary
+    run 2 ucxplain config --settings binary
+    expect_err 'not a text file'
+    {
+        echo 'A=0123456789'
+        printf 'A=$A$A\n%.0s' {1..40}
+    } >bomb.sh
+    run 2 ucxplain config --settings bomb.sh
+    expect_err 'limit'
+    printf 'export UCX_TLS=$(\e[31m)\n' >colour.sh
+    run 0 ucxplain config --machine laptop --settings colour.sh
+    expect_absent $'\e'
+}
+
+run_tests "$@"
