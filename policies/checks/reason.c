@@ -72,21 +72,24 @@ static void add_refusals(inquest_t *inquest)
     }
 }
 
-static void add_rails(inquest_t *inquest, const ux_range_t *row)
+static void add_rails(inquest_t *inquest, const ux_range_t *row, uint64_t least)
 {
     const ux_op_t op = inquest->subject.table->query.op;
     const char *name = row->estimate || op >= UX_OP_RNDV_SEND ? "MAX_RNDV_RAILS"
                        : ux_op_has_remote_key(op)             ? "MAX_RMA_RAILS"
                                                               : "MAX_EAGER_RAILS";
-    const ux_machine_t *machine = inquest->subject.scenario->local.machine;
-    ux_arena_t *arena = inquest->subject.arena;
-    ux_notes_add(arena, &inquest->obstacles, "rails", NULL, NULL,
-                 (ux_reason_t){UX_CAUSE_SETTING, ux_format(arena, "the limit is %s",
-                                                           ux_quote(&inquest->subject, name))});
-    ux_notes_add(arena, &inquest->obstacles, "rails", NULL, NULL,
-                 (ux_reason_t){UX_CAUSE_MACHINE,
-                               ux_format(arena, "the machine has %zu RDMA and %zu other ports",
-                                         machine->nic_count, machine->netdev_count)});
+    const ux_case_t *subject = &inquest->subject;
+    const ux_machine_t *machine = subject->scenario->local.machine;
+    const unsigned rails = ux_row_lanes(subject->arena, row->config).rails;
+    ux_reason_t reason = {UX_CAUSE_SETTING,
+                          ux_format(subject->arena, "the limit is %s", ux_quote(subject, name))};
+    if (rails < least && rails < ux_setting_int(subject->prediction->local.settings, name)) {
+        reason = (ux_reason_t){UX_CAUSE_MACHINE,
+                               ux_format(subject->arena,
+                                         "no other lane qualifies (RDMA ports on the machine: %zu)",
+                                         machine->nic_count)};
+    }
+    ux_notes_add(subject->arena, &inquest->obstacles, "rails", NULL, NULL, reason);
 }
 
 static void add_obstacles(inquest_t *inquest, const ux_violation_t *violation)
@@ -95,7 +98,7 @@ static void add_obstacles(inquest_t *inquest, const ux_violation_t *violation)
     const ux_aspect_t aspect = violation->offence.aspect;
     const bool gap = violation->row == NULL;
     if (aspect == UX_ASPECT_RAILS) {
-        add_rails(inquest, violation->row);
+        add_rails(inquest, violation->row, required->min_rails);
     } else if (required->protocols.count > 0 && (gap || aspect == UX_ASPECT_PROTOCOL)) {
         add_protocols(inquest, &required->protocols);
     } else if (aspect == UX_ASPECT_TRANSPORT || aspect == UX_ASPECT_DEVICE) {

@@ -8,6 +8,7 @@
 #include "tools/presets/load.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     USUAL_OPS = 1 << UX_OP_TAG_SEND | 1 << UX_OP_AM_SEND | 1 << UX_OP_PUT | 1 << UX_OP_GET
@@ -159,6 +160,13 @@ static ux_status_t add_releases(planner_t *planner, const ux_arguments_t *argume
         UX_TRY(add_peers(planner, &own));
     }
     return listed != 0 ? UX_OK : add_peers(planner, arguments);
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 static ux_status_t add_machines(planner_t *planner, const ux_arguments_t *arguments)

@@ -82,6 +82,8 @@ test_a_machine_file_is_found_from_the_policy() {
     cp "$root/mock/machines/laptop.json" site/node.json
     one_rule 'when: {machine: node.json, peer: intra}' 'forbid: gap'
     mv p.yaml site
+    run 0 ucxplain check --policy site/p.yaml --machine ./site/../site/node.json --json
+    expect_json '.rules[0].outcome == "passed"'
     run 0 ucxplain check --policy site/p.yaml
 }
 
