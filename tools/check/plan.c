@@ -172,13 +172,18 @@ static bool same_file(const char *a, const char *b)
 static ux_status_t add_machines(planner_t *planner, const ux_arguments_t *arguments)
 {
     const ux_scope_t *scope = &planner->rule->scope;
-    const size_t count =
-        ux_argument(arguments, "machine") || planner->context.elsewhere ? 0 : scope->machine_count;
-    for (size_t i = 0; i < count; i++) {
-        const ux_arguments_t own = with(planner, arguments, "machine", scope->machines[i].source);
-        UX_TRY(add_releases(planner, &own));
+    const char *given = ux_argument(arguments, "machine");
+    bool any = false;
+    for (size_t i = 0; i < scope->machine_count && !planner->context.elsewhere; i++) {
+        /* A machine file is known by its path, so it must be spelled as the policy spells it. */
+        const char *source = scope->machines[i].source;
+        if (given == NULL || same_file(given, source)) {
+            const ux_arguments_t own = with(planner, arguments, "machine", source);
+            UX_TRY(add_releases(planner, &own));
+            any = true;
+        }
     }
-    return count > 0 ? UX_OK : add_releases(planner, arguments);
+    return any ? UX_OK : add_releases(planner, arguments);
 }
 
 ux_status_t ux_plan_make(ux_arena_t *arena, const ux_policy_t *policy,

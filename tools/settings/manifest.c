@@ -59,6 +59,9 @@ static void read_entry(ux_source_t *source, const ux_yaml_t *name, const ux_yaml
         const char *what = from != NULL ? "valueFrom" : "a list or a map";
         ux_source_set(source, name->text, ux_source_unknown(source, what, strlen(what)),
                       name->line);
+    } else if (map->count == 1 && ux_is_setting_name(name->text, strlen(name->text))) {
+        /* Kubernetes sets a variable that has no value to the empty text. */
+        ux_source_set(source, name->text, "", name->line);
     }
 }
 

@@ -154,6 +154,11 @@ ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text
         return refuse_size(name, error);
     }
     UX_TRY(ux_text_decode(arena, name, text, size, &decoded, error));
+    if (ux_text_unpaste(&decoded)) {
+        ux_gather_note(arena, gathered, NULL, name,
+                       "its no-break spaces are read as plain ones here, but a shell or UCX would "
+                       "keep them in names and values");
+    }
     ux_source_t source = {
         .arena = arena,
         .name = name,

@@ -267,6 +267,7 @@ static ux_status_t parse(reader_t *reader, const char *bytes, size_t size, const
     }
     ux_text_t text;
     UX_TRY(ux_text_decode(reader->arena, reader->name, bytes, size, &text, reader->error));
+    ux_text_unpaste(&text);
     reader->text = text.text;
     reader->name = ux_strdup(reader->arena, reader->name);
     ux_yaml_t *list = UX_NEW(reader->arena, ux_yaml_t);

@@ -130,6 +130,15 @@ test_files_saved_on_windows() {
     done
 }
 
+test_text_pasted_from_a_page() {
+    printf '```bash\nexport\xc2\xa0UCX_TLS=sm\n```\n' | read_as pasted TLS=sm
+    expect_err 'no-break spaces'
+    printf '```yaml\nenv:\n\xc2\xa0 UCX_TLS:\xc2\xa0sm\n```\n' | read_as pasted TLS=sm
+    echo 'env: [{name: UCX_NUM_EPS}]' >pod.yaml
+    run 1 ucxplain config --machine laptop --settings pod.yaml
+    expect_out 'it is empty'
+}
+
 test_ucx_conf_is_read_as_ucx_reads_it() {
     read_as site.conf 'TLS=sm' <<'END'
 UCX_TLS = sm
