@@ -3,6 +3,7 @@
 #include "tools/cli/arguments.h"
 #include "tools/import/assemble.h"
 #include "tools/import/notes.h"
+#include "tools/import/sieve.h"
 #include "tools/import/stream.h"
 #include "tools/output/text.h"
 
@@ -66,6 +67,9 @@ static ux_status_t read_line(char *line, size_t length, void *user, ux_error_t *
     ux_assembler_t *assembler = user;
     ux_ledger_t *ledger = assembler->ledger;
     ledger->line++;
+    if (!ux_line_may_matter(line, length)) {
+        return UX_OK;
+    }
     note_repetition(assembler, line, ux_clean_line(line, length));
     while (line != NULL) {
         ux_writer_t writer;

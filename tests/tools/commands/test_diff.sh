@@ -52,7 +52,8 @@ test_a_callers_choice_is_a_cause() {
 }
 
 test_a_default_is_a_cause() {
-    run 1 ucxplain diff --machine laptop --op tag_send --to-set 'cpu.vendor=Fujitsu ARM' --json
+    run 1 ucxplain diff --machine laptop --op tag_send --to-set 'cpu.vendor=Fujitsu ARM' \
+        --to-set cpu.model=FUJITSU-A64FX --json
     expect_json 'any(.changes[].causes[]; .kind == "default" and (.text | contains("ucx.conf")))'
 }
 
