@@ -126,6 +126,6 @@ int nvmlDeviceGetMigMode(ux_nvml_device_t device, unsigned *current_p, unsigned 
 
 /* From 1.20, UCX looks these two up by their oldest names. */
 #define OLD_NAME(name) \
-    __typeof__(name##_v2) name __attribute__((alias(#name "_v2"), visibility("default")))
+    __typeof__(name##_v2)(name) __attribute__((alias(#name "_v2"), visibility("default")))
 OLD_NAME(nvmlDeviceGetHandleByIndex);
 OLD_NAME(nvmlDeviceGetNvLinkRemotePciInfo);

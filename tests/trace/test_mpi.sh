@@ -52,6 +52,7 @@ find_unpredicted_tables() {
         done < <(jq -r --arg peer "$peer" '[.tables[] | select(.peer == $peer) |
             "\(.op):flags=\(.flags[0] // "none")"] | unique[]' logged.json)
     done >predicted.json
+    # shellcheck disable=SC2016 # these are jq's
     run 0 jq -n --slurpfile predicted predicted.json --slurpfile logged logged.json '
         def printed: [.[].tables[] | {peer, title, rows: [.ranges[] |
             [.min, .max, .estimate, .description, .config]]}];
@@ -84,12 +85,12 @@ test_open_mpi_makes_the_known_calls_on_the_predicted_tables() {
     expect_json '.unpredicted == []'
 
     # The same run on 4,096 ranks. Of a rank's 255 fellows, 63 share its node.
-    unset UCX_NET_DEVICES
     run 0 ucxplain workload run --machine cpu-ib --ranks 4096 --ranks-per-node 64 \
-        --group-size 256 UCX_NET_DEVICES=all --json
+        --group-size 256 --json
     # shellcheck disable=SC2016 # these are jq's
     expect_count tag_send 24000 $((40960 * 192 / 255)) '$peer == "inter"'
-    expect_json 'all(.parts[].context; .num_eps == 4096 and .ppn == 64) and (.assumptions != [])'
+    expect_json 'all(.parts[].context; .num_eps == 4096 and .ppn == 64)'
+    expect_json 'any(.assumptions[]; test("UCX_NET_DEVICES=lo"))'
     expect_json 'any(.parts[].rows[]; .config | test("^dc_mlx5"))'
 }
 

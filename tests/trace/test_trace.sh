@@ -34,7 +34,7 @@ test_counts_every_operation_on_every_release() {
         use_ucx "$release"
         run 0 ucxplain trace -o "$release" -- "$client" operations
         expect_operations "$release"
-        expect_json --arg release "$release" '[.parts[] | .peer, .context.ucx] == ["self", $release]'
+        expect_json "[.parts[] | .peer, .context.ucx] == [\"self\", \"$release\"]"
         expect_json '.operations[] | select(.op == "put") | .count == 300 and .bytes == 4800'
     done
 }

@@ -72,7 +72,7 @@ validate() {
     shift
     [ -e "$out/machine.json" ] || return 0
     step "$out/$name.json" validate --json --ucx-prefix "$prefix" --machine "$out/machine.json" \
-        --record "$out/recording.jsonl" "$@"
+        --patience 10 --record "$out/recording.jsonl" "$@"
     status=$?
     # A release that refuses a case just as predicted has passed it.
     if [ "$status" = 1 ] && grep -q '"mismatches": 0,' "$out/$name.json" &&

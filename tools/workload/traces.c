@@ -130,6 +130,7 @@ static ux_status_t read_document(traces_t *traces, json_object *document, ux_err
     }
     ux_json_reader_t reader = {document, error, UX_OK};
     const uint64_t version = ux_read_number(&reader, "version", UINT64_MAX, 0);
+    UX_TRY(reader.status);
     if (version != UX_TRACE_VERSION) {
         return ux_fail(error, UX_BAD_INPUT,
                        "its version is %" PRIu64 ", and this ucxplain reads %d", version,

@@ -150,15 +150,38 @@ static ux_status_t shape(ux_draft_t *draft, const overrides_t *overrides, ux_err
     return UX_OK;
 }
 
+/* A trial on one machine is often kept to loopback, which no job on several nodes can be. */
+static void leave_loopback(ux_draft_t *draft)
+{
+    bool leaves_node = false, changed = false;
+    for (size_t i = 0; i < draft->call_count; i++) {
+        leaves_node |= draft->calls[i].audience == UX_PEER_INTER;
+    }
+    for (size_t i = 0; i < draft->context_count && leaves_node && draft->processes > 0; i++) {
+        const ux_strings_t *settings = &draft->contexts[i].settings;
+        for (size_t j = 0; j < settings->count; j++) {
+            if (strcmp(settings->items[j], "UCX_NET_DEVICES=lo") == 0) {
+                settings->items[j] = "UCX_NET_DEVICES=all";
+                changed = true;
+            }
+        }
+    }
+    if (changed) {
+        ux_strings_add(draft->arena, &draft->assumptions,
+                       "The traced UCX_NET_DEVICES=lo reaches no other node, and is taken as all.");
+    }
+}
+
 ux_status_t ux_workload_open(ux_arena_t *arena, const char *path, const ux_arguments_t *arguments,
                              const ux_workload_t **workload_p, ux_error_t *error)
 {
     ux_draft_t draft = {.arena = arena, .preset = ux_argument(arguments, "preset")};
-    overrides_t overrides;
+    overrides_t overrides = {0};
     UX_TRY(read_overrides(arena, arguments, &overrides, error));
     UX_TRY(read_source(&draft, path, error));
     UX_TRY(ux_layout_complete(&draft, arguments, error));
     UX_TRY(shape(&draft, &overrides, error));
+    leave_loopback(&draft);
     ux_workload_t *workload = UX_NEW(arena, ux_workload_t);
     workload->path = path;
     ux_draft_finish(&draft, workload);

@@ -153,7 +153,7 @@ static CUresult allocate(ux_region_kind_t kind, size_t size, CUdeviceptr *base_p
     UX_CU_TRY(ux_memory_create(device, size, 0, &memory));
     const CUresult result = ux_region_add(kind, 0, size, memory, device, base_p);
     ux_memory_release(memory);
-    return result;
+    return result; // NOLINT(clang-analyzer-unix.Malloc): it loses count of the references
 }
 
 __typeof__(cuMemAlloc) ux_double_alloc;

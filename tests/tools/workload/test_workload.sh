@@ -112,7 +112,7 @@ END
         [["tag", [3], [1, "fast-completion"], [2, "multi"]], ["rma", [4]]]'
 }
 
-test_weights_diff_and_check() {
+test_weights_diff_check_and_fix() {
     two_ranks
     run 1 ucxplain diff --workload run --machine laptop --to UCX_RNDV_THRESH=2k
     expect_out '80.0% of calls'
@@ -122,6 +122,14 @@ test_weights_diff_and_check() {
     run 1 ucxplain check --policy no-gaps --workload get.yaml --machine dgx-h100 \
         UCX_MEMTYPE_COPY_ENABLE=n
     expect_out '25.0% of calls'
+    run 0 ucxplain fix --policy no-gaps --workload get.yaml --machine dgx-h100 \
+        UCX_MEMTYPE_COPY_ENABLE=n
+    expect_out '25.0% of calls'
+    # The same gap is no fault of a program that never falls into it.
+    sed -i 's/size: 32/size: 320/' get.yaml
+    run 0 ucxplain fix --policy no-gaps --workload get.yaml --machine dgx-h100 \
+        UCX_MEMTYPE_COPY_ENABLE=n --json
+    expect_json '.outcome == "holds"'
 }
 
 # Usage: expect_refusal YAML TEXT

@@ -238,7 +238,7 @@ static __attribute__((constructor)) void start(void)
 {
     const char *given = getenv(UX_TRACE_FOLDER);
     if (given && strlen(given) < sizeof(folder)) {
-        memcpy(folder, given, strlen(given));
+        memcpy(folder, given, strlen(given) + 1);
     }
     gethostname(host, sizeof(host) - 1);
     for (char *letter = host; *letter; letter++) {
