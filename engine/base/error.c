@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-ux_status_t ux_fail(ux_error_t *error, ux_status_t status, const char *format, ...)
+ux_status_t(ux_fail)(ux_error_t *error, ux_status_t status, const char *format, ...)
 {
     /* Formatted aside, so that the old message may be one of the arguments. */
     char message[sizeof(error->message)];

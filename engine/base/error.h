@@ -19,6 +19,16 @@ typedef struct ux_error {
 ux_status_t ux_fail(ux_error_t *error, ux_status_t status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+#ifdef __clang_analyzer__
+/* The analyser sees one file at a time, and would follow a failure on as if it were a success. */
+#define ux_fail(error, status, ...)              \
+    __extension__({                              \
+        const ux_status_t failure_ = (status);   \
+        (ux_fail)(error, failure_, __VA_ARGS__); \
+        failure_;                                \
+    })
+#endif
+
 /* Returns from the calling function unless the call succeeds. */
 #define UX_TRY(call)                        \
     do {                                    \

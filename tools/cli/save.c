@@ -1,5 +1,5 @@
-#include "policies/overlays/overlay.h"
 #include "tools/cli/save.h"
+#include "policies/overlays/overlay.h"
 
 #include "db/store.h"
 #include "tools/cli/scenario.h"

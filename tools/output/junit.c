@@ -41,9 +41,9 @@ void ux_print_junit(ux_arena_t *arena, FILE *stream, const char *suite,
     for (size_t i = 0; i < count; i++) {
         totals[cases[i].result]++;
     }
-    const char *attributes =
-        ux_format(arena, "name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
-                  ux_xml_text(arena, suite), count, totals[UX_JUNIT_FAILED], totals[UX_JUNIT_ERROR]);
+    const char *attributes = ux_format(
+        arena, "name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"",
+        ux_xml_text(arena, suite), count, totals[UX_JUNIT_FAILED], totals[UX_JUNIT_ERROR]);
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n"
             "  <testsuite %s skipped=\"%zu\">\n",

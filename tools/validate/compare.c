@@ -155,6 +155,11 @@ static void compare_side(ux_arena_t *arena, const ux_tables_t *predicted,
 /* What became of starting, connecting and mapping memory, whatever happened after that. */
 static ux_outcome_t live_verdict(const ux_expectation_t *expected, const ux_live_result_t *live)
 {
+    /* Two sides that cannot agree on their lanes make UCX abort, rather than return an error. */
+    if (live->outcome == UX_OUTCOME_CRASHED && live->phase == UX_PHASE_CONNECT &&
+        expected->outcome == UX_OUTCOME_UNREACHABLE) {
+        return UX_OUTCOME_UNREACHABLE;
+    }
     const bool refusal = live->outcome == UX_OUTCOME_REFUSED ||
                          (live->outcome == UX_OUTCOME_UNREACHABLE && !expected->fails_late);
     const bool unmapped = live->phase == UX_PHASE_KEYS && live->outcome == UX_OUTCOME_FAILED;
@@ -166,12 +171,7 @@ ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
 {
     ux_comparison_t comparison = {0};
     const ux_outcome_t verdict = live_verdict(expected, live);
-    if (verdict == UX_OUTCOME_CRASHED && live->phase == UX_PHASE_CONNECT &&
-        expected->outcome == UX_OUTCOME_UNREACHABLE) {
-        /* Two sides that cannot agree on their lanes make UCX abort, rather than return an error.
-         */
-        comparison.refusal = expected->verdict;
-    } else if (verdict == UX_OUTCOME_CRASHED || verdict == UX_OUTCOME_HUNG) {
+    if (verdict == UX_OUTCOME_CRASHED || verdict == UX_OUTCOME_HUNG) {
         comparison.failure = live->message;
     } else if (verdict != expected->outcome) {
         *UX_APPEND(arena, comparison.mismatches, comparison.mismatch_count) = (ux_mismatch_t){

@@ -125,7 +125,7 @@ static ux_status_t step(pool_t *pool, ux_error_t *error)
 
 ux_status_t ux_jobs_run(ux_arena_t *arena, const ux_jobs_t *jobs, ux_error_t *error)
 {
-    pool_t pool = {.jobs = jobs, .capacity = jobs->parallel + BACKLOG};
+    pool_t pool = {.jobs = jobs, .capacity = (uint64_t)jobs->parallel + BACKLOG};
     pool.ring = UX_NEW_ARRAY(arena, job_t, pool.capacity);
     ux_status_t status = UX_OK;
     while (status == UX_OK && pool.collected < jobs->count) {
