@@ -108,6 +108,12 @@ static void add_obstacles(inquest_t *inquest, const ux_violation_t *violation)
     } else if (aspect == UX_ASPECT_TRAIT) {
         inquest->obstacles = ux_explain_obstacles(inquest->subject.arena, inquest->explanation);
     }
+    /* A zero-copy row has no obstacle to that, but its transport may copy: ask about the others. */
+    if (aspect == UX_ASPECT_TRAIT && !gap && (violation->row->traits & UX_TRAIT_ZERO_COPY)) {
+        static const char *const rdma[] = {"rc_verbs"};
+        add_transports(inquest, &(ux_list_t){0});
+        add_transports(inquest, &(ux_list_t){UX_LIST_ALLOW, rdma, UX_COUNT(rdma)});
+    }
     ux_notes_rank(&inquest->obstacles);
 }
 

@@ -33,7 +33,7 @@ static const struct usual {
     {"RNDV_FRAG_MEM_TYPES", "host", "stage in host memory only", GPU | STEERS},
     {"RNDV_FRAG_MEM_TYPES", "cuda", "stage in GPU memory only", GPU | STEERS},
     {"RNDV_FRAG_MEM_TYPE", "cuda", "stage in GPU memory only", GPU | STEERS},
-    {"RC_TM_ENABLE", "y", "let the NIC match tags", NIC | STEERS},
+
     {"RNDV_SCHEME", "get_zcopy", "make the receiver read", STEERS},
     {"RNDV_SCHEME", "put_zcopy", "make the sender write", STEERS},
     {"RNDV_SCHEME", "rkey_ptr", "make the receiver map the sender's memory", STEERS},
@@ -144,9 +144,10 @@ static void offer_transports(const gatherer_t *gatherer)
     static const struct {
         const char *name;
         unsigned hardware;
-    } families[] = {{"sm", 0},         {"self", 0},       {"cuda", GPU}, {"cuda_copy", GPU},
-                    {"cuda_ipc", GPU}, {"gdr_copy", GPU}, {"rocm", GPU}, {"ib", NIC},
-                    {"rc", NIC},       {"dc", NIC},       {"cma", 0},    {"tcp", 0}};
+    } families[] = {{"sm", 0},         {"self", 0},       {"cuda", GPU},      {"cuda_copy", GPU},
+                    {"cuda_ipc", GPU}, {"gdr_copy", GPU}, {"rocm", GPU},      {"ib", NIC},
+                    {"rc", NIC},       {"dc", NIC},       {"ud,ud:aux", NIC}, {"cma", 0},
+                    {"tcp", 0}};
     const ux_list_t list = ux_setting_list(gatherer->arena, gatherer->settings, "TLS");
     for (size_t i = 0; i < list.count; i++) {
         offer_toggle(gatherer, "TLS", list.items[i], list.mode == UX_LIST_NEGATE);
@@ -213,7 +214,13 @@ static void offer_for_rule(const gatherer_t *gatherer, const ux_policy_rule_t *r
 {
     const ux_pattern_t *required = &rule->required, *forbidden = &rule->forbidden;
     offer_thresholds(gatherer, rule->scope.min);
+    /* A threshold also forbids the sizes below it, so an earlier one may cost less. */
+    offer_thresholds(gatherer, UX_MIN(rule->scope.min, 8 * UX_KIB));
     offer_thresholds(gatherer, rule->scope.max + (rule->scope.max != UX_SIZE_INF));
+    /* It changes too much to be used for its side effects. */
+    if (required->protocols.count + required->descriptions.count > 0) {
+        offer(gatherer, &(struct usual){"RC_TM_ENABLE", "y", "let the NIC match tags", NIC});
+    }
     for (size_t i = 0; i < forbidden->protocols.count; i++) {
         offer_toggle(gatherer, "PROTOS", forbidden->protocols.items[i], false);
     }

@@ -384,7 +384,7 @@ ux_status_t ux_fix_search(ux_arena_t *arena, const ux_fix_request_t *request,
     const ux_status_t status = survey(&searcher, error);
     answer->needed = searcher.broken > 0;
     if (status == UX_OK && answer->needed) {
-        answer->watch = ux_watch_make(arena, request->plan);
+        answer->watch = ux_watch_make(arena, request->plan, searcher.probes, searcher.probe_count);
         do {
             explore(&searcher);
         } while (!collect_fixes(&searcher));

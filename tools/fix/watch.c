@@ -114,9 +114,13 @@ static void add_watched(ux_arena_t *arena, const ux_plan_t *plan, const ux_scena
     *UX_APPEND(arena, watch->items, watch->count) = watched;
 }
 
-ux_watch_t ux_watch_make(ux_arena_t *arena, const ux_plan_t *plan)
+ux_watch_t ux_watch_make(ux_arena_t *arena, const ux_plan_t *plan,
+                         const ux_plan_case_t *const *failing, size_t failing_count)
 {
     ux_watch_t watch = {0};
+    for (size_t i = 0; i < failing_count; i++) {
+        add_watched(arena, plan, &failing[i]->scenario, failing[i]->scenario.peer, &watch);
+    }
     for (size_t i = 0; i < 2 * plan->case_count; i++) {
         const ux_plan_case_t *item = &plan->cases[i % plan->case_count];
         if (!item->repeats && i < plan->case_count) {

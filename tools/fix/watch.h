@@ -19,8 +19,12 @@ typedef struct ux_watch {
     size_t count;
 } ux_watch_t;
 
-/* For each machine, release and context of the plan: both kinds of peer, and the usual tables. */
-ux_watch_t ux_watch_make(ux_arena_t *arena, const ux_plan_t *plan);
+/*
+ * For each machine, release and context of the plan: both kinds of peer, and the usual tables. The
+ * `failing` cases decide on which GPUs.
+ */
+ux_watch_t ux_watch_make(ux_arena_t *arena, const ux_plan_t *plan,
+                         const ux_plan_case_t *const *failing, size_t failing_count);
 
 typedef enum ux_harm {
     UX_HARM_NONE,

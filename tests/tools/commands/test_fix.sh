@@ -52,9 +52,10 @@ test_traffic_between_nodes_keeps_working() {
 }
 
 test_emptying_a_table_is_no_fix() {
-    run 1 ucxplain fix --policy no-memtype-copy --machine pcie-gpu-tcp --peer inter --op put \
-        --mem cuda --json
-    expect_json '.rejected.harm | contains("no protocol")'
+    run 1 ucxplain fix --policy no-memtype-copy --machine pcie-gpu-tcp --op put \
+        --mem cuda --json --peer intra
+    expect_json '(.rejected.harm | contains("no protocol")) and
+        any(.obstacles[]; .reason | contains("no RDMA adapter"))'
 }
 
 test_a_second_change_closes_the_gap_that_the_first_opens() {
@@ -80,6 +81,15 @@ END
     local -a settings
     mapfile -t settings < <(jq -r '.changes[].text' "$out")
     run 0 ucxplain check --policy p.yaml "${settings[@]}"
+}
+
+test_a_fix_for_one_pair_of_gpus_is_held_against_the_others() {
+    local scenario=(--policy gpu-zero-copy --machine dgx-h100 --set nics=1 --peer inter --op tag_send)
+    run 0 ucxplain fix "${scenario[@]}" --json
+    expect_json 'any(.effects[]; .max == null and (.before.traits | index("staged")))'
+    local -a settings
+    mapfile -t settings < <(jq -r '.changes[].text' "$out")
+    run 0 ucxplain check "${scenario[@]}" "${settings[@]}"
 }
 
 test_a_wanted_protocol_and_its_side_effects() {
