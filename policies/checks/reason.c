@@ -97,7 +97,7 @@ static void add_obstacles(inquest_t *inquest, const ux_violation_t *violation)
     const ux_pattern_t *required = &violation->rule->required;
     const ux_aspect_t aspect = violation->offence.aspect;
     const bool gap = violation->row == NULL;
-    if (aspect == UX_ASPECT_RAILS) {
+    if (aspect == UX_ASPECT_RAILS && !gap) {
         add_rails(inquest, violation->row, required->min_rails);
     } else if (required->protocols.count > 0 && (gap || aspect == UX_ASPECT_PROTOCOL)) {
         add_protocols(inquest, &required->protocols);

@@ -181,8 +181,9 @@ static bool holds_for(ux_arena_t *arena, const ux_fact_condition_t *condition, c
     if (is_number(left)) {
         return accepts(condition, number_of(left, object) - number_of(right, other));
     }
-    return accepts(condition, strcasecmp(ux_field_text(arena, left, object),
-                                         ux_field_text(arena, right, other)));
+    const int order =
+        strcasecmp(ux_field_text(arena, left, object), ux_field_text(arena, right, other));
+    return accepts(condition, order);
 }
 
 bool ux_fact_condition_holds(ux_arena_t *arena, const ux_fact_condition_t *condition,

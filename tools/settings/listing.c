@@ -54,7 +54,10 @@ static const char *source_of(ux_arena_t *arena, const ux_assignment_t *assignmen
 {
     static const char *const names[] = {"default",     "ucx.conf",      "preset",
                                         "environment", "settings file", "argument"};
-    const ux_origin_t origin = assignment != NULL ? assignment->origin : UX_ORIGIN_DEFAULT;
+    if (assignment == NULL) {
+        return names[UX_ORIGIN_DEFAULT];
+    }
+    const ux_origin_t origin = assignment->origin;
     const char *section = origin == UX_ORIGIN_CONFIG_FILE ? strstr(assignment->place, " [") : NULL;
     return section != NULL ? ux_format(arena, "%s%s", names[origin], section) : names[origin];
 }
