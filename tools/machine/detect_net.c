@@ -47,9 +47,11 @@ static void read_link(const netdevs_t *netdevs, ux_netdev_t *netdev)
 {
     struct ethtool_cmd link = {.cmd = ETHTOOL_GSET};
     struct ifreq request = {.ifr_data = (char *)&link};
-    if (ask(netdevs, netdev->name, SIOCETHTOOL, &request) &&
-        ethtool_cmd_speed(&link) != (uint32_t)SPEED_UNKNOWN) {
-        netdev->mbps = ethtool_cmd_speed(&link);
+    const bool answered = ask(netdevs, netdev->name, SIOCETHTOOL, &request);
+    /* The kernel's own helper overflows an int on an unknown speed. */
+    const uint32_t speed = (uint32_t)link.speed_hi << 16 | link.speed;
+    if (answered && speed != (uint32_t)SPEED_UNKNOWN) {
+        netdev->mbps = speed;
     }
     if (ask(netdevs, netdev->name, SIOCGIFMTU, &request)) {
         netdev->mtu = (unsigned)request.ifr_mtu;
