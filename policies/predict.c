@@ -134,5 +134,7 @@ double ux_estimated_time(const ux_table_t *table, uint64_t size)
 {
     const ux_stretch_t *choice =
         table->selection != NULL ? ux_choice_at(table->selection, size) : NULL;
-    return choice != NULL ? ux_candidate_time(choice->winner, size) : -1;
+    return choice != NULL && !ux_is_placeholder(choice->winner)
+               ? ux_candidate_time(choice->winner, size)
+               : -1;
 }

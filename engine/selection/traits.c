@@ -5,6 +5,7 @@
 enum {
     HERE = UX_TRAIT_LOCAL_PROGRESS_COPY,
     THERE = UX_TRAIT_REMOTE_PROGRESS_COPY,
+    UNANSWERED = 1 << UX_TRAIT_COUNT, /* travels with the copies: a table on the way has a gap */
     ATOMICS = 1 << UX_OP_AMO_POST | 1 << UX_OP_AMO_FETCH | 1 << UX_OP_AMO_CSWAP
 };
 
@@ -24,7 +25,7 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
 /* The copies of what the peer runs, as seen from this side. */
 static unsigned change_sides(unsigned copies)
 {
-    return (copies & HERE ? THERE : 0) | (copies & THERE ? HERE : 0);
+    return (copies & HERE ? THERE : 0) | (copies & THERE ? HERE : 0) | (copies & UNANSWERED);
 }
 
 /* A transport such as cuda_ipc moves data with the GPU driver's own copy calls. */
@@ -115,6 +116,9 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
     }
     const bool staged = candidate->rule->staging != UX_UNSTAGED;
     const bool followed = here.party != NULL && there.party != NULL;
+    if (followed && ux_is_placeholder(candidate)) {
+        return UNANSWERED;
+    }
     const unsigned own = staged ? HERE : 0;
     here.type = staged ? candidate->fragment.type : here.type;
     if (candidate->rule->uct_op == UX_UCT_RNDV_ZCOPY && followed) {
@@ -178,6 +182,7 @@ void ux_follow_rendezvous(const ux_selection_t *table, const ux_party_t *local,
                          {.segments = 1, .buffer = {theirs->type, theirs->sys_dev, theirs->flags}},
                          theirs->type};
     here.question.flags &= UX_FLAG_FAST_COMPLETION | UX_FLAG_MULTI;
-    row->traits &= ~(unsigned)(HERE | THERE);
-    row->traits |= table_copies(table, (sizes_t){row->min, row->max}, here, there);
+    const unsigned found = table_copies(table, (sizes_t){row->min, row->max}, here, there);
+    row->traits = (row->traits & ~(unsigned)(HERE | THERE)) | (found & (HERE | THERE));
+    row->unanswered = found & UNANSWERED;
 }

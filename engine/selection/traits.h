@@ -22,8 +22,9 @@ typedef struct ux_party {
 
 /*
  * In a rendezvous each side selects for itself, with the other's real key and its own lanes, memory
- * and settings. This gives a row of `table` the progress-copy traits of those selections. It adds
- * to both selectors' history, so call it only when all tables are made.
+ * and settings. This gives a row of `table` the progress-copy traits of those selections, and says
+ * if one of them finds no protocol. It adds to both selectors' history, so call it only when all
+ * tables are made.
  */
 void ux_follow_rendezvous(const ux_selection_t *table, const ux_party_t *local,
                           const ux_party_t *remote, ux_range_t *row);

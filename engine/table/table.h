@@ -24,6 +24,7 @@ typedef struct ux_range {
     const char *description;
     const char *config;
     unsigned traits;
+    bool unanswered; /* a rendezvous is predicted to find no protocol for its next step */
 } ux_range_t;
 
 typedef struct ux_table {

@@ -15,8 +15,11 @@ static void note_overlooked(ux_arena_t *arena, const ux_worker_t *worker, uint64
         if (ux_worker_overlooks(worker, type)) {
             ux_strings_addf(arena, caveats,
                             "%s takes %s memory for host memory, since no transport in use detects "
-                            "it; a transfer that copies it with the CPU will crash",
-                            who, ux_mem_type_names[type]);
+                            "it%s",
+                            who, ux_mem_type_names[type],
+                            !ux_is_device_memory(type)
+                                ? ""
+                                : "; a transfer that copies it with the CPU will crash");
         }
     }
 }
@@ -92,6 +95,24 @@ static void note_surviving_copies(ux_arena_t *arena, const ux_tables_t *tables,
     }
 }
 
+static void note_unanswered(ux_arena_t *arena, const ux_tables_t *tables, ux_strings_t *caveats)
+{
+    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
+         table++) {
+        size_t first = 0;
+        while (first < table->range_count && !table->ranges[first].unanswered) {
+            first++;
+        }
+        if (first < table->range_count) {
+            ux_strings_addf(arena, caveats,
+                            "%s from %ju bytes starts a rendezvous that finds no protocol for its "
+                            "next step; UCX says \"cannot find remote protocol\", or hangs",
+                            ux_query_text(arena, &table->query),
+                            (uintmax_t)table->ranges[first].min);
+        }
+    }
+}
+
 static void note_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
                              ux_strings_t *caveats)
 {
@@ -133,6 +154,7 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
     }
     note_late_wireup(arena, endpoint, &caveats);
     note_memory(arena, scenario, endpoint, &caveats);
+    note_unanswered(arena, &prediction->tables, &caveats);
     note_emulated_atomics(arena, &prediction->tables, &caveats);
     note_surviving_copies(arena, &prediction->tables, &caveats);
     if (scenario->overlay != NULL) {
