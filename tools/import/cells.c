@@ -64,7 +64,11 @@ static cell_t make_cell(char *start, char *end)
     while (cell.start < cell.end && *cell.start == ' ') {
         cell.start++;
     }
-    while (cell.end > cell.start && cell.end[-1] == ' ') {
+    static const char padding[] = "        ";
+while ((size_t)(cell.end - cell.start) >= strlen(padding) && memcmp(cell.end - strlen(padding), padding, strlen(padding)) == 0) {
+cell.end -= strlen(padding);
+}
+while (cell.end > cell.start && cell.end[-1] == ' ') {
         cell.end--;
     }
     return cell;

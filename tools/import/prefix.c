@@ -16,11 +16,7 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-static bool is_name_character(char c)
-{
-    return is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '-' ||
-           c == '.';
-}
+static const bool name_characters[256] = {['0' ... '9'] = true, ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['-'] = true, ['.'] = true};
 
 static char *skip_digits(char *text)
 {
@@ -40,8 +36,7 @@ static char *skip_spaces(char *text)
 
 static char *skip_name(char *text)
 {
-    const char *limit = text + MAX_TAG;
-    while (text < limit && is_name_character(*text)) {
+    const char *limit = text + MAX_TAG; while (text < limit && name_characters[(unsigned char)*text]) {
         text++;
     }
     return text;
@@ -70,13 +65,14 @@ static bool is_plain(const char *line, size_t length)
     if (length < sizeof(bytes_t)) {
         return false;
     }
-    bytes_t odd = {0};
+    bytes_t odd = {0}, hashes = {0};
     for (size_t i = 0; i < length; i += sizeof(bytes_t)) {
         bytes_t bytes;
         memcpy(&bytes, line + UX_MIN(i, length - sizeof(bytes)), sizeof(bytes));
         odd |= (bytes < ' ') | (bytes == '^') | (bytes == '\\');
+hashes |= bytes == '#';
     }
-    return memcmp(&odd, &(bytes_t){0}, sizeof(odd)) == 0 && strstr(line, "#033[") == NULL;
+    return memcmp(&odd, &(bytes_t){0}, sizeof(odd)) == 0 && (memcmp(&hashes, &(bytes_t){0}, sizeof(hashes)) == 0 || strstr(line, "#033[") == NULL);
 }
 
 size_t ux_clean_line(char *line, size_t length)

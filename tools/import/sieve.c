@@ -9,7 +9,7 @@ typedef signed char bytes_t __attribute__((vector_size(16)));
 #define SIGN_LENGTH 3
 #define WINDOW (sizeof(bytes_t) + SIGN_LENGTH - 1)
 
-/* A piece of each phrase that matters in a line without bars. A new kind of message needs one. */
+/* A piece of each phrase that matters in a line without bars or corners. A new kind of message needs one. */
 static const char signs[][SIGN_LENGTH + 1] = {
     "] [",               /* UCX's prefix */
     "UCX",               /* its level, and the settings */
@@ -40,7 +40,7 @@ static bytes_t find_signs(const char *window)
 
 bool ux_line_may_matter(const char *line, size_t length)
 {
-    if (memchr(line, '|', length) != NULL) {
+    if (memchr(line, '|', length) != NULL || memchr(line, '+', length) != NULL) {
         return true;
     }
     char padded[WINDOW] = "";
