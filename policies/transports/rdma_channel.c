@@ -26,13 +26,13 @@ typedef struct lane_speed {
 } lane_speed_t;
 
 static const lane_speed_t speeds[UX_SPEED_COUNT] = {
-    [UX_SPEED_SDR] = {5000e-9, 2.5e9, 8.0 / 10, 0},
-    [UX_SPEED_DDR] = {2500e-9, 5e9, 8.0 / 10, 0},
-    [UX_SPEED_QDR] = {1300e-9, 10e9, 8.0 / 10, 0},
-    [UX_SPEED_FDR10] = {700e-9, 10.3125e9, 64.0 / 66, 0},
-    [UX_SPEED_FDR] = {700e-9, 14.0625e9, 64.0 / 66, 0},
-    [UX_SPEED_EDR] = {600e-9, 25.78125e9, 64.0 / 66, 0},
-    [UX_SPEED_HDR] = {600e-9, 51.5625e9, 64.0 / 66, 0},
+    [UX_SPEED_SDR] = {5000e-9, 2.5e9, 8.0 / 10, 0, 0},
+    [UX_SPEED_DDR] = {2500e-9, 5e9, 8.0 / 10, 0, 0},
+    [UX_SPEED_QDR] = {1300e-9, 10e9, 8.0 / 10, 0, 0},
+    [UX_SPEED_FDR10] = {700e-9, 10.3125e9, 64.0 / 66, 0, 0},
+    [UX_SPEED_FDR] = {700e-9, 14.0625e9, 64.0 / 66, 0, 0},
+    [UX_SPEED_EDR] = {600e-9, 25.78125e9, 64.0 / 66, 0, 0},
+    [UX_SPEED_HDR] = {600e-9, 51.5625e9, 64.0 / 66, 0, 0},
     [UX_SPEED_NDR] = {600e-9, 100e9, 64.0 / 66, 0.95, 38e9},
     [UX_SPEED_XDR] = {600e-9, 200e9, 64.0 / 66, 0.4, 35e9},
 };
