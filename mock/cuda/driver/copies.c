@@ -4,6 +4,8 @@
 
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static atomic_uint_fast64_t copy_count;
 
@@ -56,12 +58,19 @@ CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstr
     return cuMemcpy(dst, src, ByteCount);
 }
 
+/* An address in a peer's process, used without mapping it, is not. */
+static bool is_mapped(CUdeviceptr address)
+{
+    unsigned char resident;
+    return mincore((void *)(address - address % getpagesize()), 1, &resident) == 0;
+}
+
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount,
                            CUstream hStream)
 {
     UX_DOUBLE_LOCK();
-    /* An address in a peer's process, used without mapping it, must not pass for host memory. */
-    if (ux_region_at(dstDevice) == NULL || ux_region_at(srcDevice) == NULL) {
+    /* With unified addresses this takes host memory too, and UCX 1.17 stages through it. */
+    if (!is_mapped(dstDevice) || !is_mapped(srcDevice)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
     return cuMemcpyAsync(dstDevice, srcDevice, ByteCount, hStream);
