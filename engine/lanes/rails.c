@@ -68,7 +68,8 @@ static void occupy(load_t *load, const ux_rails_t *rails, const ux_link_t *link)
 {
     usage_t *local = &load->local[link->local_device];
     usage_t *remote = &load->remote[link->remote_device];
-    const bool spare = rails->spare_path && link->local_device == rails->taken->local_device;
+    const bool spare = rails->spare_path && rails->taken != NULL &&
+                       link->local_device == rails->taken->local_device;
     local->spare |= spare;
     remote->spare |= spare;
     local->full |= ++local->paths >= link->resource->iface->num_paths + spare;
