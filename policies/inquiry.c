@@ -195,7 +195,15 @@ static bool ask_peer(const inquiry_t *inquiry, ux_arena_t *lasting, const ux_sce
                         opposites[scenario->worker_id], &prediction->return_path, &failure);
     }
     peer->endpoint = prediction->return_path;
-    return peer->endpoint != NULL && open_selector(peer, scenario, &failure) == UX_OK;
+    if (peer->endpoint == NULL || open_selector(peer, scenario, &failure) != UX_OK) {
+        return false;
+    }
+    /* Like a peer that is alike, it runs the same operations, whose keys a real one may match. */
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        ux_table_t unused = {0};
+        answer(peer, &scenario->queries[i], &unused, &failure);
+    }
+    return true;
 }
 
 /* A process with no memory of that type, such as a peer with no GPU, has a host buffer. */
