@@ -94,8 +94,8 @@ static ux_status_t export_outcome(const ux_stored_outcome_t *outcome, void *user
     json_object *object = json_object_new_object();
     ux_json_add_string(object, "digest", outcome->digest);
     ux_json_add_string(object, "verdict", outcome->verdict);
-    json_object_object_add(object, "score",
-                           isfinite(outcome->score) ? json_object_new_double(outcome->score) : NULL);
+    json_object_object_add(
+        object, "score", isfinite(outcome->score) ? json_object_new_double(outcome->score) : NULL);
     ux_json_add_number(object, "first_table", outcome->first_table);
     ux_json_add_number(object, "table_count", outcome->table_count);
     ux_json_stream_item(user, object);
@@ -125,9 +125,11 @@ static ux_status_t export_run(const ux_entry_t *entry, void *user, ux_error_t *e
     UX_TRY(ux_store_each_table(exporter->store, entry, NULL, export_table, exporter, error));
     if (exporter->format == FORMAT_JSON) {
         ux_json_stream_next(&exporter->json, "outcomes");
-        UX_TRY(ux_store_each_outcome(exporter->store, entry, export_outcome, &exporter->json, error));
+        UX_TRY(
+            ux_store_each_outcome(exporter->store, entry, export_outcome, &exporter->json, error));
         ux_json_stream_next(&exporter->json, "scenarios");
-        UX_TRY(ux_store_each_scenario(exporter->store, entry, export_scenario, &exporter->json, error));
+        UX_TRY(ux_store_each_scenario(exporter->store, entry, export_scenario, &exporter->json,
+                                      error));
         ux_json_stream_close(&exporter->json);
     }
     return UX_OK;

@@ -65,10 +65,11 @@ static cell_t make_cell(char *start, char *end)
         cell.start++;
     }
     static const char padding[] = "        ";
-while ((size_t)(cell.end - cell.start) >= strlen(padding) && memcmp(cell.end - strlen(padding), padding, strlen(padding)) == 0) {
-cell.end -= strlen(padding);
-}
-while (cell.end > cell.start && cell.end[-1] == ' ') {
+    while ((size_t)(cell.end - cell.start) >= strlen(padding) &&
+           memcmp(cell.end - strlen(padding), padding, strlen(padding)) == 0) {
+        cell.end -= strlen(padding);
+    }
+    while (cell.end > cell.start && cell.end[-1] == ' ') {
         cell.end--;
     }
     return cell;

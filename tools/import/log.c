@@ -208,12 +208,15 @@ static const char *end_of_value(const char *value)
 const ux_assignment_t *ux_log_settings(ux_arena_t *arena, const ux_log_t *log, size_t *count_p)
 {
     ux_assignment_t *items = NULL;
-    const ux_log_note_t *note = log->notes, *end = note != NULL ? note + log->note_count : NULL;
-    while (note != end && note->kind != UX_NOTE_SETTINGS) {
-        note++;
+    const ux_log_note_t *note = NULL;
+    for (size_t i = 0; i < log->note_count && note == NULL; i++) {
+        note = log->notes[i].kind == UX_NOTE_SETTINGS ? &log->notes[i] : NULL;
     }
     *count_p = 0;
-    for (const char *text = note != end ? note->text : "", *equals; (equals = strchr(text, '='));) {
+    if (note == NULL) {
+        return NULL;
+    }
+    for (const char *text = note->text, *equals; (equals = strchr(text, '='));) {
         const char *stop = end_of_value(equals + 1);
         *UX_APPEND(arena, items, *count_p) = (ux_assignment_t){
             ux_strndup(arena, text, (size_t)(equals - text)),

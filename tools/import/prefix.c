@@ -1,6 +1,7 @@
 #include "tools/import/prefix.h"
 
 #include "engine/base/numbers.h"
+#include "tools/import/vector.h"
 
 #include <string.h>
 
@@ -16,7 +17,9 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-static const bool name_characters[256] = {['0' ... '9'] = true, ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['-'] = true, ['.'] = true};
+static const bool name_characters[256] = {['0' ... '9'] = true, ['a' ... 'z'] = true,
+                                          ['A' ... 'Z'] = true, ['_'] = true,
+                                          ['-'] = true,         ['.'] = true};
 
 static char *skip_digits(char *text)
 {
@@ -36,7 +39,8 @@ static char *skip_spaces(char *text)
 
 static char *skip_name(char *text)
 {
-    const char *limit = text + MAX_TAG; while (text < limit && name_characters[(unsigned char)*text]) {
+    const char *limit = text + MAX_TAG;
+    while (text < limit && name_characters[(unsigned char)*text]) {
         text++;
     }
     return text;
@@ -61,18 +65,17 @@ static char *skip_escape(char *text)
 
 static bool is_plain(const char *line, size_t length)
 {
-    typedef signed char bytes_t __attribute__((vector_size(16)));
-    if (length < sizeof(bytes_t)) {
+
+    if (length < sizeof(ux_vector_t)) {
         return false;
     }
-    bytes_t odd = {0}, hashes = {0};
-    for (size_t i = 0; i < length; i += sizeof(bytes_t)) {
-        bytes_t bytes;
-        memcpy(&bytes, line + UX_MIN(i, length - sizeof(bytes)), sizeof(bytes));
+    ux_vector_t odd = {0}, hashes = {0};
+    for (size_t i = 0; i < length; i += sizeof(ux_vector_t)) {
+        const ux_vector_t bytes = ux_vector_at(line + UX_MIN(i, length - sizeof(ux_vector_t)));
         odd |= (bytes < ' ') | (bytes == '^') | (bytes == '\\');
-hashes |= bytes == '#';
+        hashes |= bytes == '#';
     }
-    return memcmp(&odd, &(bytes_t){0}, sizeof(odd)) == 0 && (memcmp(&hashes, &(bytes_t){0}, sizeof(hashes)) == 0 || strstr(line, "#033[") == NULL);
+    return !ux_vector_any(odd) && (!ux_vector_any(hashes) || strstr(line, "#033[") == NULL);
 }
 
 size_t ux_clean_line(char *line, size_t length)

@@ -1,15 +1,15 @@
 #include "tools/import/sieve.h"
 
 #include "engine/base/numbers.h"
+#include "tools/import/vector.h"
 
 #include <string.h>
 
-typedef signed char bytes_t __attribute__((vector_size(16)));
-
 #define SIGN_LENGTH 3
-#define WINDOW (sizeof(bytes_t) + SIGN_LENGTH - 1)
+#define WINDOW (sizeof(ux_vector_t) + SIGN_LENGTH - 1)
 
-/* A piece of each phrase that matters in a line without bars or corners. A new kind of message needs one. */
+/* A piece of each phrase that matters in a line without bars or corners. A new kind of message
+ * needs one. */
 static const char signs[][SIGN_LENGTH + 1] = {
     "] [",               /* UCX's prefix */
     "UCX",               /* its level, and the settings */
@@ -22,13 +22,11 @@ static const char signs[][SIGN_LENGTH + 1] = {
     "sni",
 };
 
-static bytes_t find_signs(const char *window)
+static ux_vector_t find_signs(const char *window)
 {
-    bytes_t first, second, third;
-    memcpy(&first, window, sizeof(first));
-    memcpy(&second, window + 1, sizeof(second));
-    memcpy(&third, window + 2, sizeof(third));
-    bytes_t found = (first == '-') & (second == '-');
+    const ux_vector_t first = ux_vector_at(window), second = ux_vector_at(window + 1),
+                      third = ux_vector_at(window + 2);
+    ux_vector_t found = (first == '-') & (second == '-');
     found |= (first == (signed char)0xe2) & (third == (signed char)0xa6); /* an ellipsis */
 #pragma GCC unroll 16
     for (size_t i = 0; i < UX_COUNT(signs); i++) {
@@ -48,11 +46,10 @@ bool ux_line_may_matter(const char *line, size_t length)
         line = memcpy(padded, line, length);
         length = WINDOW;
     }
-    bytes_t found = {0};
-    for (size_t i = 0; i + SIGN_LENGTH <= length; i += sizeof(bytes_t)) {
+    ux_vector_t found = {0};
+    for (size_t i = 0; i + SIGN_LENGTH <= length; i += sizeof(ux_vector_t)) {
         found |= find_signs(line + UX_MIN(i, length - WINDOW));
     }
     /* The windows start too early to see a pair that ends the line. */
-    return memcmp(&found, &(bytes_t){0}, sizeof(found)) != 0 ||
-           memcmp(line + length - 2, "--", 2) == 0;
+    return ux_vector_any(found) || memcmp(line + length - 2, "--", 2) == 0;
 }

@@ -237,7 +237,7 @@ ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_argume
         }
         const unsigned long key[] = {peer, gpu_of(run, table)};
         const size_t number = ux_index_add(arena, &keys, (const char *)key, sizeof(key));
-        if (number == count) {
+        if (number >= count) {
             ux_rerun_t *rerun = UX_APPEND(arena, reruns, count);
             UX_TRY(start_rerun(arena, run, given, rerun, error));
             fit_to_peer(arena, peer, rerun);

@@ -128,14 +128,15 @@ static void print_measurements(ux_arena_t *arena, FILE *stream, const ux_run_t *
     ux_grid_add_row(&grid, UX_STYLE_DIM, headings);
     for (size_t i = 0; i < run->measurement_count; i++) {
         const ux_run_measurement_t *item = &run->measurements[i];
-        const char *const cells[] = {item->stage,
-                                     ux_op_names[item->op],
-                                     ux_mem_type_names[item->mem],
-                                     ux_size_text(arena, item->size),
-                                     item->protocol,
-                                     ux_format(arena, "%.3f", item->seconds * 1e6),
-                                     ux_format(arena, "%.3f..%.3f", item->low * 1e6, item->high * 1e6),
-                                     item->settings};
+        const char *const cells[] = {
+            item->stage,
+            ux_op_names[item->op],
+            ux_mem_type_names[item->mem],
+            ux_size_text(arena, item->size),
+            item->protocol,
+            ux_format(arena, "%.3f", item->seconds * 1e6),
+            ux_format(arena, "%.3f..%.3f", item->low * 1e6, item->high * 1e6),
+            item->settings};
         ux_grid_add_row(&grid, UX_STYLE_PLAIN, cells);
     }
     fputc('\n', stream);

@@ -112,7 +112,7 @@ test_real_logs_equal_the_prediction() {
         UCX_NET_DEVICES=lo UCX_PROTO_INFO=y UCX_LOG_LEVEL=info UCX_RNDV_THRESH=4k \
             "$ucx/bin/ucx_perftest" -l -t ucp_am_bw -s 100000 -n 5 -w 1 >job.log
         run 0 ucxplain validate --log job.log --json
-        expect_json --arg ucx "$release" '.ucx == $ucx and .tables_compared >= 3'
+        expect_json ".ucx == \"$release\" and .tables_compared >= 3"
     done
 }
 
