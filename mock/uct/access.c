@@ -1,7 +1,7 @@
 /* Remote memory access: puts, gets and atomics. */
+#include "mock/hooks.h"
 #include "mock/uct/iface.h"
 #include "mock/uct/memory.h"
-#include "tools/probe/hooks.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 #include "mock/uct/memory.h"
 
-#include "tools/probe/hooks.h"
+#include "mock/hooks.h"
 
 #include <errno.h>
 #include <fcntl.h>

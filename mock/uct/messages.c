@@ -1,9 +1,9 @@
 /* Active messages and offloaded tags. */
+#include "mock/hooks.h"
 #include "mock/uct/iface.h"
 #include "mock/uct/key.h"
 #include "mock/uct/mailbox.h"
 #include "mock/uct/memory.h"
-#include "tools/probe/hooks.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 # Mock UCT is preloaded into real UCX, so it has objects of its own, with no sanitizer.
-MOCK_UCT_OWN := $(filter-out %/description.c,$(wildcard mock/uct/*.c))
-MOCK_UCT_SHARED := mock/uct/description.c $(addprefix engine/base/,arena.c error.c vocabulary.c) \
+MOCK_UCT_OWN := $(wildcard mock/uct/*.c)
+MOCK_UCT_SHARED := tools/mock/description.c $(addprefix engine/base/,arena.c error.c vocabulary.c) \
 	engine/uct/uct.c policies/releases/abi.c $(addprefix tools/live/,uct_fields.c uct_json.c) \
 	$(addprefix tools/output/,json.c text.c)
 OWN_SOURCES += $(MOCK_UCT_OWN)

@@ -1,8 +1,8 @@
 #include "tools/probe/memory.h"
 
 #include "mock/abi/ucp.h"
+#include "mock/hooks.h"
 #include "tools/probe/cuda.h"
-#include "tools/probe/hooks.h"
 #include "tools/probe/library.h"
 #include "tools/probe/watchdog.h"
 

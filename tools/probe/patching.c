@@ -4,7 +4,7 @@
  * one. So the probe answers each such yield with one clock reading from the far future. The hooks
  * are installed as usual, and no setting changes.
  */
-#include "tools/probe/hooks.h"
+#include "mock/hooks.h"
 
 #include <dlfcn.h>
 #include <sched.h>

@@ -5,7 +5,7 @@
  */
 #include "tools/probe/timer.h"
 
-#include "tools/probe/hooks.h"
+#include "mock/hooks.h"
 
 #include <dlfcn.h>
 #include <math.h>

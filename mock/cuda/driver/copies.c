@@ -1,6 +1,6 @@
 /* Copies. Each is complete when its call returns, so streams and events have nothing to track. */
 #include "mock/cuda/driver/driver.h"
-#include "tools/probe/hooks.h"
+#include "mock/hooks.h"
 
 #include <stdatomic.h>
 #include <string.h>

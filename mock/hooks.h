@@ -3,8 +3,8 @@
  * time, in preloaded libraries and in libcuda.so.1. Mock UCT exports all of them; the CUDA double
  * only the counter, since the probe reaches its memory through the driver's own functions.
  */
-#ifndef UX_PROBE_HOOKS_H
-#define UX_PROBE_HOOKS_H
+#ifndef UX_MOCK_HOOKS_H
+#define UX_MOCK_HOOKS_H
 
 #include <stddef.h>
 #include <stdint.h>

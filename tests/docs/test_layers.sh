@@ -1,0 +1,20 @@
+#!/bin/bash
+# The directions that docs/architecture.md gives.
+. tests/harness.sh
+
+test_a_layer_uses_only_those_before_it() {
+    local layers=(engine policies db mock tools tests) i later
+    cd "$root"
+    for ((i = 0; i + 1 < ${#layers[@]}; i++)); do
+        later=$(IFS='|' && echo "${layers[*]:i+1}")
+        run 1 grep -rnE "^#include \"($later)/" "${layers[i]}"
+    done
+}
+
+test_the_engine_keeps_to_itself() {
+    cd "$root"
+    run 1 grep -rnE '\b(getenv|exit|f?printf|f?puts|fopen)\(|"1\.[0-9]{2}|"(egr|rndv|put|get|amo[0-9]*)/' \
+        --include="*.c" engine
+}
+
+run_tests "$@"
