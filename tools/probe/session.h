@@ -42,6 +42,8 @@ typedef struct probe_session {
     probe_window_t windows[UX_MEM_COUNT][2]; /* registered, then allocated by UCX */
 
     ux_table_t *tables;
+    unsigned tables_config; /* the endpoint's configuration that they belong to */
+    bool peer_rewired;
     bool *lookup_failed; /* by query: UCX has no table at all, not even an empty one */
 
     json_object *inbox;       /* messages from the peer, oldest first */
@@ -74,6 +76,9 @@ void probe_check(ucs_status_t status, ux_outcome_t outcome);
 
 /* Allocated when it is first asked for. */
 probe_buffer_t probe_buffer(probe_session_t *session, probe_role_t role, ux_mem_type_t type);
+
+/* Whether UCX has given the endpoint other lanes, and so other tables, than those reported. */
+bool probe_is_rewired(const probe_session_t *session);
 
 /* Whether UCX takes the application's buffers of a type for host memory. After the tables only. */
 bool probe_overlooks(probe_session_t *session, ux_mem_type_t type);

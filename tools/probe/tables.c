@@ -28,12 +28,22 @@ static unsigned read_index(const void *object, size_t offset)
                                                               : *(const uint32_t *)field;
 }
 
+static unsigned endpoint_config(const probe_session_t *session)
+{
+    return read_index(session->endpoint, probe_abi->config_index_offset);
+}
+
+bool probe_is_rewired(const probe_session_t *session)
+{
+    return endpoint_config(session) != session->tables_config;
+}
+
 static place_t place_of(probe_session_t *session, const ux_query_t *query)
 {
     const unsigned no_key = UX_BIT(8 * probe_abi->config_index_size) - 1;
     return (place_t){
         session->worker,
-        read_index(session->endpoint, probe_abi->config_index_offset),
+        endpoint_config(session),
         ux_op_has_remote_key(query->op)
             ? read_index(probe_peer_key(session, query), UX_UCP_RKEY_INDEX_OFFSET)
             : no_key,
@@ -150,6 +160,7 @@ static bool read_table(probe_session_t *session, ux_table_t *table)
 void probe_report_tables(probe_session_t *session)
 {
     internal = (internals_t){UX_UCP_INTERNALS(PROBE_RESOLVE)};
+    session->tables_config = endpoint_config(session);
     session->tables = UX_NEW_ARRAY(&probe_arena, ux_table_t, session->query_count);
     session->lookup_failed = UX_NEW_ARRAY(&probe_arena, bool, session->query_count);
     for (size_t i = 0; i < session->query_count; i++) {

@@ -151,7 +151,10 @@ static void report(probe_session_t *session, const probe_operation_t *operation,
     json_object *message = ux_message_new("transfer");
     ux_json_add_number(message, "query", operation->query - session->queries);
     ux_json_add_number(message, "size", operation->size);
-    ux_json_add_bool(message, "counted", probe_copies_counted());
+    /* After a late wireup request has changed the lanes, copies belong to no reported row. */
+    ux_json_add_bool(message, "counted",
+                     probe_copies_counted() && !probe_is_rewired(session) &&
+                         !session->peer_rewired);
     ux_json_add_bool(message, "initiator_copied", initiator_copied);
     ux_json_add_bool(message, "target_copied", target_copied);
     probe_report(message);
@@ -177,6 +180,7 @@ static bool announce(probe_session_t *session, const probe_operation_t *operatio
     probe_send(session, message);
     message = probe_await(session, true);
     const bool target_copied = ux_message_flag(message, "copied");
+    session->peer_rewired = ux_message_flag(message, "rewired");
     json_object_put(message);
     return target_copied;
 }
@@ -216,6 +220,7 @@ static void serve_all(probe_session_t *session)
 
         message = ux_message_new("ready");
         ux_json_add_bool(message, "copied", take_copies(session));
+        ux_json_add_bool(message, "rewired", probe_is_rewired(session));
         probe_send(session, message);
         if (more) {
             /* What it waits for is the initiator's to send. */
