@@ -195,9 +195,13 @@ ux_offence_t ux_row_offence(ux_arena_t *arena, const ux_policy_rule_t *rule,
         [UX_ASPECT_TRAIT] = trait_problem,
         [UX_ASPECT_RAILS] = rail_problem,
     };
+    const bool needs_protocol = rule->forbidden.gap || !ux_pattern_ignores_rows(&rule->required);
     if (row == NULL) {
-        const bool offends = rule->forbidden.gap || !ux_pattern_ignores_rows(&rule->required);
-        return (ux_offence_t){offends ? "has no protocol" : NULL, UX_ASPECT_GAP, true, NULL};
+        return (ux_offence_t){needs_protocol ? "has no protocol" : NULL, UX_ASPECT_GAP, true, NULL};
+    }
+    if (row->unanswered && needs_protocol) {
+        return (ux_offence_t){"starts a rendezvous that has no protocol for its next step",
+                              UX_ASPECT_GAP, true, NULL};
     }
     inspection_t inspection = {.arena = arena, .table = table, .basis = basis, .row = row};
     ux_offence_t *offence = &inspection.offence;

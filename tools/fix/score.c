@@ -21,7 +21,7 @@ static uint64_t mix_tables(uint64_t print, const ux_subject_t *subject)
         const ux_table_t *table = &subject->tables.tables[i];
         for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count;
              row++) {
-            const uint64_t numbers[] = {i, row->min, row->max, row->traits};
+            const uint64_t numbers[] = {i, row->min, row->max, row->traits, row->unanswered};
             print = XXH3_64bits_withSeed(numbers, sizeof(numbers), print);
             print = mix_text(mix_text(print, row->description), row->config);
         }

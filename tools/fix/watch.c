@@ -167,6 +167,13 @@ static void compare_table(ux_arena_t *arena, const ux_watched_t *watched, size_t
                                 ux_span_text(arena, rows.min, rows.max)));
         }
     }
+    for (const ux_range_t *row = after->ranges; row < after->ranges + after->range_count; row++) {
+        const ux_range_t *old = ux_table_find(before, row->max);
+        if (row->unanswered && old != NULL && !old->unanswered) {
+            note_harm(effects, row->max == UX_SIZE_INF ? UX_HARM_FATAL : UX_HARM_GAP,
+                      ux_format(arena, "%s would start a rendezvous that cannot go on", name));
+        }
+    }
     for (size_t i = 0; i < UX_COUNT(sizes); i++) {
         effects->cost += log2(fmax(slowdown(before, after, sizes[i]), 1));
     }

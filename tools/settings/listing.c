@@ -58,7 +58,8 @@ static const char *source_of(ux_arena_t *arena, const ux_assignment_t *assignmen
         return names[UX_ORIGIN_DEFAULT];
     }
     const ux_origin_t origin = assignment->origin;
-    const char *section = origin == UX_ORIGIN_CONFIG_FILE ? strstr(assignment->place, " [") : NULL;
+    const bool in_file = origin == UX_ORIGIN_CONFIG_FILE && assignment->place != NULL;
+    const char *section = in_file ? strstr(assignment->place, " [") : NULL;
     return section != NULL ? ux_format(arena, "%s%s", names[origin], section) : names[origin];
 }
 

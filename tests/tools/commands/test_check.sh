@@ -45,6 +45,13 @@ test_the_copy_switch_trades_copies_for_a_gap() {
         --reply-mem cuda UCX_MEMTYPE_COPY_ENABLE=n
 }
 
+test_a_rendezvous_that_the_peer_cannot_answer_is_a_gap() {
+    local scenario=(--policy no-gaps --machine pcie-gpu-tcp --peer intra --op tag_send --mem cuda)
+    run 0 ucxplain check "${scenario[@]}"
+    run 1 ucxplain check "${scenario[@]}" --remote-setting 'UCX_PROTOS=^rndv/*'
+    expect_out 'no protocol for its next step'
+}
+
 test_no_connection_breaks_a_rule_that_only_forbids() {
     run 1 ucxplain check --policy no-tcp-fallback --machine laptop --peer inter --op put \
         UCX_TLS=sm --json
