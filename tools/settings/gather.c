@@ -1,6 +1,7 @@
 /* Settings from words and from the environment. */
 #include "tools/settings/gather.h"
 
+#include "policies/variables/variables.h"
 #include "tools/settings/collect.h"
 
 #include <string.h>
@@ -33,10 +34,20 @@ void ux_gather_word(ux_arena_t *arena, const char *word, ux_origin_t origin,
         (ux_assignment_t){.name = name, .value = value != NULL ? value : "", .origin = origin};
 }
 
+/* Others' variables, such as HPCX_UCX_DIR and OMPI_MCA_pml_ucx_tls, only look like prefixed
+ * settings. */
+static bool is_for_ucx(const char *entry)
+{
+    const char *marker = memmem(entry, strcspn(entry, "="), "_UCX_", strlen("_UCX_"));
+    const char *stem = marker != NULL ? marker + strlen("_UCX_") : NULL;
+    return strncasecmp(entry, "UCX_", strlen("UCX_")) == 0 ||
+           (stem != NULL && ux_spelling_first(ux_variables(), stem, strcspn(stem, "=")) != NULL);
+}
+
 void ux_gather_environment(ux_arena_t *arena, char *const *environment, ux_gathered_t *gathered)
 {
     for (; *environment != NULL; environment++) {
-        if (ux_is_assignment(*environment)) {
+        if (ux_is_assignment(*environment) && is_for_ucx(*environment)) {
             ux_gather_word(arena, *environment, UX_ORIGIN_ENVIRONMENT, gathered);
         }
     }

@@ -153,4 +153,11 @@ test_reads_conf_lines_by_section() {
     expect_json '.tables[0].ranges[-1].min == 3000'
 }
 
+test_others_variables_are_not_taken_for_settings() {
+    HPCX_UCX_DIR=/opt OMPI_MCA_pml_ucx_tls=any MPI_UCX_TLS=tcp run 0 ucxplain select --machine laptop --env-prefix MPI
+    expect_out "Settings: MPI_UCX_TLS=tcp"
+    expect_absent HPCX
+    expect_absent OMPI
+}
+
 run_tests "$@"
