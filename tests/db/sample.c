@@ -35,12 +35,13 @@ int sandbox_teardown(void **state)
 ux_run_t sample_run(const char *name)
 {
     static const ux_range_t ranges[] = {
-        {0, 92, "egr/short", false, "eager short", "sysv/memory", 0},
+        {0, 92, "egr/short", false, "eager short", "sysv/memory", .traits = 0},
         {5029, INT64_MAX, "tag/rndv", true, "rendezvous", "cma/memory",
-         UX_TRAIT_ZERO_COPY | UX_TRAIT_STAGED},
-        {UX_BIT(63), UINT64_C(9999999999999999999), NULL, false, "=1+1", "", 0},
-        {UINT64_C(10000000000000000000), UX_SIZE_AUTO, NULL, false, "a \"b\", c", "\033[2J", 0},
-        {UX_SIZE_INF, UX_SIZE_INF, NULL, false, "the last size", "", 0}};
+         .traits = UX_TRAIT_ZERO_COPY | UX_TRAIT_STAGED},
+        {UX_BIT(63), UINT64_C(9999999999999999999), NULL, false, "=1+1", "", .traits = 0},
+        {UINT64_C(10000000000000000000), UX_SIZE_AUTO, NULL, false, "a \"b\", c", "\033[2J",
+         .traits = 0},
+        {UX_SIZE_INF, UX_SIZE_INF, NULL, false, "the last size", "", .traits = 0}};
     static const ux_table_t tables[] = {
         {.query = {UX_OP_AMO_FETCH, UX_FLAG_MULTI | UX_FLAG_FAST_COMPLETION, UX_DATATYPE_IOV, 3,
                    UX_MEM_CUDA, UX_MEM_ROCM, UX_MEM_CUDA_MANAGED, true},

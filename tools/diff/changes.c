@@ -23,6 +23,14 @@ bool ux_rows_agree(const ux_range_t *a, const ux_range_t *b)
            (!both_name_protocols(a, b) || strcmp(a->protocol, b->protocol) == 0);
 }
 
+/* Only a prediction knows this, and a log's or a stored row says nothing either way. */
+static bool loses_answer(const ux_table_walk_t *walk, const ux_range_t *before,
+                         const ux_range_t *after)
+{
+    return walk->before->selection != NULL && before != NULL && after != NULL &&
+           !before->unanswered && after->unanswered;
+}
+
 static bool same_description(const char *a, const char *b)
 {
     const size_t length = UX_MIN(strlen(a), strlen(b));
@@ -62,6 +70,9 @@ static ux_impact_t judge(const ux_table_walk_t *walk, const ux_range_t *before,
 {
     if (before == NULL || after == NULL) {
         return after == NULL ? UX_IMPACT_LOST : UX_IMPACT_GAINED;
+    }
+    if (loses_answer(walk, before, after)) {
+        return UX_IMPACT_LOST;
     }
     if (before->max > 0 && falls_back(before, after)) {
         return UX_IMPACT_EMULATION;

@@ -108,7 +108,8 @@ const char *ux_change_summary(ux_arena_t *arena, const ux_change_t *change)
     const ux_row_change_t *rows = &change->rows;
     switch (rows->severity) {
     case UX_IMPACT_LOST:
-        return "protocol lost";
+        return rows->after == NULL ? "protocol lost"
+                                   : "the rendezvous finds no protocol for its next step";
     case UX_IMPACT_EMULATION:
         return ux_format(arena, "%s to %s",
                          rows->before->traits & UX_TRAIT_ZERO_COPY ? "zero-copy" : "offload",

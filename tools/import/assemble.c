@@ -19,6 +19,12 @@ typedef struct step {
     size_t count;
 } step_t;
 
+/* Untagged lines count as one more. */
+static bool has_many_writers(const ux_assembler_t *assembler)
+{
+    return assembler->process_count > 2;
+}
+
 static void unlink_draft(ux_assembler_t *assembler, const ux_draft_t *draft)
 {
     ux_draft_t **link = &assembler->open[draft->process];
@@ -85,7 +91,7 @@ static void adopt_latest(step_t *step)
                      memcmp(writer->process + writer->length - length, name, length) == 0;
     /* With several writers, an untagged row may be the rest of any one's line. */
     const bool lost_prefix =
-        writer->length == 0 && (line->kind != UX_LINE_ROW || step->assembler->process_count <= 2);
+        writer->length == 0 && (line->kind != UX_LINE_ROW || !has_many_writers(step->assembler));
     if (cut || (!draft->tagged && draft->first_line == draft->last_line) || lost_prefix) {
         unlink_draft(step->assembler, draft);
         link_draft(step, draft);
@@ -145,7 +151,7 @@ static void mark_rivals(const step_t *step, ux_draft_t *draft)
         ux_draft_t *other = step->drafts[i];
         if (other != draft && other->titled && other->record.row_count == 0 &&
             other->title_width == draft->title_width && !ux_drafts_are_twins(draft, other) &&
-            !ux_draft_is_whole(other)) {
+            (other->amid_others || !ux_draft_is_whole(other))) {
             draft->contested = other->contested = true;
         }
     }
@@ -189,7 +195,7 @@ static void start_table(step_t *step)
                           .right_bars = line->right_bar,
                           .title_width = line->widths.whole};
     /* Among several writers, a title without its first line may be the rest of a torn one. */
-    const bool doubtful = !named && assembler->process_count > 2;
+    const bool doubtful = !named && has_many_writers(assembler);
     draft->exact =
         (line->padded || doubtful) && ux_bitmap_has(&assembler->border_lengths, line->widths.whole);
     draft->record.size = draft->record.row_count = 0;
@@ -210,8 +216,8 @@ static void add_title(step_t *step)
     }
     for (size_t i = 0; i < step->count; i++) {
         ux_draft_t *draft = step->drafts[i];
-        const bool strict =
-            waiting > 1 || (draft->exact && step->line->right_bar && !draft->tagged);
+        const bool strict = waiting > 1 || (draft->exact && step->line->right_bar &&
+                                            (!draft->tagged || has_many_writers(step->assembler)));
         if (draft->titled || (strict && draft->title_width != step->line->widths.whole)) {
             continue;
         }
@@ -342,6 +348,9 @@ static void add_border(step_t *step)
         return;
     }
     const bool in_header = ux_draft_awaits_border(draft);
+    for (size_t i = 0; i < step->count && in_header; i++) {
+        draft->amid_others |= step->drafts[i] != draft && !ux_draft_is_whole(step->drafts[i]);
+    }
     ux_draft_add_border(draft, border);
     touch(step, draft);
     /* An untagged border may be another rank's, so the table stays open for its next size. */

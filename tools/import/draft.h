@@ -29,6 +29,7 @@ typedef struct ux_draft {
     bool reached_end;   /* it has a row up to "inf" */
     bool closed;        /* a border has followed its rows */
     bool damaged;       /* one of its lines may have been lost since its last row */
+    bool amid_others;   /* other tables were open, so the borders of its header may be theirs */
     bool contested;     /* its rows cannot be told from those of another table */
     bool lacks_rows;
 } ux_draft_t;
