@@ -43,6 +43,9 @@ static void print_json(ux_arena_t *arena, const answer_t *answer)
     if (answer->tables.basis == UX_BASIS_LIVE) {
         ux_json_add_string(document, "oracle", ux_oracle_names[answer->oracle]);
     }
+    if (answer->tables.basis != UX_BASIS_LIVE && !answer->scenario.remote.release->validated) {
+        ux_json_add_bool(document, "unvalidated", true);
+    }
     ux_json_add_scenario(arena, document, &answer->scenario);
     json_object *warnings = ux_json_add_array(document, "warnings");
     for (size_t i = 0; i < answer->caveats.count; i++) {

@@ -1,8 +1,10 @@
 /* ucxplain sweep: every combination of settings, releases, machines and GPUs. */
+#include "policies/releases/releases.h"
 #include "tools/cli/command.h"
 #include "tools/cli/save.h"
 #include "tools/cli/scenario.h"
 #include "tools/output/json.h"
+#include "tools/output/text.h"
 #include "tools/sweep/journal.h"
 #include "tools/sweep/print.h"
 
@@ -34,6 +36,19 @@ static uint64_t count_cores(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
+}
+
+/* CSV, and an outcome that several releases share, show a release by its number alone. */
+static void warn_of_unvalidated(const ux_space_t *space)
+{
+    const ux_axis_t *axis = ux_space_axis(space, "ucx");
+    for (size_t i = 0; i < (axis != NULL ? axis->values.count : 1); i++) {
+        const ux_release_t *release =
+            axis != NULL ? ux_release_find(axis->values.items[i]) : space->first.local.release;
+        if (release != NULL && !release->validated) {
+            ux_warn("the profile of UCX %s is unvalidated", release->version);
+        }
+    }
 }
 
 static ux_status_t open_csv(ux_sweep_t *sweep, const char *path, ux_error_t *error)
@@ -82,6 +97,7 @@ static ux_status_t sweep_and_print(const ux_call_t *call, ux_sweep_t *sweep, ux_
     if (csv != NULL && call->json && strcmp(csv, "-") == 0) {
         return ux_fail(error, UX_BAD_INPUT, "--csv - and --json both need standard output");
     }
+    warn_of_unvalidated(&sweep->space);
     UX_TRY(csv != NULL ? open_csv(sweep, csv, error) : UX_OK);
     UX_TRY(ux_journal_open(sweep, arguments, error));
     announce(sweep);

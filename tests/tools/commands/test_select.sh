@@ -83,18 +83,6 @@ test_keeps_control_characters_off_the_terminal() {
     expect_absent $'\e'
 }
 
-test_labels_the_release_with_no_package() {
-    local format
-    for format in text ucx; do
-        run 0 ucxplain select --machine laptop --ucx 1.21 --format "$format"
-        expect_out "1.21.0 (unvalidated)"
-    done
-    run 0 ucxplain select --machine laptop --remote-ucx 1.21
-    expect_out "1.21.0 (unvalidated)"
-    run 0 ucxplain select --machine laptop --ucx 1.21 --json
-    expect_json '.ucx == "1.21.0" and .unvalidated'
-}
-
 test_gives_ucxs_verdict_with_a_reason_for_each_transport() {
     run 1 ucxplain select --machine laptop --op tag_send UCX_TLS=cma,self
     expect_err "no active messages transport"

@@ -39,7 +39,7 @@ expect_live_tables() {
 }
 
 test_dumps_made_on_the_host() {
-    local release seed=0
+    local release seed=0 tables=0
     need_first_host
     for release in $(validated_releases); do
         need_ucx "$release"
@@ -48,8 +48,11 @@ test_dumps_made_on_the_host() {
         supply_assumed dump.txt truth.json
         run 0 ucxplain validate --json --ucx-prefix "$ucx" --machine dump.txt "${supplied[@]}" \
             --tables-only --patience 1 --random "${SAMPLE:-2}" --seed $((++seed + ${SEED:-0}))
-        expect_json '.mismatches == 0 and .tables_compared > 0'
+        expect_json '.mismatches == 0'
+        # So small a sample may hold only scenarios that UCX refuses.
+        tables=$((tables + $(jq .tables_compared "$out")))
     done
+    ((tables > 2 * seed)) || fail "only $tables tables were compared"
 }
 
 test_dumps_made_on_the_cuda_double() {
