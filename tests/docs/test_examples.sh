@@ -94,9 +94,9 @@ test_every_command_has_an_example_that_works() {
 test_links_lead_somewhere() {
     local page link
     for page in "$root/README.md" "$root"/docs/*.md; do
-        for link in $(grep -o '](\([^):]*\))' "$page" | sed 's/^](//; s/[)#].*//'); do
+        while read -r link; do
             [[ -e ${page%/*}/$link ]] || fail "$page links to $link"
-        done
+        done < <(grep -o ']([^):]*)' "$page" | sed 's/^](//; s/[)#].*//')
         [[ $page != */docs/* ]] || grep -q "(docs/${page##*/})" "$root/README.md" || fail "the README does not list $page"
     done
 }
