@@ -137,7 +137,8 @@ static void save_million(sandbox_t *box, ux_store_t *store)
 {
     ux_range_t ranges[RANGES_EACH];
     for (uint64_t i = 0; i < RANGES_EACH; i++) {
-        ranges[i] = (ux_range_t){10 * i, 10 * i + 8, "egr/short", false, "short", "self/memory", 0};
+        ranges[i] = (ux_range_t){10 * i,  10 * i + 8,    "egr/short", false,
+                                 "short", "self/memory", .traits = 0};
     }
     const ux_table_t table = {.title = "t", .ranges = ranges, .range_count = RANGES_EACH};
     const ux_run_t run = sample_run("million");

@@ -151,7 +151,7 @@ static void mark_rivals(const step_t *step, ux_draft_t *draft)
         ux_draft_t *other = step->drafts[i];
         if (other != draft && other->titled && other->record.row_count == 0 &&
             other->title_width == draft->title_width && !ux_drafts_are_twins(draft, other) &&
-            (other->amid_others || !ux_draft_is_whole(other))) {
+            !ux_draft_is_whole(other)) {
             draft->contested = other->contested = true;
         }
     }

@@ -113,7 +113,7 @@ static bool was_printed_empty(const ux_draft_t *draft)
 bool ux_draft_is_whole(const ux_draft_t *draft)
 {
     if (draft->record.row_count == 0) {
-        return !draft->contested && was_printed_empty(draft);
+        return !draft->contested && !draft->amid_others && was_printed_empty(draft);
     }
     return !draft->lacks_rows && (draft->reached_end || (draft->closed && !draft->damaged) ||
                                   (draft->atomic && draft->next_size == LARGEST_ATOMIC + 1));
