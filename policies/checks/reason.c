@@ -48,8 +48,8 @@ static void add_transports(inquest_t *inquest, const ux_list_t *wanted)
     const ux_case_t *subject = &inquest->subject;
     const ux_transport_notes_t *notes = &inquest->explanation->transports;
     const ux_uct_t *uct = subject->prediction->local.uct;
-    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
-         note++) {
+    for (size_t at = 0; at < notes->count; at++) {
+        const ux_transport_note_t *note = &notes->items[at];
         bool suits = strcmp(note->transport, ux_usual_transport(subject)) == 0;
         for (size_t i = 0; i < uct->iface_count && !suits; i++) {
             suits = strcmp(uct->ifaces[i].transport, note->transport) == 0 &&

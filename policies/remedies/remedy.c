@@ -6,7 +6,8 @@ const char *const ux_remedy_kind_names[] = {"set", "unset", "caller", NULL};
 
 void ux_remedies_add(ux_arena_t *arena, ux_remedies_t *remedies, ux_remedy_t remedy)
 {
-    for (const ux_remedy_t *old = remedies->items; old < remedies->items + remedies->count; old++) {
+    for (size_t at = 0; at < remedies->count; at++) {
+        const ux_remedy_t *old = &remedies->items[at];
         if (old->kind == remedy.kind && strcmp(old->name, remedy.name) == 0 &&
             (old->value == NULL || strcmp(old->value, remedy.value) == 0)) {
             return;

@@ -83,8 +83,8 @@ static void offer(const gatherer_t *gatherer, const struct usual *usual)
 
 static void offer_undoing(const gatherer_t *gatherer, const ux_settings_t *settings)
 {
-    for (const ux_reading_t *reading = settings->readings;
-         reading < settings->readings + settings->reading_count; reading++) {
+    for (size_t at = 0; at < settings->reading_count; at++) {
+        const ux_reading_t *reading = &settings->readings[at];
         const ux_assignment_t *set = reading->assignment;
         const ux_param_t *param = reading->variable->param;
         const bool users = set->origin >= UX_ORIGIN_ENVIRONMENT;

@@ -34,7 +34,8 @@ static void add_obstacles(ux_arena_t *arena, const ux_breach_t *breach, ux_cause
     if (breach->refused && cause == UX_CAUSE_MACHINE) {
         ux_notes_add(arena, notes, "UCX", NULL, NULL, (ux_reason_t){cause, breach->reason.text});
     }
-    for (const ux_transport_note_t *note = own->items; note < own->items + own->count; note++) {
+    for (size_t at = 0; at < own->count; at++) {
+        const ux_transport_note_t *note = &own->items[at];
         bool known = ux_strings_have(&outcome->after.caveats, note->reason.text);
         for (size_t i = 0; i < notes->count; i++) {
             known |= strcmp(notes->items[i].reason.text, note->reason.text) == 0;

@@ -107,8 +107,8 @@ static void print_effects(const printer_t *printer, bool in_scope)
     const ux_side_effects_t *effects = &printer->outcome->effects;
     size_t listed = 0;
     for (ux_impact_t impact = 0; impact < UX_IMPACT_COUNT; impact++) {
-        for (const ux_side_effect_t *effect = effects->items;
-             effect < effects->items + effects->count; effect++) {
+        for (size_t at = 0; at < effects->count; at++) {
+            const ux_side_effect_t *effect = &effects->items[at];
             if (effect->in_scope != in_scope || effect->rows.severity != impact) {
                 continue;
             }

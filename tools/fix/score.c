@@ -19,8 +19,8 @@ static uint64_t mix_tables(uint64_t print, const ux_subject_t *subject)
     print = mix_text(print, subject->refusal != NULL ? "refused" : "");
     for (size_t i = 0; i < subject->tables.table_count; i++) {
         const ux_table_t *table = &subject->tables.tables[i];
-        for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count;
-             row++) {
+        for (size_t at = 0; at < table->range_count; at++) {
+            const ux_range_t *row = &table->ranges[at];
             const uint64_t numbers[] = {i, row->min, row->max, row->traits, row->unanswered};
             print = XXH3_64bits_withSeed(numbers, sizeof(numbers), print);
             print = mix_text(mix_text(print, row->description), row->config);

@@ -66,7 +66,8 @@ static void add_probe(searcher_t *searcher, const ux_plan_case_t *item)
 static ux_status_t survey(searcher_t *searcher, ux_error_t *error)
 {
     const ux_plan_t *plan = searcher->request->plan;
-    for (const ux_plan_case_t *item = plan->cases; item < plan->cases + plan->case_count; item++) {
+    for (size_t at = 0; at < plan->case_count; at++) {
+        const ux_plan_case_t *item = &plan->cases[at];
         ux_score_t score = {0};
         ux_arena_reset(&searcher->scratch);
         UX_TRY(matters(searcher, item)
@@ -167,8 +168,8 @@ static void extend(searcher_t *searcher, ux_changes_t changes)
 {
     const ux_remedies_t *remedies = &searcher->remedies;
     const size_t last = changes.count++;
-    for (const ux_remedy_t *remedy = remedies->items; remedy < remedies->items + remedies->count;
-         remedy++) {
+    for (size_t at = 0; at < remedies->count; at++) {
+        const ux_remedy_t *remedy = &remedies->items[at];
         bool fits = !(searcher->request->settings_only && remedy->kind == UX_REMEDY_CALLER);
         for (size_t i = 0; i < last; i++) {
             fits &= strcmp(changes.items[i]->name, remedy->name) != 0;
@@ -301,7 +302,8 @@ static const ux_plan_case_t *verify(searcher_t *searcher, const ux_changes_t *ch
 {
     const ux_plan_t *plan = searcher->request->plan;
     ux_score_t score = {0};
-    for (const ux_plan_case_t *item = plan->cases; item < plan->cases + plan->case_count; item++) {
+    for (size_t at = 0; at < plan->case_count; at++) {
+        const ux_plan_case_t *item = &plan->cases[at];
         if (matters(searcher, item) && !add_score(searcher, item, changes, &score)) {
             score.broken += item->scenario.query_count;
         }

@@ -56,7 +56,8 @@ static void add_queries(ux_arena_t *arena, const ux_plan_t *plan, ux_scenario_t 
     unsigned flags[UX_OP_COUNT] = {0};
     scenario->queries = NULL;
     scenario->query_count = 0;
-    for (const ux_plan_case_t *item = plan->cases; item < plan->cases + plan->case_count; item++) {
+    for (size_t at = 0; at < plan->case_count; at++) {
+        const ux_plan_case_t *item = &plan->cases[at];
         const bool ours = !item->repeats && same_job(&item->scenario, scenario);
         for (size_t i = 0; ours && i < item->scenario.query_count; i++) {
             add_query(arena, scenario, item->scenario.queries[i]);
@@ -78,7 +79,8 @@ static void add_queries(ux_arena_t *arena, const ux_plan_t *plan, ux_scenario_t 
 
 static bool plan_asks(const ux_plan_t *plan, const ux_scenario_t *scenario, const ux_query_t *query)
 {
-    for (const ux_plan_case_t *item = plan->cases; item < plan->cases + plan->case_count; item++) {
+    for (size_t at = 0; at < plan->case_count; at++) {
+        const ux_plan_case_t *item = &plan->cases[at];
         if (!item->repeats && item->scenario.peer == scenario->peer &&
             same_job(&item->scenario, scenario) && has_query(&item->scenario, query)) {
             return true;
@@ -167,7 +169,8 @@ static void compare_table(ux_arena_t *arena, const ux_watched_t *watched, size_t
                                 ux_span_text(arena, rows.min, rows.max)));
         }
     }
-    for (const ux_range_t *row = after->ranges; row < after->ranges + after->range_count; row++) {
+    for (size_t at = 0; at < after->range_count; at++) {
+        const ux_range_t *row = &after->ranges[at];
         const ux_range_t *old = ux_table_find(before, row->max);
         if (row->unanswered && old != NULL && !old->unanswered) {
             note_harm(effects, row->max == UX_SIZE_INF ? UX_HARM_FATAL : UX_HARM_GAP,
@@ -189,8 +192,8 @@ ux_side_effects_t ux_watch_compare(ux_arena_t *arena, const ux_watch_t *watch,
                                    const ux_changes_t *changes)
 {
     ux_side_effects_t effects = {0};
-    for (const ux_watched_t *watched = watch->items;
-         watched < watch->items + watch->count && effects.harm != UX_HARM_FATAL; watched++) {
+    for (size_t at = 0; at < watch->count && effects.harm != UX_HARM_FATAL; at++) {
+        const ux_watched_t *watched = &watch->items[at];
         ux_scenario_t *scenario = UX_NEW(arena, ux_scenario_t);
         *scenario = ux_changes_apply(arena, changes, &watched->scenario);
         ux_prediction_t after;
