@@ -127,11 +127,11 @@ typedef struct ux_live_result {
 } ux_live_result_t;
 
 /*
- * Runs a scenario; its machines and releases are ignored. Each table's `peer` is the locality that
- * UCX printed, which for an inter-node scenario is up to the remote side's launcher or mock.
- * Whatever UCX does is an outcome, and returns UX_OK. UX_UNAVAILABLE means that the run could not
- * be made (no GPU, the launcher failed), UX_BAD_INPUT that this UCX has no such operation,
- * datatype or memory type.
+ * Runs a scenario. Its releases are ignored, and its machines say only who has which memory, and
+ * the timer's rate. Each table's `peer` is the locality that UCX printed, which for an inter-node
+ * scenario is up to the remote side's launcher or mock. Whatever UCX does is an outcome, and
+ * returns UX_OK. UX_UNAVAILABLE means that the run could not be made (no GPU, the launcher failed),
+ * UX_BAD_INPUT that this UCX has no such operation, datatype or memory type.
  */
 ux_status_t ux_live_run(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_live_options_t *options, ux_live_result_t *result,

@@ -2,14 +2,25 @@
 #include "engine/machine/machine.h"
 #include "policies/releases/abi.h"
 #include "tools/live/child.h"
+#include "tools/live/peer_queries.h"
 
 const char *const ux_outcome_names[] = {"ok",   "refused",    "unreachable", "crashed",
                                         "hung", "data-wrong", "failed",      NULL};
 const char *const ux_phase_names[] = {"start",     "connect", "keys", "tables",
                                       "transfers", "done",    NULL};
 
-static json_object *run_request(const ux_scenario_t *scenario, const ux_live_options_t *options,
-                                bool remote)
+static void add_queries(json_object *array, const ux_query_t *queries, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        json_object *query = ux_json_append_object(array);
+        ux_json_add_query(query, &queries[i]);
+        /* Without a remote key, this is where the peer receives. */
+        ux_json_add_string(query, "remote_mem", ux_mem_type_names[ux_query_peer_mem(&queries[i])]);
+    }
+}
+
+static json_object *run_request(ux_arena_t *arena, const ux_scenario_t *scenario,
+                                const ux_live_options_t *options, bool remote)
 {
     const ux_process_t *process = remote ? &scenario->remote : &scenario->local;
     const ux_process_t *other = remote ? &scenario->local : &scenario->remote;
@@ -29,14 +40,10 @@ static json_object *run_request(const ux_scenario_t *scenario, const ux_live_opt
     json_object_object_add(request, "ticks",
                            json_object_new_double(process->machine->cpu.ticks_per_second));
     ux_message_add_bytes(request, "prefix", process->caller.prefix);
-    json_object *queries = ux_json_add_array(request, "queries");
-    for (size_t i = 0; i < scenario->query_count; i++) {
-        json_object *query = ux_json_append_object(queries);
-        ux_json_add_query(query, &scenario->queries[i]);
-        /* Without a remote key, this is where the peer receives. */
-        ux_json_add_string(query, "remote_mem",
-                           ux_mem_type_names[ux_query_peer_mem(&scenario->queries[i])]);
-    }
+    add_queries(ux_json_add_array(request, remote ? "served" : "queries"), scenario->queries,
+                scenario->query_count);
+    add_queries(ux_json_add_array(request, remote ? "queries" : "served"),
+                ux_peer_queries(arena, scenario), scenario->query_count);
     json_object *points = ux_json_add_array(request, "points");
     for (size_t i = 0; i < options->point_count; i++) {
         json_object *point = ux_json_append_object(points);
@@ -122,9 +129,11 @@ static ux_status_t read_result(ux_arena_t *arena, const ux_scenario_t *scenario,
         result->message = culprit->message;
     }
     UX_TRY(read_report(arena, scenario, &children[0], &result->local, error));
+    ux_scenario_t answering = *scenario;
+    answering.queries = ux_peer_queries(arena, scenario);
     return scenario->peer == UX_PEER_SELF
                ? UX_OK
-               : read_report(arena, scenario, &children[1], &result->remote, error);
+               : read_report(arena, &answering, &children[1], &result->remote, error);
 }
 
 ux_status_t ux_live_run(ux_arena_t *arena, const ux_scenario_t *scenario,
@@ -137,9 +146,10 @@ ux_status_t ux_live_run(ux_arena_t *arena, const ux_scenario_t *scenario,
     ux_child_t children[2];
 
     UX_TRY(ux_child_start(arena, &options->local, &scenario->local,
-                          run_request(scenario, options, false), &children[0], error));
-    if (count == 2 && ux_child_start(arena, &remote, &scenario->remote,
-                                     run_request(scenario, options, true), &children[1], error)) {
+                          run_request(arena, scenario, options, false), &children[0], error));
+    if (count == 2 &&
+        ux_child_start(arena, &remote, &scenario->remote,
+                       run_request(arena, scenario, options, true), &children[1], error)) {
         ux_child_reap(arena, &children[0]);
         ux_child_release(&children[0]);
         return error->status;

@@ -267,6 +267,14 @@ static void explain(ux_arena_t *arena, ux_child_t *child)
     }
 }
 
+/* A sender that hangs says nothing; why its receiver gave up is in the other log. */
+static void add_complaints_of_peer(ux_arena_t *arena, const ux_child_t *peer, ux_child_t *child)
+{
+    const char *headed = ux_format(arena, "%s\n  The other process logged:", child->message);
+    const char *whole = with_log(arena, headed, peer->log, false);
+    child->message = whole != headed ? whole : child->message;
+}
+
 /* Higher is more likely the cause, since one process's trouble soon becomes the other's. */
 static int blame(const ux_child_t *child)
 {
@@ -290,13 +298,17 @@ const ux_child_t *ux_children_finish(ux_arena_t *arena, ux_child_t *children, si
     }
     while (serve_once(&watch)) {
     }
-    const ux_child_t *culprit = NULL;
+    ux_child_t *culprit = NULL;
     for (size_t i = 0; i < count; i++) {
         ux_child_reap(arena, &children[i]);
         explain(arena, &children[i]);
         if (blame(&children[i]) > (culprit ? blame(culprit) : 0)) {
             culprit = &children[i];
         }
+    }
+    const ux_child_t *other = culprit ? peer_of(&watch, culprit) : NULL;
+    if (other && culprit->outcome != UX_OUTCOME_OK && culprit->phase == UX_PHASE_TRANSFERS) {
+        add_complaints_of_peer(arena, other, culprit);
     }
     return culprit;
 }

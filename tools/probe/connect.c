@@ -169,7 +169,7 @@ void probe_exchange_keys(probe_session_t *session)
     json_object *message = ux_message_new("windows");
     json_object *windows = ux_json_add_array(message, "windows");
     for (size_t i = 0; i < session->query_count; i++) {
-        const ux_query_t *query = &session->queries[i];
+        const ux_query_t *query = &session->served[i];
         if (ux_op_has_remote_key(query->op) && !probe_window(session, query)->own.address) {
             expose(session, query, ux_json_append_object(windows));
         }

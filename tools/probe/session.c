@@ -24,33 +24,31 @@ probe_buffer_t probe_buffer(probe_session_t *session, probe_role_t role, ux_mem_
 }
 
 /* Before UCX starts, so that what cannot be checked is never taken for something that UCX did. */
-static void require_support(const ux_query_t *query)
+static void require_support(const ux_query_t *query, const ux_query_t *served)
 {
     if (query->datatype == UX_DATATYPE_SGL && !probe_abi->sgl) {
         probe_give_up(UX_BAD_INPUT, "UCX %s has no sgl datatype", probe_ucx_version);
     }
     probe_memory_require(query->mem);
     if (ux_op_has_remote_key(query->op)) {
-        probe_memory_require(query->remote_mem);
+        probe_memory_require(served->remote_mem);
     }
     if (probe_has_reply(query->op)) {
         probe_memory_require(query->reply_mem);
     }
 }
 
-static void read_queries(probe_session_t *session)
+static const ux_query_t *read_queries(const probe_session_t *session, const char *key)
 {
-    session->query_count = ux_message_count(session->request, "queries");
     ux_query_t *queries = UX_NEW_ARRAY(&probe_arena, ux_query_t, session->query_count);
     for (size_t i = 0; i < session->query_count; i++) {
         ux_error_t error;
-        if (ux_query_from_json(ux_message_item(session->request, "queries", i), &queries[i],
-                               &error) != UX_OK) {
+        if (ux_query_from_json(ux_message_item(session->request, key, i), &queries[i], &error) !=
+            UX_OK) {
             probe_give_up(error.status, "%s", error.message);
         }
-        require_support(&queries[i]);
     }
-    session->queries = queries;
+    return queries;
 }
 
 void probe_run(json_object *request)
@@ -65,7 +63,12 @@ void probe_run(json_object *request)
     };
     ucp = (probe_ucp_t){UX_UCP_FUNCTIONS(PROBE_RESOLVE)};
     probe_memory_start(request);
-    read_queries(session);
+    session->query_count = ux_message_count(request, "queries");
+    session->queries = read_queries(session, "queries");
+    session->served = read_queries(session, "served");
+    for (size_t i = 0; i < session->query_count; i++) {
+        require_support(&session->queries[i], &session->served[i]);
+    }
     probe_start_worker(session);
     probe_connect(session);
 

@@ -31,6 +31,7 @@ typedef enum probe_role {
 typedef struct probe_session {
     json_object *request;
     const ux_query_t *queries;
+    const ux_query_t *served; /* the peer's: as many, and alike but for their memory types */
     size_t query_count;
     bool alone;
     bool spins;      /* it waits for requests without sleeping */

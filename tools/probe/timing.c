@@ -255,7 +255,8 @@ void probe_run_timings(probe_session_t *session)
         json_object *point = ux_message_item(session->request, "points", i);
         const size_t query = ux_message_number(point, "query");
         const probe_operation_t operation = {
-            .query = &session->queries[query],
+            .query = ux_message_flag(session->request, "first") ? &session->queries[query]
+                                                                : &session->served[query],
             .size = ux_message_number(point, "size"),
             .seed = probe_seed(i),
         };

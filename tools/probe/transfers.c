@@ -83,7 +83,7 @@ static uint32_t find_overlooked(probe_session_t *session)
     uint32_t types = 0, overlooked = 0;
     for (size_t i = 0; i < session->query_count; i++) {
         const ux_query_t *query = &session->queries[i];
-        types |= UX_BIT(probe_initiator_mem(query)) | UX_BIT(query->remote_mem) |
+        types |= UX_BIT(probe_initiator_mem(query)) | UX_BIT(session->served[i].remote_mem) |
                  (probe_has_reply(query->op) ? UX_BIT(query->reply_mem) : 0);
     }
     UX_FOR_EACH_BIT (type, types) {
@@ -209,7 +209,7 @@ static void serve_all(probe_session_t *session)
         more = ux_message_is(message, "next");
         if (more) {
             operation = (probe_operation_t){
-                .query = &session->queries[ux_message_number(message, "query")],
+                .query = &session->served[ux_message_number(message, "query")],
                 .size = ux_message_number(message, "size"),
                 .seed = ux_message_number(message, "seed"),
             };

@@ -3,6 +3,7 @@
 #include "engine/lanes/endpoint.h"
 #include "policies/predict.h"
 #include "tools/cli/scenario.h"
+#include "tools/live/peer_queries.h"
 #include "tools/output/tables.h"
 
 #include <inttypes.h>
@@ -41,7 +42,8 @@ ux_status_t ux_expect(ux_arena_t *arena, const ux_scenario_t *scenario, ux_expec
     if (scenario->peer == UX_PEER_SELF || expected->outcome != UX_OUTCOME_OK) {
         return UX_OK;
     }
-    const ux_scenario_t reversed = ux_scenario_reversed(scenario);
+    ux_scenario_t reversed = ux_scenario_reversed(scenario);
+    reversed.queries = ux_peer_queries(arena, scenario);
     return expect_side(arena, &reversed, expected, &expected->remote, error);
 }
 

@@ -25,15 +25,16 @@ const char *ux_trial_command(ux_arena_t *arena, const ux_oracle_t *oracle,
     return ux_strings_join(arena, &words, " ");
 }
 
-static bool needs_gpu(const ux_scenario_t *scenario)
+static bool lacks_gpu(const ux_scenario_t *scenario)
 {
-    bool needed = false;
+    bool here = false, there = false;
     for (size_t i = 0; i < scenario->query_count; i++) {
         const ux_query_t *query = &scenario->queries[i];
-        needed |= query->mem != UX_MEM_HOST || query->remote_mem != UX_MEM_HOST ||
-                  query->reply_mem != UX_MEM_HOST;
+        here |= query->mem != UX_MEM_HOST || query->reply_mem != UX_MEM_HOST;
+        there |= ux_query_peer_mem(query) != UX_MEM_HOST;
     }
-    return needed;
+    return (here && scenario->local.machine->gpu_count == 0) ||
+           (there && scenario->remote.machine->gpu_count == 0);
 }
 
 /* The probe knows why: no runtime, no driver or no device. */
@@ -57,8 +58,7 @@ ux_status_t ux_trial_prepare(ux_arena_t *arena, const ux_oracle_t *oracle,
                           .arguments = *arguments};
     const ux_scenario_t *scenario = &trial->scenario;
     UX_TRY(ux_oracle_scenario(arena, oracle, arguments, &trial->scenario, error));
-    if (oracle->kind == UX_ORACLE_HOST && needs_gpu(scenario) &&
-        (scenario->local.machine->gpu_count == 0 || scenario->remote.machine->gpu_count == 0)) {
+    if (oracle->kind == UX_ORACLE_HOST && lacks_gpu(scenario)) {
         return explain_missing_gpu(arena, oracle, scenario, error);
     }
     return ux_expect(arena, scenario, &trial->expected, error);

@@ -88,4 +88,19 @@ test_the_cpu_may_touch_managed_memory() {
     expect_json '.transfers > 0 and .scenarios_failed == 0'
 }
 
+test_a_peer_without_a_gpu_asks_the_way_back() {
+    need_double
+    run 0 ucxplain validate --oracle cuda-double --ucx-prefix "$ucx" --remote-set gpus=0 \
+        --mem cuda --remote-mem host --op tag_send,put,get --json UCX_RNDV_THRESH=inf
+    expect_json '.tables_compared == 6 and .mismatches == 0 and .transfers >= 6'
+    expect_json '.remote_live_tables[1].title | endswith("from host memory to cuda")'
+}
+
+test_a_stuck_sender_shows_what_its_receiver_logged() {
+    need_double
+    run 1 ucxplain validate --oracle cuda-double --ucx-prefix "$ucx" --machine pcie-gpu-tcp \
+        --remote-set gpus=0 --mem cuda-managed --remote-mem host --op tag_send --patience 1
+    expect_out 'cannot find remote protocol'
+}
+
 run_tests "$@"
