@@ -26,11 +26,11 @@ static const char *size_misreading(const char *text)
     const long long number = strtoll(text, &unit, 10);
     const bool too_long = errno != 0;
     uint64_t scale = 1;
-    if (unit == text) {
+    /* UCX never parses a value that a later one of the same text replaces, so it may be no size. */
+    const char one[] = {'1', *unit, '\0'};
+    if (unit == text || !ux_parse_size(one, &scale)) {
         return NULL;
     }
-    const char one[] = {'1', *unit, '\0'};
-    ux_parse_size(one, &scale);
     if (number < 0) {
         return WRAPS;
     }

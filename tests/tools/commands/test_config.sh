@@ -42,6 +42,7 @@ test_what_ucx_makes_of_bad_settings() {
     done <<'END'
 0|UCX_RNDV_THRESH=8,192|misread|as 192
 1|UCX_ZCOPY_THRESH=8,192|refused|8,192
+0|UCX_RNDV_THRESH=1x,4|misread|as 4
 0|UCX_RNDV_THRESH=-2|misread|as auto
 0|UCX_RNDV_THRESH=16777216t|misread|as 0
 1|UCX_RNDV_THRESH=8 KiB|refused|a space
