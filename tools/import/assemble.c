@@ -250,6 +250,21 @@ static void complete(step_t *step, ux_draft_t *done)
     finish(step->assembler, done);
 }
 
+/* A row that skips sizes has only its width to go by. */
+static bool skips_amid_rivals(const step_t *step, const ux_draft_t *draft)
+{
+    for (size_t i = 0; i < step->count && step->line->range.min != draft->next_size; i++) {
+        const ux_draft_t *other = step->drafts[i];
+        const bool ended_before =
+            other->closed && !other->amid_others && other->last_line < draft->first_line;
+        if (other != draft && !ended_before && other->title_width == draft->title_width &&
+            other->record.row_count > 0 && !ux_drafts_are_twins(draft, other)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static ux_draft_t *best_fit(const step_t *step)
 {
     ux_draft_t *best = NULL;
@@ -265,7 +280,8 @@ static ux_draft_t *best_fit(const step_t *step)
             ambiguous |= !ux_drafts_are_twins(best, step->drafts[i]);
         }
     }
-    return ambiguous ? NULL : best;
+    return best == NULL || ambiguous || best->contested || skips_amid_rivals(step, best) ? NULL
+                                                                                         : best;
 }
 
 static void add_row(step_t *step)
@@ -288,7 +304,10 @@ static void add_row(step_t *step)
         strchr(row->range.config, '/') == NULL && row->range.config[0] != '\0') {
         return;
     }
-    const ux_draft_t *open = step->count > 0 ? step->drafts[0] : NULL;
+    ux_draft_t *open = step->count > 0 ? step->drafts[0] : NULL;
+    if (open != NULL && open->tagged && open->open_title && row->right_bar) {
+        open->titled = false; /* its writer does print right bars, so the title is cut */
+    }
     const bool cut = open != NULL &&
                      ((open->left_bars && !row->left_bar) || (open->right_bars && !row->right_bar));
     report(step, cut || !row->left_bar ? UX_PROBLEM_TORN : UX_PROBLEM_ORPHAN);

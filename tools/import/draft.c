@@ -36,7 +36,11 @@ static bool has_whole_lane(const char *config)
 
 unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row, bool crowded)
 {
-    if (!draft->titled || draft->contested || row->range.min < draft->next_size ||
+    /* It gets no rows, but any of its width may be its own. */
+    if (draft->contested) {
+        return row->widths.whole == draft->title_width ? FIT_POSSIBLE | FIT_WIDTH : 0;
+    }
+    if (!draft->titled || row->range.min < draft->next_size ||
         (draft->left_bars && !row->left_bar) || (draft->open_title && row->right_bar) ||
         (draft->right_bars && !row->right_bar && !has_whole_lane(row->range.config))) {
         return 0;
@@ -53,6 +57,9 @@ unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row, bool 
     }
     /* UCX skips sizes that have no protocol, but so does a log that has lost lines. */
     const bool has_rows = draft->record.row_count > 0;
+    if (!follows && draft->damaged && draft->amid_others) {
+        return 0;
+    }
     if (!follows && !draft->aligned &&
         (draft->damaged || (has_rows && !columns && is_padded(row)))) {
         return 0;
@@ -66,7 +73,8 @@ void ux_draft_add_row(ux_ledger_t *ledger, ux_draft_t *draft, const ux_table_lin
     draft->record.counted |= row->counted;
     draft->lacks_rows |= (draft->damaged && row->range.min != draft->next_size) ||
                          (draft->right_bars && !row->right_bar);
-    draft->damaged = draft->closed = false;
+    draft->damaged &= draft->amid_others;
+    draft->closed = false;
     draft->next_size = row->range.max + 1;
     draft->reached_end = row->range.max == UX_SIZE_INF;
     if (!draft->aligned) {
