@@ -186,6 +186,7 @@ typedef struct ux_rulebook {
     uint32_t fragment_types;
     unsigned extra_flags; /* added to every question */
     bool may_copy;
+    bool puts_nest; /* a put table can have nested ones, and so add keys */
     bool one_nic;
     bool always_flush;
 } ux_rulebook_t;

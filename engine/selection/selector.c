@@ -76,6 +76,19 @@ static const ux_rkey_t *find_key(const ux_selector_t *selector, key_name_t name)
     return NULL;
 }
 
+static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t *key,
+                                          const ux_question_t *question);
+
+static void select_from_host(ux_selector_t *selector, const ux_rkey_t *key, ux_op_t op)
+{
+    const ux_question_t question = {
+        .op = op,
+        .segments = 1,
+        .buffer = {UX_MEM_HOST, UX_NO_DEVICE, UX_MEM_FLAG_REGISTRABLE},
+    };
+    select_table(&selector->nesting, key, &question);
+}
+
 /* `to_lanes` is not read for memory on no device. */
 static const ux_rkey_t *add_key(ux_selector_t *selector, key_name_t name,
                                 const ux_distance_t *to_lanes)
@@ -94,6 +107,10 @@ static const ux_rkey_t *add_key(ux_selector_t *selector, key_name_t name,
     }
     known->next = selector->keys;
     selector->keys = known;
+    /* UCX makes the put table of every new key at once, to learn how long a short put can be. */
+    if (selector->book->puts_nest && (endpoint->worker->features & UX_FEATURE_RMA)) {
+        select_from_host(selector, key, UX_OP_PUT);
+    }
     return key;
 }
 
@@ -134,17 +151,11 @@ static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t
 static void start(ux_selector_t *selector)
 {
     const unsigned features = selector->endpoint->worker->features;
-    ux_question_t question = {
-        .segments = 1,
-        .buffer = {UX_MEM_HOST, UX_NO_DEVICE, UX_MEM_FLAG_REGISTRABLE},
-    };
     if (features & UX_FEATURE_TAG) {
-        question.op = UX_OP_TAG_SEND;
-        select_table(&selector->nesting, NULL, &question);
+        select_from_host(selector, NULL, UX_OP_TAG_SEND);
     }
     if (features & UX_FEATURE_AM) {
-        question.op = UX_OP_AM_SEND;
-        select_table(&selector->nesting, NULL, &question);
+        select_from_host(selector, NULL, UX_OP_AM_SEND);
     }
     selector->started = true;
 }

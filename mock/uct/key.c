@@ -57,7 +57,9 @@ UX_REPLACE(ucs_status_t, uct_rkey_unpack, const ux_md_t *component, const void *
     packed_key_t key = {.pid = ux_mock_self()->pid};
     memcpy(&key, packed, UX_MIN(sizeof(key), component->rkey_size));
     const ux_mock_process_t *owner = ux_mock_process(key.pid);
-    if (owner == NULL || (key.unopenable >> owner->peer & 1)) {
+    /* A NIC's key is a number, which UCT takes as it comes, even where libucp has cut it short. */
+    const bool mappable = component->component_rkey_ptr || (component->flags & UX_MD_RKEY_PTR);
+    if (owner != NULL ? key.unopenable >> owner->peer & 1 : mappable) {
         return UCS_ERR_UNREACHABLE;
     }
     open_key_t *opened = ux_mock_new(sizeof(*opened));

@@ -235,6 +235,7 @@ ux_status_t ux_rulebook_open(ux_arena_t *arena, const ux_release_t *release,
     ux_dials_t *dials = read_dials(arena, settings, cpu);
     dials->scheme_forces = profile->scheme_forces;
     book->dials = dials;
+    book->puts_nest = dials->rma_rendezvous;
     apply_protos(arena, book, settings);
     apply_pipeline_error_handling(book, settings);
     read_costs(book, settings);
