@@ -39,13 +39,7 @@ test_the_library_exports_only_its_own_names_and_links_statically_as_cxx() {
 test_the_installed_command_finds_its_probe_mocks_and_tracer() {
     need_ucx 1.22.0
     install_here
-    export UCX_NET_DEVICES=lo
-    run 0 ucxplain capture --ucx-prefix "$ucx" -o here.json
-    run 0 ucxplain validate --ucx-prefix "$ucx" --op tag_send
-    run 0 ucxplain select --machine here.json --op tag_send --save first
-    run 0 ucxplain show first
-    expect_out egr/short
-    unset UCX_NET_DEVICES
+    run 0 "$root/tests/main_job.sh" "$PWD/prefix/bin/ucxplain" "$ucx"
     run 0 ucxplain validate --ucx-prefix "$ucx" --oracle mock-uct --machine cpu-ib --op get
     run 0 ucxplain validate --ucx-prefix "$ucx" --oracle cuda-double --mem cuda --op get UCX_NET_DEVICES=lo
     UCX_NET_DEVICES=lo run 0 ucxplain trace -o traces -- "$ucx/bin/ucx_info" -e -u t

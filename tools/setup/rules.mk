@@ -1,8 +1,8 @@
 # make lint checks every file, and remembers those that passed; FILES='a.c b.sh' picks some.
-FILES ?= $(foreach kind,*.c *.h *.sh,$(call find,$(FOLDERS) tests include examples,$(kind))) .ci/run
+FILES ?= $(foreach kind,*.c *.h *.sh,$(call find,$(FOLDERS) tests include examples,$(kind))) $(wildcard .ci/*)
 # What is not built for lack of others' headers cannot be analysed either.
 TIDY_SOURCES = $(filter-out $(LACKING_HEADERS),$(filter %.c,$(FILES)))
-SCRIPTS = $(filter %.sh .ci/run,$(FILES))
+SCRIPTS = $(filter %.sh .ci/%,$(FILES))
 CODE = $(filter %.c %.h,$(FILES))
 
 lint-packages:

@@ -38,6 +38,11 @@ test_needs_only_glibc_and_the_driver() {
     ! grep -rqF "$(realpath "$installs")/" 'the folder/ucx' || fail "a prefix is left in the folder"
 }
 
+test_does_the_main_job() {
+    copy_dist
+    run 0 "$root/tests/main_job.sh" "$PWD/the folder/bin/ucxplain" "$PWD/the folder/ucx/1.22.0"
+}
+
 test_says_why_there_is_no_gpu() {
     copy_dist
     CUDA_VISIBLE_DEVICES='' run 3 'the folder/validate-gpu.sh'
