@@ -2,6 +2,7 @@
 #include "tools/sweep/space.h"
 
 #include "engine/base/bytes.h"
+#include "policies/releases/releases.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -47,6 +48,26 @@ static ux_status_t add_range(ux_arena_t *arena, const char *name, const char *te
     return UX_OK;
 }
 
+static ux_status_t add_releases(ux_arena_t *arena, const char *text, ux_strings_t *values,
+                                ux_error_t *error)
+{
+    const char *dots = strstr(text, "..");
+    const char *low = ux_strndup(arena, text, (size_t)(dots - text));
+    const ux_release_t *first = ux_release_find(low), *last = ux_release_find(dots + strlen(".."));
+    if (first == NULL || last == NULL || first > last) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "'%s' is no rising range of modelled releases, such as 1.18..1.20.1", text);
+    }
+    /* "1.18" alone is its newest patch release, but a range from it starts at the oldest. */
+    while (first > ux_releases && strncmp(first[-1].version, low, strlen(low)) == 0) {
+        first--;
+    }
+    for (; first <= last; first++) {
+        ux_strings_add(arena, values, first->version);
+    }
+    return UX_OK;
+}
+
 /* A path such as ../node.json is no range. */
 static bool is_range(const char *text)
 {
@@ -60,9 +81,12 @@ ux_status_t ux_values_parse(ux_arena_t *arena, const char *name, const char *tex
         return ux_fail(error, UX_BAD_INPUT, "--vary %s has no values; write %s=a|b|c in quotes",
                        name, name);
     }
+    static const char *const of_releases[] = {"ucx", "remote-ucx", NULL};
     const ux_strings_t items = ux_strings_split(arena, text, '|');
     for (size_t i = 0; i < items.count; i++) {
-        if (is_range(items.items[i])) {
+        if (is_range(items.items[i]) && ux_name_index(of_releases, name + strspn(name, "-")) >= 0) {
+            UX_TRY(add_releases(arena, items.items[i], values, error));
+        } else if (is_range(items.items[i])) {
             UX_TRY(add_range(arena, name, items.items[i], values, error));
         } else {
             ux_strings_add(arena, values, items.items[i]);

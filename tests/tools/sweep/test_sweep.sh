@@ -179,4 +179,10 @@ test_refuses_bad_input() {
     expect_err "no release reads UCX_RNDV_TRESH"
 }
 
+test_a_range_of_releases_has_every_patch_release() {
+    run 0 ucxplain sweep --machine laptop --op put --vary ucx=1.18..1.20.0 --csv -
+    expect_equal "$(cut -d, -f5 "$out" | tail -n +2 | xargs)" '1.18.0 1.18.1 1.19.0 1.19.1 1.20.0'
+    run 2 ucxplain sweep --machine laptop --vary ucx=1.20..1.18
+}
+
 run_tests "$@"
