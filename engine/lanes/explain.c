@@ -29,10 +29,9 @@ static ux_reason_t explain_isolation(ux_arena_t *arena, const ux_lane_record_t *
     if (record->request.previous != NULL) {
         return (ux_reason_t){UX_CAUSE_MACHINE, "the peer chose no lane on it"};
     }
-    return (ux_reason_t){
-        UX_CAUSE_MACHINE,
-        ux_format(arena, "the peer does not offer it: %s",
-                  ux_worker_explain_transport(arena, links->address->owner, iface->transport))};
+    const char *why = ux_worker_explain_transport(arena, links->address->owner, iface->transport);
+    return (ux_reason_t){strstr(why, "UCX_") != NULL ? UX_CAUSE_SETTING : UX_CAUSE_MACHINE,
+                         ux_format(arena, "the peer does not offer it: %s", why)};
 }
 
 /* Why a resource did not get as far as being scored. */

@@ -1,5 +1,7 @@
 #include "policies/checks/judge.h"
 
+#include "engine/selection/selection.h"
+
 #include <math.h>
 
 const char *const ux_severity_names[] = {"note", "warning", "error", NULL};
@@ -66,6 +68,18 @@ static void record(const hearing_t *hearing, ux_violation_t violation, size_t fi
     judgement->counts[rule->severity]++;
 }
 
+/* Such a table looks clean, but UCX would send the buffer as if the CPU could read it. */
+static bool only_seems_zero_copy(const hearing_t *hearing)
+{
+    const ux_table_t *table = hearing->table;
+    if (table->selection == NULL || !(hearing->rule->required.traits & UX_TRAIT_ZERO_COPY)) {
+        return false;
+    }
+    const ux_endpoint_t *endpoint = table->selection->endpoint;
+    return ux_worker_overlooks(endpoint->worker, table->query.mem) ||
+           ux_worker_overlooks(endpoint->remote, ux_query_peer_mem(&table->query));
+}
+
 static void judge_row(hearing_t *hearing, const ux_range_t *row, uint64_t min, uint64_t max)
 {
     const ux_subject_t *subject = hearing->subject;
@@ -76,6 +90,8 @@ static void judge_row(hearing_t *hearing, const ux_range_t *row, uint64_t min, u
         ux_row_offence(hearing->arena, hearing->rule, hearing->table, subject->tables.basis, row);
     if (subject->refusal != NULL && !hearing->rule->required.gap) {
         offence.problem = "cannot be sent: UCX would not start or connect";
+    } else if (offence.problem == NULL && row != NULL && only_seems_zero_copy(hearing)) {
+        offence = (ux_offence_t){"is taken for host memory", UX_ASPECT_DETECTION, false, NULL};
     }
     if (offence.problem != NULL) {
         record(hearing, (ux_violation_t){hearing->rule, hearing->table, row, min, max, offence, 0},
@@ -116,7 +132,7 @@ void ux_rule_judge(ux_arena_t *arena, const ux_policy_rule_t *rule, const ux_sub
             continue;
         }
         /* An atomic has no other sizes, so its table lacks nothing there. */
-        if (table->query.op >= UX_OP_AMO_POST && table->query.op <= UX_OP_AMO_CSWAP) {
+        if (ux_op_is_atomic(table->query.op)) {
             judge_sizes(&hearing, sizeof(uint32_t), sizeof(uint32_t));
             judge_sizes(&hearing, sizeof(uint64_t), sizeof(uint64_t));
         } else {

@@ -2,6 +2,7 @@
 
 #include "engine/selection/selection.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -32,6 +33,21 @@ ux_row_lanes_t ux_row_lanes(ux_arena_t *arena, const char *config)
     }
     lanes.rails = UX_MAX(lanes.rails, lanes.count);
     return lanes;
+}
+
+bool ux_device_matches(ux_arena_t *arena, const char *glob, const char *device)
+{
+    return fnmatch(glob, device, 0) == 0 ||
+           fnmatch(glob, ux_strndup(arena, device, strcspn(device, ":")), 0) == 0;
+}
+
+bool ux_device_is_listed(ux_arena_t *arena, const ux_list_t *globs, const char *device)
+{
+    bool found = false;
+    for (size_t i = 0; i < globs->count && !found; i++) {
+        found = ux_device_matches(arena, globs->items[i], device);
+    }
+    return found;
 }
 
 static const char *listed(ux_arena_t *arena, const ux_list_t *list)
@@ -101,7 +117,9 @@ static const char *lane_problem(const inspection_t *inspection, const ux_list_t 
     const ux_row_lanes_t lanes = ux_row_lanes(arena, inspection->row->config);
     for (size_t i = 0; i < lanes.count; i++) {
         const char *name = by_device ? lanes.devices[i] : lanes.transports[i];
-        if ((ux_list_search(globs, name) >= 0) == forbidden) {
+        const bool named =
+            by_device ? ux_device_is_listed(arena, globs, name) : ux_list_search(globs, name) >= 0;
+        if (named == forbidden) {
             return forbidden ? ux_format(arena, "uses %s", name)
                              : ux_format(arena, "uses %s, not %s", name, listed(arena, globs));
         }

@@ -13,6 +13,12 @@ typedef struct ux_row_lanes {
 
 ux_row_lanes_t ux_row_lanes(ux_arena_t *arena, const char *config);
 
+/* Whether the glob names the device; "mlx5_0" names each of its ports, such as "mlx5_0:1". */
+bool ux_device_matches(ux_arena_t *arena, const char *glob, const char *device);
+
+/* The same for any of the globs. */
+bool ux_device_is_listed(ux_arena_t *arena, const ux_list_t *globs, const char *device);
+
 /* The member of a pattern that a row offends. */
 typedef enum ux_aspect {
     UX_ASPECT_GAP,
@@ -21,7 +27,8 @@ typedef enum ux_aspect {
     UX_ASPECT_TRANSPORT,
     UX_ASPECT_DEVICE,
     UX_ASPECT_TRAIT,
-    UX_ASPECT_RAILS
+    UX_ASPECT_RAILS,
+    UX_ASPECT_DETECTION /* none of them: UCX does not recognise the memory */
 } ux_aspect_t;
 
 typedef struct ux_offence {

@@ -124,6 +124,10 @@ ux_violation_reason_t ux_violation_explain(ux_arena_t *arena, const ux_subject_t
     if (subject->refusal != NULL) {
         return (ux_violation_reason_t){.text = subject->refusal};
     }
+    if (violation->offence.aspect == UX_ASPECT_DETECTION) {
+        return (ux_violation_reason_t){
+            .text = "no transport in use detects this memory, as cuda_copy or rocm_copy would"};
+    }
     /* Nothing is moved at size 0, so any other size says more. */
     const uint64_t size = UX_MIN(UX_MAX(violation->min, 1), violation->max);
     inquest_t inquest = {

@@ -82,3 +82,15 @@ ux_fit_t ux_scope_fit(ux_arena_t *arena, const ux_scope_t *scope, const ux_subje
                            (scope->releases != 0 && version == NULL);
     return asks_more ? UX_FIT_POSSIBLE : UX_FIT_INSIDE;
 }
+
+static bool has_size(const ux_scope_t *scope, uint64_t size)
+{
+    return scope->min <= size && size <= scope->max;
+}
+
+bool ux_scope_has_size_for(const ux_scope_t *scope, ux_op_t op)
+{
+    return ux_op_is_atomic(op)
+               ? has_size(scope, sizeof(uint32_t)) || has_size(scope, sizeof(uint64_t))
+               : scope->min <= scope->max;
+}

@@ -32,6 +32,9 @@ void ux_explain_refusal(const ux_case_t *subject, const ux_selection_t *selectio
 /* What keeps the probe's rule off interface `index` of the process; no text if nothing does. */
 ux_reason_t ux_iface_obstacle(const ux_case_t *subject, const ux_probe_t *probe, size_t index);
 
+/* Whether it has the operation that the rule needs, for any peer and memory. */
+bool ux_iface_is_of_kind(const ux_uct_t *uct, const ux_iface_t *iface, const ux_rule_t *rule);
+
 /* "UCX_NAME=value" */
 const char *ux_quote(const ux_case_t *subject, const char *setting);
 

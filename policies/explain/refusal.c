@@ -81,6 +81,13 @@ static void add_absent(const ux_case_t *subject, const char *transport, ux_trans
     }
 }
 
+bool ux_iface_is_of_kind(const ux_uct_t *uct, const ux_iface_t *iface, const ux_rule_t *rule)
+{
+    const bool atomic = rule->uct_op == UX_UCT_ATOMIC_POST || rule->uct_op == UX_UCT_ATOMIC_FETCH;
+    return ux_iface_serves(iface, &uct->mds[iface->md], rule) &&
+           (!atomic || ux_iface_atomic_features(iface) != 0);
+}
+
 /* Only transports of the right kind are roots; that TCP cannot map memory tells nobody anything. */
 static ux_transport_notes_t lane_roots(const ux_case_t *subject, const ux_probe_t *probe)
 {
@@ -90,7 +97,7 @@ static ux_transport_notes_t lane_roots(const ux_case_t *subject, const ux_probe_
     ux_transport_notes_t roots = {0};
     for (size_t i = 0; i < uct->iface_count; i++) {
         const ux_iface_t *iface = &uct->ifaces[i];
-        if (!ux_iface_serves(iface, &uct->mds[iface->md], probe->rule) ||
+        if (!ux_iface_is_of_kind(uct, iface, probe->rule) ||
             !ux_iface_suits(subject, iface, probe->exposed.type) ||
             !ux_iface_suits(subject, iface, remote_type)) {
             continue;

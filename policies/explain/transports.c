@@ -86,7 +86,7 @@ static standing_t stand(const ux_case_t *subject, const ux_trail_t *trail, size_
     const ux_iface_t *iface = &uct->ifaces[index];
     const ux_candidate_t *candidate = contender->candidate;
     if (contender->rule->shape != UX_SHAPE_TRANSFER ||
-        !ux_iface_serves(iface, &uct->mds[iface->md], contender->rule) ||
+        !ux_iface_is_of_kind(uct, iface, contender->rule) ||
         (candidate == NULL && !contender->lacks_lane)) {
         return (standing_t){0};
     }

@@ -26,4 +26,7 @@ ux_rule_t *ux_rulebook_find(const ux_rulebook_t *book, const char *name);
 /* The names of a release's protocols, ending with NULL. */
 const char *const *ux_protocol_names(ux_arena_t *arena, const ux_release_t *release);
 
+/* The operations that the protocols which match these globs carry, as a mask. */
+unsigned ux_protocol_ops(ux_arena_t *arena, const ux_release_t *release, const ux_list_t *globs);
+
 #endif

@@ -62,6 +62,16 @@ const char *const *ux_protocol_names(ux_arena_t *arena, const ux_release_t *rele
     return names;
 }
 
+unsigned ux_protocol_ops(ux_arena_t *arena, const ux_release_t *release, const ux_list_t *globs)
+{
+    const ux_rulebook_t *book = gather_rules(arena, release->protocols);
+    unsigned ops = 0;
+    for (size_t i = 0; i < book->rule_count; i++) {
+        ops |= ux_list_search(globs, book->rules[i].name) >= 0 ? book->rules[i].ops : 0;
+    }
+    return ops;
+}
+
 static void apply_protos(ux_arena_t *arena, ux_rulebook_t *book, const ux_settings_t *settings)
 {
     const ux_list_t list = ux_setting_list(arena, settings, "PROTOS");

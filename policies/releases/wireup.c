@@ -2,6 +2,8 @@
 
 #include "engine/base/numbers.h"
 
+#include <string.h>
+
 #define MAIN(alias, transport)  \
     {                           \
         alias, transport, false \
@@ -86,3 +88,13 @@ static const ux_alias_member_t aliases[] = {ALIASES_1_21};
     }
 
 const ux_wireup_profile_t ux_wireup_profiles[UX_RELEASE_COUNT] = {UX_EACH_RELEASE(PROFILE)};
+
+bool ux_alias_holds(const char *alias, const char *transport)
+{
+    bool held = false;
+    for (size_t i = 0; i < UX_COUNT(aliases); i++) {
+        held |= !aliases[i].auxiliary && strcmp(aliases[i].alias, alias) == 0 &&
+                strcmp(aliases[i].transport, transport) == 0;
+    }
+    return held;
+}

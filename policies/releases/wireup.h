@@ -6,4 +6,7 @@
 
 extern const ux_wireup_profile_t ux_wireup_profiles[UX_RELEASE_COUNT];
 
+/* Whether a name of UCX_TLS, such as "sm" or "rc", stands for the transport in any release. */
+bool ux_alias_holds(const char *alias, const char *transport);
+
 #endif

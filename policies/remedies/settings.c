@@ -159,7 +159,17 @@ static void offer_transports(const gatherer_t *gatherer)
     }
 }
 
-static void offer_thresholds(const gatherer_t *gatherer, uint64_t size)
+static bool wants_rendezvous(const ux_policy_rule_t *rule)
+{
+    bool wanted = false;
+    for (size_t i = 0; i < rule->required.protocols.count; i++) {
+        wanted |= strstr(rule->required.protocols.items[i], "rndv") != NULL;
+    }
+    return wanted;
+}
+
+static void offer_thresholds(const gatherer_t *gatherer, const ux_policy_rule_t *rule,
+                             uint64_t size)
 {
     ux_arena_t *arena = gatherer->arena;
     const char *text = size == UX_SIZE_INF ? "inf"
@@ -175,8 +185,20 @@ static void offer_thresholds(const gatherer_t *gatherer, uint64_t size)
         {"ZCOPY_THRESH", text, "move the start of zero-copy"},
         {"BCOPY_THRESH", text, "move the start of buffered copies"},
     };
-    for (size_t i = 0; i < UX_COUNT(rows); i++) {
+    /* The last gives a rendezvous only by starving the eager protocols; the first asks for one. */
+    for (size_t i = 0; i < UX_COUNT(rows) - wants_rendezvous(rule); i++) {
         offer(gatherer, &(struct usual){rows[i][0], rows[i][1], rows[i][2], STEERS});
+    }
+}
+
+/* A short message must fit one element of the shared-memory queue, together with its headers. */
+static void offer_longer_shorts(const gatherer_t *gatherer, uint64_t size)
+{
+    const uint64_t line = 128; /* a whole number of cache lines on every CPU */
+    if (size <= 8 * UX_KIB) {
+        const char *text = ux_format(gatherer->arena, "%" PRIu64, (size / line + 2) * line);
+        offer(gatherer, &(struct usual){"MM_FIFO_ELEM_SIZE", text,
+                                        "let shared memory take longer short messages", STEERS});
     }
 }
 
@@ -201,7 +223,7 @@ static void offer_devices(const gatherer_t *gatherer, const ux_list_t *globs, bo
             i < machine->nic_count
                 ? ux_format(gatherer->arena, "%s:%u", machine->nics[i].name, machine->nics[i].port)
                 : machine->netdevs[i - machine->nic_count].name;
-        if ((ux_list_search(globs, name) >= 0) == wanted) {
+        if (ux_device_is_listed(gatherer->arena, globs, name) == wanted) {
             kept = ux_format(gatherer->arena, "%s,%s", kept, name);
         }
     }
@@ -213,13 +235,14 @@ static void offer_devices(const gatherer_t *gatherer, const ux_list_t *globs, bo
 static void offer_for_rule(const gatherer_t *gatherer, const ux_policy_rule_t *rule)
 {
     const ux_pattern_t *required = &rule->required, *forbidden = &rule->forbidden;
-    offer_thresholds(gatherer, rule->scope.min);
+    offer_thresholds(gatherer, rule, rule->scope.min);
     /* A threshold also forbids the sizes below it, so an earlier one may cost less. */
-    offer_thresholds(gatherer, UX_MIN(rule->scope.min, 8 * UX_KIB));
-    offer_thresholds(gatherer, rule->scope.max + (rule->scope.max != UX_SIZE_INF));
+    offer_thresholds(gatherer, rule, UX_MIN(rule->scope.min, 8 * UX_KIB));
+    offer_thresholds(gatherer, rule, rule->scope.max + (rule->scope.max != UX_SIZE_INF));
     /* It changes too much to be used for its side effects. */
     if (required->protocols.count + required->descriptions.count > 0) {
         offer(gatherer, &(struct usual){"RC_TM_ENABLE", "y", "let the NIC match tags", NIC});
+        offer_longer_shorts(gatherer, rule->scope.max);
     }
     for (size_t i = 0; i < forbidden->protocols.count; i++) {
         offer_toggle(gatherer, "PROTOS", forbidden->protocols.items[i], false);

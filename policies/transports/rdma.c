@@ -224,6 +224,9 @@ ux_status_t ux_model_rdma(ux_builder_t *builder, ux_error_t *error)
         }
         UX_TRY(add_adapter(builder, &nics[first], end - first, &census, error));
     }
+    if (builder->release->rdma->srd == UX_SRD_NONE) {
+        census.reasons[SRD] = "this release does not have it";
+    }
     for (size_t i = 0; i < TRANSPORT_COUNT; i++) {
         if (!census.present[i]) {
             ux_add_absence(builder, transports[i].name,

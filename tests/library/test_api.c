@@ -130,6 +130,10 @@ static void test_bad_input_is_named(void **state)
     use_threshold(state);
     assert_error(ucxplain_scenario_set(*state, "pere", "self", &error), UCXPLAIN_BAD_INPUT,
                  "the nearest is peer");
+    assert_error(ucxplain_scenario_set(*state, "UCX_RNDV_TRESH", "1k", &error), UCXPLAIN_BAD_INPUT,
+                 "no release reads UCX_RNDV_TRESH");
+    assert_error(ucxplain_expect_protocol(*state, "amo_post", 16, 64, "egr/short", &error),
+                 UCXPLAIN_BAD_INPUT, "4 or 8 bytes");
     assert_error(ucxplain_select(*state, "put,get", &table, &error), UCXPLAIN_BAD_INPUT, "put,get");
     assert_error(ucxplain_expect_protocol(*state, "put", 9, 1, "*", &error), UCXPLAIN_BAD_INPUT,
                  "above");

@@ -2,6 +2,7 @@
 
 #include "engine/base/nearest.h"
 #include "policies/checks/pattern.h"
+#include "policies/checks/scope.h"
 #include "tools/check/values.h"
 
 #include <string.h>
@@ -15,21 +16,21 @@ static ux_status_t read_list(ux_arena_t *arena, const ux_yaml_t *node, const cha
                              ux_list_t *list, ux_error_t *error)
 {
     const ux_yaml_t *items;
-    UX_TRY(ux_yaml_values(node, &items, &list->count, error));
-    const char **texts = UX_NEW_ARRAY(arena, const char *, list->count);
-    for (size_t i = 0; i < list->count; i++) {
-        texts[i] = items[i].text;
-        if (known != NULL && !ux_glob_matches_any(texts[i], known)) {
-            const char *family = ux_format(arena, "%s*", texts[i]);
+    size_t count;
+    UX_TRY(ux_yaml_values(node, &items, &count, error));
+    *list = (ux_list_t){.mode = UX_LIST_ALLOW};
+    for (size_t i = 0; i < count; i++) {
+        const char *text = items[i].text;
+        if (known == NULL || ux_glob_matches_any(text, known)) {
+            ux_globs_add(arena, list, text);
+        } else if (known != ux_known_transports || !ux_globs_add_alias(arena, list, text)) {
+            const char *family = ux_format(arena, "%s*", text);
             const char *meant =
-                ux_glob_matches_any(family, known) ? family : ux_nearest_name(texts[i], known);
-            return ux_yaml_fail(&items[i], error, "'%.80s' matches no %s%s", texts[i],
-                                node->key->text,
+                ux_glob_matches_any(family, known) ? family : ux_nearest_name(text, known);
+            return ux_yaml_fail(&items[i], error, "'%.80s' matches no %s%s", text, node->key->text,
                                 meant ? ux_format(arena, "; did you mean '%s'?", meant) : "");
         }
     }
-    list->mode = UX_LIST_ALLOW;
-    list->items = texts;
     return UX_OK;
 }
 
@@ -97,6 +98,15 @@ static ux_status_t read_rule(ux_arena_t *arena, const ux_yaml_t *node, ux_policy
     UX_TRY(ux_yaml_choice(ux_yaml_get(node, "severity"), ux_severity_names, &severity, error));
     rule->severity = severity;
     UX_TRY(ux_scope_read(arena, ux_yaml_get(node, "when"), &rule->scope, error));
+
+    bool possible = rule->scope.ops == 0;
+    UX_FOR_EACH_BIT (op, rule->scope.ops) {
+        possible |= ux_scope_has_size_for(&rule->scope, op);
+    }
+    if (!possible) {
+        return ux_yaml_fail(node, error, "rule '%.80s' matches nothing: an atomic has 4 or 8 bytes",
+                            rule->name);
+    }
 
     const ux_yaml_t *required = ux_yaml_get(node, "require");
     const ux_yaml_t *forbidden = ux_yaml_get(node, "forbid");

@@ -154,7 +154,16 @@ static ux_status_t add_peers(planner_t *planner, const ux_arguments_t *arguments
 
 static ux_status_t add_releases(planner_t *planner, const ux_arguments_t *arguments)
 {
-    const unsigned listed = ux_argument(arguments, "ucx") ? 0 : planner->rule->scope.releases;
+    const ux_strings_t given = ux_argument_items(planner->arena, arguments, "ucx");
+    const bool all = ux_strings_have(&given, "all");
+    for (size_t i = 0; i < given.count && !all; i++) {
+        const ux_arguments_t own = with(planner, arguments, "ucx", given.items[i]);
+        UX_TRY(add_peers(planner, &own));
+    }
+    if (given.count > 0 && !all) {
+        return UX_OK;
+    }
+    const uint64_t listed = all ? UX_BIT(UX_RELEASE_COUNT) - 1 : planner->rule->scope.releases;
     UX_FOR_EACH_BIT (release, listed) {
         const ux_arguments_t own = with(planner, arguments, "ucx", ux_releases[release].version);
         UX_TRY(add_peers(planner, &own));

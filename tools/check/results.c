@@ -147,10 +147,30 @@ static void conclude(ux_rule_result_t *result, const char *lack)
     }
 }
 
+/* To forbid a device that is not there forbids nothing, and is likely a slip. */
+static void note_absent_devices(const checker_t *checker, ux_strings_t *caveats)
+{
+    const ux_policy_rule_t *rule = checker->origin->rule;
+    const ux_uct_t *uct = checker->prediction.local.uct;
+    for (size_t i = 0; i < rule->forbidden.devices.count; i++) {
+        const char *glob = rule->forbidden.devices.items[i];
+        bool found = false;
+        for (size_t at = 0; at < uct->iface_count && !found; at++) {
+            found = ux_device_matches(checker->scratch, glob, uct->ifaces[at].device);
+        }
+        if (!found) {
+            ux_strings_addf(checker->scratch, caveats,
+                            "rule %s forbids '%s', which is no device of %s", rule->name, glob,
+                            checker->subject.scenario->local.machine->name);
+        }
+    }
+}
+
 static void note_caveats(const checker_t *checker)
 {
     const ux_subject_t *subject = &checker->subject;
     ux_strings_t caveats = ux_caveats(checker->scratch, subject->scenario, &checker->prediction);
+    note_absent_devices(checker, &caveats);
     for (size_t i = 0; i < subject->tables.table_count; i++) {
         ux_strings_add(checker->scratch, &caveats,
                        ux_wrong_guess(checker->scratch, subject, &checker->prediction,

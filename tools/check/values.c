@@ -2,7 +2,7 @@
 
 #include "engine/base/bytes.h"
 #include "policies/protocols/protocols.h"
-#include "policies/releases/releases.h"
+#include "policies/releases/wireup.h"
 #include "tools/check/load.h"
 #include "tools/cli/scenario.h"
 #include "tools/presets/load.h"
@@ -27,6 +27,25 @@ bool ux_glob_matches_any(const char *glob, const char *const *names)
         names++;
     }
     return *names != NULL;
+}
+
+void ux_globs_add(ux_arena_t *arena, ux_list_t *list, const char *glob)
+{
+    const char **items = (const char **)list->items;
+    *UX_APPEND(arena, items, list->count) = glob;
+    list->items = items;
+    list->mode = UX_LIST_ALLOW;
+}
+
+bool ux_globs_add_alias(ux_arena_t *arena, ux_list_t *list, const char *alias)
+{
+    const size_t before = list->count;
+    for (const char *const *name = ux_known_transports; *name != NULL; name++) {
+        if (ux_alias_holds(alias, *name)) {
+            ux_globs_add(arena, list, *name);
+        }
+    }
+    return list->count > before;
 }
 
 bool ux_span_parse(ux_arena_t *arena, const char *text, uint64_t *min_p, uint64_t *max_p)

@@ -26,4 +26,9 @@ extern const char *const ux_known_transports[];
 
 bool ux_glob_matches_any(const char *glob, const char *const *names);
 
+void ux_globs_add(ux_arena_t *arena, ux_list_t *list, const char *glob);
+
+/* Adds the transports that a name of UCX_TLS, such as "sm", stands for. False if it is no alias. */
+bool ux_globs_add_alias(ux_arena_t *arena, ux_list_t *list, const char *alias);
+
 #endif

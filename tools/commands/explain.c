@@ -4,7 +4,8 @@
 #include "engine/base/nearest.h"
 #include "engine/candidates/candidate.h"
 #include "policies/protocols/protocols.h"
-#include "policies/releases/releases.h"
+#include "policies/releases/wireup.h"
+#include "tools/check/values.h"
 #include "tools/cli/caveats.h"
 #include "tools/cli/command.h"
 #include "tools/cli/scenario.h"
@@ -62,7 +63,7 @@ static bool names(const char *name, const char *text, char separator)
 
 static bool names_note(const char *name, const ux_transport_note_t *note)
 {
-    bool named = names(name, note->transport, '_');
+    bool named = names(name, note->transport, '_') || ux_alias_holds(name, note->transport);
     for (size_t i = 0; i < note->device_count; i++) {
         named |= names(name, note->devices[i], ':');
     }
@@ -145,6 +146,10 @@ static ux_status_t follow(inquiry_t *inquiry, ux_error_t *error)
     }
     if (inquiry->notes.count > 0) {
         return UX_OK;
+    }
+    if (ux_name_index(ux_known_transports, inquiry->name) >= 0) {
+        return ux_fail(error, UX_BAD_INPUT, "--why-not: the transport %s is not modelled",
+                       inquiry->name);
     }
     return ux_fail(error, UX_BAD_INPUT, "--why-not: '%s' is no protocol, transport or device; %s",
                    inquiry->name,

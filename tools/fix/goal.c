@@ -1,20 +1,12 @@
 #include "tools/fix/goal.h"
 
 #include "engine/base/nearest.h"
-#include "engine/settings/resolved.h"
 #include "policies/protocols/protocols.h"
 #include "policies/releases/releases.h"
 #include "tools/check/load.h"
 #include "tools/check/values.h"
 
 #include <string.h>
-
-static void add_glob(ux_arena_t *arena, ux_list_t *list, const char *glob)
-{
-    const char **items = (const char **)list->items;
-    *UX_APPEND(arena, items, list->count) = glob;
-    list->items = items;
-}
 
 static ux_status_t read_names(ux_arena_t *arena, const ux_arguments_t *arguments,
                               const char *option, ux_pattern_t *pattern, ux_strings_t *clauses,
@@ -29,15 +21,15 @@ static ux_status_t read_names(ux_arena_t *arena, const ux_arguments_t *arguments
         if (ux_name_index(kinds[0], name) >= 0) {
             pattern->traits |= UX_BIT(ux_name_index(kinds[0], name));
         } else if (strcmp(name, "ib") == 0) {
-            add_glob(arena, &pattern->transports, "*_mlx5");
-            add_glob(arena, &pattern->transports, "*_verbs");
-            add_glob(arena, &pattern->transports, "srd");
+            ux_globs_add(arena, &pattern->transports, "*_mlx5");
+            ux_globs_add(arena, &pattern->transports, "*_verbs");
+            ux_globs_add(arena, &pattern->transports, "srd");
         } else if (ux_glob_matches_any(name, kinds[1]) || ux_glob_matches_any(family, kinds[1])) {
-            add_glob(arena, &pattern->transports,
-                     ux_glob_matches_any(name, kinds[1]) ? name : family);
+            ux_globs_add(arena, &pattern->transports,
+                         ux_glob_matches_any(name, kinds[1]) ? name : family);
         } else if (ux_glob_matches_any(name, kinds[2])) {
-            add_glob(arena, &pattern->protocols, name);
-        } else {
+            ux_globs_add(arena, &pattern->protocols, name);
+        } else if (!ux_globs_add_alias(arena, &pattern->transports, name)) {
             ux_nearest_t nearest = {.typed = name};
             for (size_t kind = 0; kind < UX_COUNT(kinds); kind++) {
                 for (const char *const *known = kinds[kind]; *known != NULL; known++) {
@@ -58,20 +50,9 @@ static ux_status_t read_names(ux_arena_t *arena, const ux_arguments_t *arguments
 /* The first operation that a wanted protocol serves; a rendezvous is asked of a tagged message. */
 static ux_op_t op_of(ux_arena_t *arena, const ux_list_t *globs)
 {
-    const ux_process_t process = {.release = ux_release_newest()};
-    const ux_cpu_identity_t cpu = {.ticks_per_second = 1e9};
-    ux_rulebook_t *book;
-    ux_error_t failure;
-    if (ux_rulebook_open(arena, process.release, ux_settings_read(arena, &process, &cpu), &cpu,
-                         &book, &failure) == UX_OK) {
-        for (const ux_rule_t *rule = book->rules; rule < book->rules + book->rule_count; rule++) {
-            if (rule->ops != 0 && ux_list_search(globs, rule->name) >= 0) {
-                const ux_op_t op = __builtin_ctzll(rule->ops);
-                return op < UX_OP_RNDV_SEND ? op : UX_OP_TAG_SEND;
-            }
-        }
-    }
-    return UX_OP_TAG_SEND;
+    const unsigned ops = ux_protocol_ops(arena, ux_release_newest(), globs);
+    const ux_op_t op = ops != 0 ? (ux_op_t)__builtin_ctz(ops) : UX_OP_TAG_SEND;
+    return op < UX_OP_RNDV_SEND ? op : UX_OP_TAG_SEND;
 }
 
 static bool wants_only(const ux_list_t *transports, const char *family)

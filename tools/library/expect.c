@@ -90,6 +90,11 @@ static ux_status_t expect_protocol(ux_library_call_t *call, const void *request)
     }
     actual_t actual;
     UX_TRY(predict(call, expected, &actual));
+    const ux_scope_t sizes = {.min = expected->min, .max = expected->max};
+    if (!ux_scope_has_size_for(&sizes, actual.table->query.op)) {
+        return ux_fail(&call->error, UX_BAD_INPUT, "an atomic has 4 or 8 bytes, and not %s",
+                       ux_span_text(arena, sizes.min, sizes.max));
+    }
     const char *reason = find_offence(arena, &actual, expected->min, expected->max, expected->name);
     const char *wanted = ux_format(
         arena, "%s %s", ux_span_text(arena, expected->min, expected->max), expected->name);

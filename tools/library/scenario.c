@@ -1,6 +1,7 @@
 #include "tools/library/scenario.h"
 
 #include "engine/base/nearest.h"
+#include "policies/variables/stages.h"
 #include "tools/settings/gather.h"
 
 #include <string.h>
@@ -88,6 +89,11 @@ static ux_status_t change_scenario(ux_library_call_t *call, const void *request)
     UX_TRY(ux_library_need(call, change->choice.name, "name"));
     if (!is_variable(&call->scratch, change->choice.name)) {
         UX_TRY(check_option(call, change->choice.name, change->choice.value));
+    } else if (ux_variable_stage(&call->scratch, change->choice.name) == UX_STAGE_COUNT) {
+        /* UCX would ignore it, and the test would pass without testing what its author meant. */
+        return ux_fail(&call->error, UX_BAD_INPUT,
+                       "no release reads %.200s; 'ucxplain config' suggests the right name",
+                       change->choice.name);
     }
     ux_given_option_t *choices =
         UX_NEW_ARRAY(&call->kept, ux_given_option_t, scenario->choice_count + 1);

@@ -4,6 +4,7 @@
 #include "engine/base/nearest.h"
 #include "policies/protocols/protocols.h"
 #include "policies/releases/releases.h"
+#include "tools/output/tables.h"
 #include "tools/yaml/named.h"
 
 #include <fnmatch.h>
@@ -125,6 +126,11 @@ static ux_status_t read_rule(ux_arena_t *arena, const ux_yaml_t *rule, ux_overla
     UX_TRY(ux_yaml_check_map(rule, keys, error));
     UX_TRY(read_protocols(arena, rule, &change.protocols, error));
     UX_TRY(read_scope(ux_yaml_get(rule, "when"), &change.scope, error));
+    const unsigned carried = ux_protocol_ops(arena, ux_release_newest(), &change.protocols);
+    if (change.scope.ops != 0 && (change.scope.ops & carried) == 0) {
+        return ux_yaml_fail(rule, error, "the rule would never apply: its protocols have the op %s",
+                            ux_names_text(arena, ux_op_names, carried, " or "));
+    }
     UX_TRY(ux_yaml_text(ux_yaml_get(rule, "reason"), &change.reason, error));
     change.reason = ux_format(arena, "%s (%s:%u)", change.reason, rule->file, rule->line);
 

@@ -165,7 +165,7 @@ test_a_mistake_in_a_policy_names_its_line() {
     done <<'END'
 forbids: gap|'forbid'
 forbid: {transport: tpc}|did you mean 'tcp'
-forbid: {transport: rc}|did you mean 'rc*'
+forbid: {transport: rc_m}|did you mean 'rc_m*'
 forbid: {protocol: rndv/gte/zcopy}|did you mean 'rndv/get/zcopy'
 forbid: {trait: zerocopy}|'zero-copy'
 forbid: {}|names nothing
@@ -216,6 +216,49 @@ END
     sed -i 's/size: 8,/size: 65,/' w.yaml
     run 0 ucxplain check --policy no-memtype-copy --machine dgx-h100 --workload w.yaml --json
     expect_json '.violations == [] and (.unused | length) == 1'
+}
+
+test_a_device_is_named_with_or_without_its_port() {
+    local device scenario=(--policy p.yaml --machine cpu-ib --peer inter --op put)
+    for device in mlx5_0 mlx5_0:1 'mlx5_?'; do
+        one_rule "forbid: {device: '$device'}"
+        run 1 ucxplain check "${scenario[@]}"
+        one_rule "require: {device: '$device'}"
+        run 0 ucxplain check "${scenario[@]}"
+    done
+    one_rule 'forbid: {device: mlx5_9}'
+    run 0 ucxplain check "${scenario[@]}"
+    expect_err "'mlx5_9', which is no device of cpu-ib"
+}
+
+test_a_transport_may_have_its_name_from_ucx_tls() {
+    one_rule 'require: {transport: sm}'
+    run 0 ucxplain check --policy p.yaml --machine laptop --peer intra
+    run 1 ucxplain check --policy p.yaml --machine laptop --peer inter
+    one_rule 'forbid: {transport: rc}'
+    run 1 ucxplain check --policy p.yaml --machine cpu-ib --peer inter
+    run 0 ucxplain check --policy p.yaml --machine cpu-ib --peer inter UCX_TLS=ud
+}
+
+test_gpu_memory_that_ucx_overlooks_is_not_zero_copy() {
+    local scenario=(--machine dgx-h100 --gpu 0 --remote-gpu 1 'UCX_TLS=rc,sm')
+    run 1 ucxplain check --policy gpu-zero-copy "${scenario[@]}"
+    expect_out 'is taken for host memory'
+    run 0 ucxplain check --policy no-tcp-fallback "${scenario[@]}"
+}
+
+test_a_rule_about_sizes_that_no_atomic_has_is_refused() {
+    one_rule 'forbid: gap' 'when: {op: amo_fetch, size: 1M..inf}'
+    run 2 ucxplain check --policy p.yaml --machine laptop
+    expect_err p.yaml:2
+}
+
+test_the_command_line_may_list_releases() {
+    run 0 ucxplain check --policy no-gaps --machine laptop --peer intra --op put --ucx 1.18,1.22 --json
+    expect_json '.tables_checked == 2'
+    one_rule 'forbid: gap' 'when: {ucx: [1.17, 1.20, 1.22]}'
+    run 0 ucxplain check --policy p.yaml --machine laptop --peer intra --op put --ucx all --json
+    expect_json '.tables_checked == 3'
 }
 
 run_tests "$@"

@@ -85,4 +85,21 @@ test_bad_input() {
     expect_err egr/short
 }
 
+test_why_not_takes_the_names_of_ucx_tls() {
+    run 0 ucxplain explain --machine laptop --size 1M --err-mode peer --why-not sm --json
+    expect_json '[.why_not.notes[].transport] | unique == ["cma", "knem", "posix", "sysv", "xpmem"]'
+    run 2 ucxplain explain --machine dgx-h100 --size 1M --why-not rc_gda
+    expect_err 'not modelled'
+}
+
+test_a_cause_is_laid_at_the_right_door() {
+    run 0 ucxplain explain --machine cpu-ib --size 1M --ucx 1.18 --why-not srd
+    expect_out '[not in this release]'
+    run 0 ucxplain explain --machine laptop --size 1M --remote-setting 'UCX_TLS=^cma' --why-not cma
+    expect_out 'excludes it [filtered by a setting]'
+    run 0 ucxplain explain --machine laptop --op amo_fetch --size 8 --why-not amo64/fetch
+    expect_out 'amo64/fetch: sysv: it maps only memory that UCX allocated'
+    expect_absent tcp
+}
+
 run_tests "$@"

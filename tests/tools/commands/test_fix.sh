@@ -109,4 +109,13 @@ test_bad_usage() {
     run 3 ucxplain fix --machine laptop --policy gpu-zero-copy
 }
 
+test_the_setting_made_for_the_purpose_is_proposed() {
+    run 0 ucxplain fix --machine laptop --want tag/rndv --size 1k --json
+    expect_json '[.changes[].name] == ["UCX_RNDV_THRESH"]'
+    run 0 ucxplain fix --machine laptop --want egr/short --size 1k --json
+    expect_json '[.changes[].name] == ["UCX_MM_FIFO_ELEM_SIZE"]'
+    run 0 ucxplain fix --machine laptop --want sm --op tag_send --size 1k --err-mode peer --json
+    expect_json '[.changes[].name] == ["UCX_MM_ERROR_HANDLING"]'
+}
+
 run_tests "$@"

@@ -47,7 +47,8 @@ test_conditions_and_size_limits() {
 test_a_mistake_names_its_line() {
     local rule
     for rule in 'protocols: egr/shrot, disable: true' 'protocols: egr/short' 'protocols: "*", overhead: 5' \
-        'protocols: "*", disabled: true' 'protocols: "*", disable: true, when: {mem: gpu0}'; do
+        'protocols: "*", disabled: true' 'protocols: "*", disable: true, when: {mem: gpu0}' \
+        'protocols: rndv/get/zcopy, disable: true, when: {op: tag_send}'; do
         printf 'format: 1\nrules:\n  - {%s}\n' "$rule" >patch.yaml
         run 2 ucxplain select --machine laptop --overlay patch.yaml
         expect_err patch.yaml:3
