@@ -15,8 +15,10 @@ ux_finding_t *ux_lint_report(ux_linter_t *linter, const ux_assignment_t *assignm
     va_start(args, format);
     const char *message = ux_vformat(linter->arena, format, args);
     va_end(args);
-    /* The user can do nothing about what a library sets. */
-    if (assignment != NULL && assignment->origin == UX_ORIGIN_PRESET && level == UX_LEVEL_WARNING) {
+    /* A preset serves many releases and machines, so only what is wrong on all is an alarm. */
+    static const char *const slips[] = {"misspelt", "unknown", "misread", NULL};
+    if (assignment != NULL && assignment->origin == UX_ORIGIN_PRESET && level == UX_LEVEL_WARNING &&
+        ux_name_index(slips, kind) < 0) {
         level = UX_LEVEL_INFO;
     }
     ux_finding_t *finding =
@@ -205,9 +207,11 @@ static void check_assignment(ux_linter_t *linter, const ux_assignment_t *assignm
         report_refusal(linter, assignment);
     } else if (!uptake.in_force) {
         report_loser(linter, assignment);
-    } else if (assignment->origin != UX_ORIGIN_PRESET) {
+    } else {
         ux_lint_value(linter, uptake.first);
-        check_effect(linter, assignment);
+        if (assignment->origin != UX_ORIGIN_PRESET) {
+            check_effect(linter, assignment);
+        }
     }
 }
 

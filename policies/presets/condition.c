@@ -190,7 +190,7 @@ bool ux_fact_condition_holds(ux_arena_t *arena, const ux_fact_condition_t *condi
                              const ux_machine_t *machine, const char *version)
 {
     if (condition->version != NULL) {
-        return accepts(condition, ux_version_compare(version, condition->version));
+        return accepts(condition, ux_version_compare_to_series(version, condition->version));
     }
     const ux_field_t *list = condition->left.list;
     if (list == NULL) {

@@ -18,13 +18,23 @@ static unsigned long take_part(const char **version_p)
     return number;
 }
 
-int ux_version_compare(const char *a, const char *b)
+static int compare_parts(const char *a, const char *b, int parts)
 {
-    for (int part = 0; part < 3; part++) {
+    for (int part = 0; part < parts; part++) {
         const unsigned long in_a = take_part(&a), in_b = take_part(&b);
         if (in_a != in_b) {
             return in_a < in_b ? -1 : 1;
         }
     }
     return 0;
+}
+
+int ux_version_compare(const char *a, const char *b)
+{
+    return compare_parts(a, b, 3);
+}
+
+int ux_version_compare_to_series(const char *version, const char *series)
+{
+    return compare_parts(version, series, strchr(series, '.') == strrchr(series, '.') ? 2 : 3);
 }

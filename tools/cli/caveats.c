@@ -172,8 +172,7 @@ void ux_add_setting_caveats(ux_arena_t *arena, const ux_scenario_t *scenario, ux
     const ux_lint_t lint = ux_lint_settings(arena, scenario);
     for (size_t i = 0; i < lint.finding_count; i++) {
         const ux_assignment_t *setting = lint.findings[i].assignment;
-        if (lint.findings[i].level >= UX_LEVEL_WARNING && setting != NULL &&
-            setting->origin != UX_ORIGIN_PRESET) {
+        if (lint.findings[i].level >= UX_LEVEL_WARNING && setting != NULL) {
             ux_strings_addf(arena, caveats, "%s: %s", setting->name, lint.findings[i].message);
         }
     }

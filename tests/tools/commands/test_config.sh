@@ -157,4 +157,20 @@ test_exports_are_quoted_and_read_back() {
     run 2 "${command[@]}" --export ucx.conf 'UCX_LOG_FILE=a ;b'
 }
 
+test_a_series_in_a_condition_covers_its_patch_releases() {
+    local case
+    for case in '== 1.20|1k' '<= 1.20|1k' '> 1.20|auto' '== 1.20.0|auto' '> 1.20.0|1k'; do
+        printf 'defaults: [{when: ucx %s, set: {UCX_ZCOPY_THRESH: 1k}}]\n' "${case%|*}" >own.yaml
+        run 0 ucxplain config --machine laptop --ucx 1.20.1 --preset own.yaml --json
+        expect_json ".settings[] | select(.name == \"UCX_ZCOPY_THRESH\") | .value == \"${case#*|}\""
+    done
+}
+
+test_select_warns_of_a_slip_in_a_preset() {
+    echo 'defaults: [{set: {UCX_RNDV_TRESH: 1k, UCX_RNDV_THRESH: "8,192"}}]' >own.yaml
+    run 0 ucxplain select --machine laptop --preset own.yaml
+    expect_err 'did you mean UCX_RNDV_THRESH'
+    expect_err 'as 192'
+}
+
 run_tests "$@"
