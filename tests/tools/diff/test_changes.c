@@ -13,9 +13,9 @@
         .ranges = (ux_range_t[]){__VA_ARGS__},                                  \
         .range_count = sizeof((ux_range_t[]){__VA_ARGS__}) / sizeof(ux_range_t) \
     }
-#define ROW(min, max, description, lanes, bits)                   \
-    {                                                             \
-        min, max, NULL, false, description, lanes, .traits = bits \
+#define ROW(min, max, description, lanes, bits)                     \
+    {                                                               \
+        min, max, NULL, false, description, lanes, .traits = (bits) \
     }
 
 /* "10..19 lost, 20..0 lanes", with 0 for an open end. */
