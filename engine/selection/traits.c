@@ -131,7 +131,10 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
     const ux_candidate_t *inner = ux_candidate_inner(candidate, sizes.min);
     if (candidate->rule->shape == UX_SHAPE_PIPELINE) {
         there.question.flags |= UX_FLAG_MULTI;
-        return copies_of(inner, (sizes_t){1, candidate->fragment_size}, here, there);
+        /* A pipeline that wraps a whole table selects again for its last, shorter fragment. */
+        const sizes_t fragments = {1, candidate->fragment_size};
+        return candidate->inner != NULL ? copies_of(inner, fragments, here, there)
+                                        : table_copies(candidate->nested, fragments, here, there);
     }
     if (candidate->rule->shape == UX_SHAPE_DELEGATE) {
         return copies_of(inner, sizes, here, there);
