@@ -37,7 +37,7 @@ typedef struct ucs_cpu_set {
 } ucs_cpu_set_t;
 
 /* The names of ucs_arch_get_cpu_vendor's values, in order. */
-#define UCS_CPU_VENDOR_NAMES \
+#define UCS_CPU_VENDOR_NAMES                                                           \
     "unknown", "Intel", "AMD", "Generic ARM", "Generic PPC", "Fujitsu ARM", "Zhaoxin", \
         "Generic RV64G", "Nvidia"
 

@@ -57,7 +57,7 @@ ux_transport_notes_t ux_note_transports(const ux_case_t *subject,
 /* facts.c: the hardware facts and settings behind what a transport reports. */
 
 /* The fact behind a lane's failure to meet a need; no text if the need says it all. */
-ux_reason_t ux_lane_fact(const ux_case_t *subject, const ux_probe_t *probe, unsigned lane,
+ux_reason_t ux_lane_fact(const ux_case_t *subject, const ux_probe_t *probe, unsigned index,
                          ux_need_t need);
 
 /* The reason that an interface has no lane, with the setting that would give it one. */

@@ -211,7 +211,7 @@ void ux_channel_add_estimates(ux_channel_t *channel, uint64_t max_inflight_eps, 
     static const uint32_t classes[] = {
         ZERO_COPY_OPS & ~READING_OPS,
         COPYING_OPS & ~READING_OPS,
-        UX_ANY_OP & ~(COPYING_OPS | ZERO_COPY_OPS | READING_OPS),
+        UX_ANY_OP & ~(COPYING_OPS | ZERO_COPY_OPS | OP(GET_SHORT)),
         OP(GET_ZCOPY),
         OP(GET_BCOPY),
         OP(GET_SHORT),

@@ -2,7 +2,8 @@
 FILES ?= $(foreach kind,*.c *.h *.sh,$(call find,$(FOLDERS) tests include examples,$(kind))) $(wildcard .ci/*)
 # What is not built for lack of others' headers cannot be analysed either.
 TIDY_SOURCES = $(filter-out $(LACKING_HEADERS),$(filter %.c,$(FILES)))
-SCRIPTS = $(filter %.sh .ci/%,$(FILES))
+# The fuzzers' inputs are users' scripts, faults included.
+SCRIPTS = $(filter-out tests/fuzz/inputs/%,$(filter %.sh .ci/%,$(FILES)))
 CODE = $(filter %.c %.h,$(FILES))
 
 lint-packages:
