@@ -130,6 +130,15 @@ static void note_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
     }
 }
 
+/* The full lint finds again what the quick one has found. */
+static void note_finding(ux_arena_t *arena, const ux_finding_t *finding, ux_strings_t *caveats)
+{
+    const char *text = ux_format(arena, "%s: %s", finding->assignment->name, finding->message);
+    if (!ux_strings_have(caveats, text)) {
+        ux_strings_add(arena, caveats, text);
+    }
+}
+
 ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_prediction_t *prediction)
 {
@@ -149,8 +158,7 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
     const ux_lint_t lint =
         ux_lint_surprises(arena, scenario, prediction->local.settings, prediction->local.uct);
     for (size_t i = 0; i < lint.finding_count; i++) {
-        ux_strings_addf(arena, &caveats, "%s: %s", lint.findings[i].assignment->name,
-                        lint.findings[i].message);
+        note_finding(arena, &lint.findings[i], &caveats);
     }
     note_late_wireup(arena, endpoint, &caveats);
     note_memory(arena, scenario, endpoint, &caveats);
@@ -173,7 +181,7 @@ void ux_add_setting_caveats(ux_arena_t *arena, const ux_scenario_t *scenario, ux
     for (size_t i = 0; i < lint.finding_count; i++) {
         const ux_assignment_t *setting = lint.findings[i].assignment;
         if (lint.findings[i].level >= UX_LEVEL_WARNING && setting != NULL) {
-            ux_strings_addf(arena, caveats, "%s: %s", setting->name, lint.findings[i].message);
+            note_finding(arena, &lint.findings[i], caveats);
         }
     }
 }

@@ -61,6 +61,7 @@ test_warns_of_settings_that_ucx_ignores_or_crashes_on() {
     run 0 ucxplain select --machine laptop --op put --json UCX_RNDV_TRESH=8k 'UCX_PROTOS=nosuch*'
     expect_err "UCX_RNDV_TRESH: UCX has no such variable, and ignores it; did you mean UCX_RNDV_THRESH?"
     expect_json 'any(.warnings[]; startswith("UCX_PROTOS") and contains("crashes"))'
+    expect_json '(.warnings | length) == (.warnings | unique | length)'
     run 0 ucxplain select --machine laptop --op put --json UCX_RNDV_THRESH=8k
     expect_json '.warnings == []'
 }
