@@ -52,10 +52,10 @@ static void print_part_heading(ux_arena_t *arena, const ux_part_shares_t *shares
 {
     const ux_context_t *context = shares->part->context;
     const ux_caller_t *caller = &shares->scenario.local.caller;
-    const char *title = ux_format(arena, "%s peers of context%s%s",
-                                  ux_locality_names[shares->part->peer], context->name ? " " : "",
+    const char *title = ux_format(arena, "%s peers%s%s", ux_locality_names[shares->part->peer],
+                                  context->name ? " of context " : "",
                                   context->name ? ux_printable(arena, context->name) : "");
-    printf("\n%s (features %s, %" PRIu64 " endpoints, %" PRIu64 " on a node)\n",
+    printf("\n%s (features %s, num_eps %" PRIu64 ", ppn %" PRIu64 ")\n",
            ux_styled(arena, stdout, UX_STYLE_BOLD, title),
            ux_feature_letters(arena, caller->features), caller->num_eps, caller->ppn);
     printf("  %s\n", ux_tables_heading(arena, &shares->tables));

@@ -102,14 +102,25 @@ static bool guess_unknowns(ux_query_t *query)
     return guessed;
 }
 
-static unsigned choose_audience(const ux_draft_t *draft, const overrides_t *overrides,
-                                unsigned stated)
+static bool talks_only_to_itself(const ux_draft_t *draft)
 {
+    for (size_t i = 0; i < draft->call_count; i++) {
+        if (draft->calls[i].audience != UX_PEER_SELF) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static unsigned choose_audience(const ux_draft_t *draft, const overrides_t *overrides,
+                                unsigned stated, bool alone)
+{
+    /* A rank's calls to itself stay so, but a loopback test's stand for calls to any peer. */
+    if (overrides->peer >= 0 && (stated != UX_PEER_SELF || alone)) {
+        return overrides->peer;
+    }
     if (stated == UX_PEER_SELF) {
         return stated;
-    }
-    if (overrides->peer >= 0) {
-        return overrides->peer;
     }
     if (draft->layout.ranks > 0 && (draft->processes > 0 || stated == UX_AUDIENCE_UNKNOWN)) {
         return UX_AUDIENCE_GROUP;
@@ -121,6 +132,7 @@ static unsigned choose_audience(const ux_draft_t *draft, const overrides_t *over
 static ux_status_t shape(ux_draft_t *draft, const overrides_t *overrides, ux_error_t *error)
 {
     const ux_draft_t read = *draft;
+    const bool alone = talks_only_to_itself(draft);
     bool guessed_memory = false, guessed_peer = false;
     draft->calls = NULL;
     draft->call_count = draft->capacity = 0;
@@ -134,7 +146,7 @@ static ux_status_t shape(ux_draft_t *draft, const overrides_t *overrides, ux_err
         }
         override_query(overrides, &calls.query);
         guessed_memory |= guess_unknowns(&calls.query);
-        calls.audience = choose_audience(draft, overrides, calls.audience);
+        calls.audience = choose_audience(draft, overrides, calls.audience, alone);
         guessed_peer |= calls.audience == UX_AUDIENCE_UNKNOWN;
         calls.audience = calls.audience == UX_AUDIENCE_UNKNOWN ? UX_PEER_INTRA : calls.audience;
         UX_TRY(ux_layout_place(draft, &calls, UX_MAX(draft->processes, 1), error));

@@ -40,6 +40,15 @@ test_the_users_scenario_beats_the_traced_one() {
     expect_json '.parts[0].rows | all(.mem == "cuda" and (.config | test("mlx5")))'
 }
 
+test_moves_calls_to_itself_only_if_there_are_no_others() {
+    echo 'operations: [{op: put, size: 8, peers: self}]' >alone.yaml
+    run 0 ucxplain workload alone.yaml --machine cpu-ib --peer inter --json
+    expect_json '[.parts[].peer] == ["inter"]'
+    echo 'operations: [{op: put, size: 8, peers: self}, {op: put, size: 8, peers: intra}]' >job.yaml
+    run 0 ucxplain workload job.yaml --machine cpu-ib --peer inter --json
+    expect_json '[.parts[].peer] | sort == ["inter", "self"]'
+}
+
 test_states_the_error_of_a_shared_counter() {
     write_trace wide.trace.json 0 '{"min": 4000, "max": 4191, "count": 192, "bytes": 786336}'
     run 0 ucxplain workload wide.trace.json --machine laptop --json
