@@ -75,7 +75,8 @@ enum {
     UX_UCP_MAP_FLAGS = 1 << 2,
     UX_UCP_MAP_MEMORY_TYPE = 1 << 4,
     UX_UCP_MAP_FLAG_ALLOCATE = 1 << 1,
-    UX_UCP_MEM_ATTR_ADDRESS = 1 << 0
+    UX_UCP_MEM_ATTR_ADDRESS = 1 << 0,
+    UX_UCP_MEM_ATTR_LENGTH = 1 << 1
 };
 
 typedef struct ux_ucp_request_param {

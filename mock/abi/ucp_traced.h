@@ -38,6 +38,8 @@ static inline bool ux_ucp_is_error(const void *request)
          (unsigned, unsigned, const ux_ucp_params_t *, const void *, void **))                     \
     each(void, ucp_cleanup, (void *))                                                              \
     each(ucs_status_t, ucp_worker_create, (void *, const void *, void **))                         \
+    each(ucs_status_t, ucp_mem_map, (void *, const ux_ucp_map_params_t *, void **))                \
+    each(ucs_status_t, ucp_mem_unmap, (void *, void *))                                            \
     each(void, ucp_worker_destroy, (void *))                                                       \
     each(ucs_status_t, ucp_ep_create, (void *, const ux_ucp_ep_params_t *, void **))               \
     each(ucs_status_t, ucp_dt_create_generic, (const ux_ucp_generic_ops_t *, void *, uint64_t *))  \
@@ -86,6 +88,7 @@ static inline bool ux_ucp_is_error(const void *request)
 #define UX_UCP_CONSULTED(each)                                                                     \
     each(const char *, ucp_get_version_string, (void))                                             \
     each(ucs_status_t, ucp_context_query, (void *, ux_ucp_context_attr_t *))                       \
+    each(ucs_status_t, ucp_mem_query, (void *, ux_ucp_mem_attr_t *))                               \
     each(ucs_status_t, ucp_rkey_ptr, (void *, uint64_t, void **))                                  \
     UX_UCP_INTERNALS(each)
 // clang-format on

@@ -241,6 +241,43 @@ static void play_killed(const session_t *session)
     raise(SIGKILL);
 }
 
+static void play_terminated(const session_t *session)
+{
+    put_many(session, 4, 1);
+    raise(SIGTERM);
+    put_many(session, 2, 2);
+}
+
+static void play_quick_exit(const session_t *session)
+{
+    put_many(session, 4, 1);
+    quick_exit(EXIT_SUCCESS);
+}
+
+/* One put into memory that the program registered, and one into memory that UCX allocated. */
+static void play_allocated(const session_t *session)
+{
+    const ucp_mem_map_params_t params = {
+        .field_mask = UCP_MEM_MAP_PARAM_FIELD_LENGTH | UCP_MEM_MAP_PARAM_FIELD_FLAGS,
+        .length = SESSION_BYTES,
+        .flags = UCP_MEM_MAP_ALLOCATE,
+    };
+    ucp_mem_attr_t attr = {.field_mask = UCP_MEM_ATTR_FIELD_ADDRESS};
+    session_t other = *session;
+    void *packed;
+    size_t size;
+    CHECK(ucp_mem_map(other.context, &params, &other.memory));
+    CHECK(ucp_mem_query(other.memory, &attr));
+    CHECK(ucp_rkey_pack(other.context, other.memory, &packed, &size));
+    CHECK(ucp_ep_rkey_unpack(other.ep, packed, &other.rkey));
+    ucp_rkey_buffer_release(packed);
+    other.address = (uintptr_t)attr.address;
+    put_many(session, 1, 1);
+    put_many(&other, 1, 2);
+    ucp_rkey_destroy(other.rkey);
+    CHECK(ucp_mem_unmap(other.context, other.memory));
+}
+
 static const struct {
     const char *name;
     void (*play)(const session_t *session);
@@ -255,6 +292,9 @@ static const struct {
     {"sizes", play_sizes},
     {"gpu", play_gpu},
     {"killed", play_killed},
+    {"terminated", play_terminated},
+    {"quick-exit", play_quick_exit},
+    {"allocated", play_allocated},
 };
 
 /* Exported, for loader.c. */

@@ -142,6 +142,24 @@ test_says_that_a_killed_process_left_an_incomplete_trace() {
     expect_err '1 of 1 traces are incomplete'
 }
 
+test_keeps_the_counts_of_a_process_that_is_asked_to_end() {
+    use_ucx 1.22.0
+    run 143 ucxplain trace -o ended -- "$client" terminated
+    expect_calls ended 'put 1 4'
+    expect_equal "$(<"$err")" ''
+    run 0 env --ignore-signal=TERM "$build/ucxplain" trace -o ignored -- "$client" terminated
+    expect_calls ignored 'put 1 4' 'put 2 2'
+    run 0 ucxplain trace -o quick -- "$client" quick-exit
+    expect_calls quick 'put 1 4'
+}
+
+test_tells_its_own_registered_memory_from_allocated() {
+    use_ucx 1.22.0
+    run 0 ucxplain trace -o run -- "$client" allocated
+    run 0 cat run/*
+    expect_json '[.calls[] | .min, .remote_allocated] == [1, null, 2, true]'
+}
+
 test_a_program_without_ucx_leaves_no_file() {
     run 3 ucxplain trace -o 'a folder' -- sh -c 'echo hello; exit 3'
     expect_equal "$(cat "$out" "$err")" hello

@@ -173,7 +173,8 @@ const ux_command_t ux_command_tune = {
         "Forces each competing protocol on a real UCX, and times it against UCX's own choice in\n"
         "interleaved pairs. Recommends settings only where they gain beyond the noise, and a\n"
         "fresh run confirms that. The default operation is tag_send. The results go into the\n"
-        "store, as 'tune' unless --save names them. Exits 3 with no UCX or no GPU.",
+        "store, as 'tune' unless --save names them. Exits 3 with no UCX or no GPU.\n"
+        "It runs on real hardware, so it refuses --machine, --set, --ucx and the mocks.",
     .example = "ucxplain tune --ucx-prefix .ucx/1.22.0 --sizes 4K,8K UCX_NET_DEVICES=lo",
     .options = {options, ux_scenario_options, ux_oracle_options, ux_save_options},
     .takes_settings = true,

@@ -1,6 +1,7 @@
 #include "tools/trace/preload/routes.h"
 
 #include "engine/base/numbers.h"
+#include "tools/trace/preload/allocations.h"
 #include "tools/trace/preload/contexts.h"
 
 UX_PER_THREAD ux_cached_route_t ux_route_cache[1 << UX_ROUTE_CACHE_BITS];
@@ -35,17 +36,26 @@ static uint64_t config_bit(const void *ep)
     return ux_real.abi && ux_config_of(ep) < 64 ? UX_BIT(ux_config_of(ep)) : 0;
 }
 
+/*
+ * Another process's host memory can be mapped only if UCX allocated it, xpmem aside. A process's
+ * own always can.
+ */
+static bool is_allocated(unsigned peer, void *rkey, uint64_t address)
+{
+    void *mapped;
+    return ux_real.ucp_rkey_ptr(rkey, address, &mapped) == UCS_OK &&
+           (peer != UX_PEER_SELF || ux_was_allocated(address));
+}
+
 ux_route_t ux_route_describe(const void *ep, void *rkey, uint64_t remote_address)
 {
     ux_route_t route = {.kind.bits = 0};
     route.kind.context = UX_TRACE_NO_CONTEXT;
     route.kind.peer = ux_real.abi ? peer_of(ep) : UX_PEER_COUNT;
     if (rkey) {
-        /* Host memory that a peer can map is, xpmem aside, memory that UCX allocated. */
-        void *mapped;
         route.kind.remote_mem = memory_of(rkey);
         route.kind.remote_allocated = route.kind.remote_mem == UX_MEM_HOST &&
-                                      ux_real.ucp_rkey_ptr(rkey, remote_address, &mapped) == UCS_OK;
+                                      is_allocated(route.kind.peer, rkey, remote_address);
     }
     ux_objects_lock();
     const ux_object_t *worker = ux_object_find((uintptr_t)ux_worker_of(ep));

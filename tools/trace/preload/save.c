@@ -13,6 +13,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -171,17 +172,6 @@ static void save(bool complete)
     errno = saved_errno;
 }
 
-void ux_trace_context_opened(void)
-{
-    __atomic_add_fetch(&open_contexts, 1, __ATOMIC_RELAXED);
-    save(false);
-}
-
-void ux_trace_context_closed(void)
-{
-    save(__atomic_sub_fetch(&open_contexts, 1, __ATOMIC_RELAXED) <= 0);
-}
-
 static void note_any(const ux_counter_t *counter, void *found)
 {
     (void)counter;
@@ -196,6 +186,43 @@ static __attribute__((destructor)) void save_at_exit(void)
     if (used) {
         save(true);
     }
+}
+
+static void save_and_die(int number)
+{
+    /* A program that has since installed its own handler may call us from it, and go on. */
+    struct sigaction current;
+    if (sigaction(number, NULL, &current) == 0 && current.sa_handler == save_and_die) {
+        save_at_exit();
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+/* Servers and timed-out jobs end this way. A signal that the program handles stays its own. */
+static void save_on_requests_to_end(void)
+{
+    static const int requests[] = {SIGHUP, SIGINT, SIGTERM};
+    struct sigaction ours = {.sa_handler = save_and_die, .sa_flags = SA_RESTART};
+    sigfillset(&ours.sa_mask);
+    for (size_t i = 0; i < UX_COUNT(requests); i++) {
+        struct sigaction current;
+        if (sigaction(requests[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL) {
+            sigaction(requests[i], &ours, NULL);
+        }
+    }
+}
+
+void ux_trace_context_opened(void)
+{
+    save_on_requests_to_end();
+    __atomic_add_fetch(&open_contexts, 1, __ATOMIC_RELAXED);
+    save(false);
+}
+
+void ux_trace_context_closed(void)
+{
+    save(__atomic_sub_fetch(&open_contexts, 1, __ATOMIC_RELAXED) <= 0);
 }
 
 /* This skips destructors, and is how forked workers usually end. */
@@ -249,4 +276,5 @@ static __attribute__((constructor)) void start(void)
     rank = find_rank();
     owner = getpid();
     pthread_atfork(NULL, NULL, restart_in_child);
+    at_quick_exit(save_at_exit);
 }
