@@ -93,14 +93,15 @@ static ux_status_t put_question(const inquiry_t *inquiry, const ux_query_t *quer
                        inquiry->local.process->release->version,
                        ux_datatype_names[query->datatype]);
     }
-    const bool active_message = query->op == UX_OP_AM_SEND || query->op == UX_OP_AM_SEND_REPLY;
-    const unsigned ignored = active_message ? 0 : UX_FLAG_AM_EAGER | UX_FLAG_AM_RNDV;
+
+    const unsigned ignored =
+        ux_op_is_active_message(query->op) ? 0 : UX_FLAG_AM_EAGER | UX_FLAG_AM_RNDV;
     *question = (ux_question_t){.op = query->op,
                                 .flags = query->flags & ~ignored,
                                 .datatype = query->datatype,
                                 .segments = count_segments(query)};
     UX_TRY(find_memory(inquiry, own_type(query), &question->buffer, error));
-    if (query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP) {
+    if (ux_op_has_reply(query->op)) {
         UX_TRY(find_memory(inquiry, query->reply_mem, &question->reply, error));
     }
     return UX_OK;

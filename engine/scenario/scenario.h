@@ -88,6 +88,16 @@ static inline bool ux_op_has_remote_key(ux_op_t op)
     return op >= UX_OP_PUT;
 }
 
+static inline bool ux_op_is_active_message(ux_op_t op)
+{
+    return op == UX_OP_AM_SEND || op == UX_OP_AM_SEND_REPLY;
+}
+
+static inline bool ux_op_has_reply(ux_op_t op)
+{
+    return op == UX_OP_AMO_FETCH || op == UX_OP_AMO_CSWAP;
+}
+
 /* The memory at the peer's end. For a message it changes no row, only the rows' traits. */
 static inline ux_mem_type_t ux_query_peer_mem(const ux_query_t *query)
 {

@@ -11,6 +11,13 @@ test_a_layer_uses_only_those_before_it() {
     done
 }
 
+test_no_folders_of_tools_use_each_other_in_a_circle() {
+    cd "$root"
+    grep -rE '^#include "tools/' tools/*/ | sed -E 's|^tools/([^/]*)/.*"tools/([^/]*)/.*|\1 \2|' >"$HOME/uses"
+    run 0 tsort "$HOME/uses"
+    expect_out arguments
+}
+
 test_the_engine_keeps_to_itself() {
     cd "$root"
     run 1 grep -rnE '\b(getenv|exit|f?printf|f?puts|fopen)\(|"1\.[0-9]{2}|"(egr|rndv|put|get|amo[0-9]*)/' \

@@ -3,9 +3,9 @@
 
 #include "policies/lint/lint.h"
 #include "policies/predict.h"
-#include "tools/cli/scenario.h"
 #include "tools/machine/machines.h"
 #include "tools/output/tables.h"
+#include "tools/scenario/build.h"
 
 #include <string.h>
 #include <sys/mman.h>

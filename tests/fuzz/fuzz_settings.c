@@ -1,6 +1,6 @@
 /* Every format of --settings. The first line is the file's name, which hints at its format. */
 #include "tests/fuzz/fuzz.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/settings/gather.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define UX_TOOLS_CHECK_LOAD_H
 
 #include "policies/checks/policy.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/yaml/named.h"
 
 enum {

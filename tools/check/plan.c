@@ -3,9 +3,9 @@
 #include "policies/releases/releases.h"
 #include "tools/check/spread.h"
 #include "tools/check/values.h"
-#include "tools/cli/scenario.h"
 #include "tools/output/tables.h"
 #include "tools/presets/load.h"
+#include "tools/scenario/build.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #define UX_TOOLS_CHECK_PLAN_H
 
 #include "policies/checks/policy.h"
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 #include "tools/workload/workload.h"
 
 enum {

@@ -1,10 +1,10 @@
 /* A policy's results as text, and the same text inside JUnit XML. */
 #include "tools/check/report.h"
 
-#include "tools/cli/queries.h"
 #include "tools/output/junit.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/scenario/queries.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "tools/check/results.h"
 
-#include "tools/cli/caveats.h"
+#include "tools/scenario/caveats.h"
 #include "tools/workload/draft.h"
 
 #include <string.h>

@@ -4,8 +4,8 @@
 #include "policies/protocols/protocols.h"
 #include "policies/releases/wireup.h"
 #include "tools/check/load.h"
-#include "tools/cli/scenario.h"
 #include "tools/presets/load.h"
+#include "tools/scenario/build.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #ifndef UX_CLI_COMMAND_H
 #define UX_CLI_COMMAND_H
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 /* One run of a command. */
 typedef struct ux_call {

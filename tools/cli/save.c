@@ -2,9 +2,9 @@
 #include "policies/overlays/overlay.h"
 
 #include "db/store.h"
-#include "tools/cli/scenario.h"
 #include "tools/machine/machines.h"
 #include "tools/output/text.h"
+#include "tools/scenario/build.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #define UX_CLI_SAVE_H
 
 #include "db/run.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 extern const ux_option_t ux_save_options[];
 

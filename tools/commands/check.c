@@ -3,9 +3,9 @@
 #include "tools/check/load.h"
 #include "tools/check/report.h"
 #include "tools/cli/command.h"
-#include "tools/cli/scenario.h"
 #include "tools/import/log.h"
 #include "tools/output/json.h"
+#include "tools/scenario/build.h"
 
 static const ux_option_t options[] = {
     {"policy", "NAME|FILE",

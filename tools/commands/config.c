@@ -1,9 +1,9 @@
 /* ucxplain config: the effective settings, where each comes from, and what is wrong with them. */
 #include "engine/machine/machine.h"
 #include "tools/cli/command.h"
-#include "tools/cli/scenario.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/scenario/build.h"
 #include "tools/settings/export.h"
 #include "tools/settings/gather.h"
 #include "tools/settings/listing.h"

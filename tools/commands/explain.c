@@ -6,14 +6,14 @@
 #include "policies/protocols/protocols.h"
 #include "policies/releases/wireup.h"
 #include "tools/check/values.h"
-#include "tools/cli/caveats.h"
 #include "tools/cli/command.h"
-#include "tools/cli/scenario.h"
 #include "tools/cli/summary.h"
 #include "tools/output/explanation.h"
 #include "tools/output/json.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/scenario/build.h"
+#include "tools/scenario/caveats.h"
 
 #include <fnmatch.h>
 #include <string.h>

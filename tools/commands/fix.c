@@ -1,9 +1,9 @@
 /* ucxplain fix: the smallest change that satisfies a policy, or the fact that is in the way. */
 #include "tools/cli/command.h"
-#include "tools/cli/scenario.h"
 #include "tools/fix/goal.h"
 #include "tools/fix/report.h"
 #include "tools/output/json.h"
+#include "tools/scenario/build.h"
 
 static const ux_option_t options[] = {
     {"policy", "NAME|FILE", "The policy to satisfy, as for check; repeatable", 0},

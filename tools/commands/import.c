@@ -1,10 +1,10 @@
 /* ucxplain import: the tables in users' logs, and what is wrong with them. */
 #include "tools/cli/command.h"
 #include "tools/cli/save.h"
+#include "tools/diff/rerun.h"
 #include "tools/import/report.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
-#include "tools/store/rerun.h"
 
 static const ux_option_t options[] = {
     {"format", "FORMAT", "text (default), json, or ucx for the tables alone in UCX's layout", 0},

@@ -2,10 +2,10 @@
 #include "tools/machine/machines.h"
 #include "mock/machines/catalogue.h"
 #include "tools/cli/command.h"
-#include "tools/cli/scenario.h"
 #include "tools/machine/describe.h"
 #include "tools/output/grid.h"
 #include "tools/output/json.h"
+#include "tools/scenario/build.h"
 
 #include <string.h>
 

@@ -4,11 +4,11 @@
 #include "policies/releases/releases.h"
 #include "policies/transports/model.h"
 #include "tools/cli/command.h"
-#include "tools/cli/scenario.h"
 #include "tools/mock/launch.h"
 #include "tools/mock/layouts.h"
 #include "tools/output/json.h"
 #include "tools/output/text.h"
+#include "tools/scenario/build.h"
 #include "tools/settings/gather.h"
 
 #include <errno.h>

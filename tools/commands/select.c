@@ -1,12 +1,12 @@
 /* ucxplain select: the tables of a scenario, predicted or taken from a real install. */
 #include "policies/predict.h"
-#include "tools/cli/caveats.h"
 #include "tools/cli/command.h"
 #include "tools/cli/save.h"
 #include "tools/cli/summary.h"
 #include "tools/output/json.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/scenario/caveats.h"
 #include "tools/validate/oracle.h"
 
 static const ux_option_t options[] = {

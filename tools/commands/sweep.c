@@ -2,9 +2,9 @@
 #include "policies/releases/releases.h"
 #include "tools/cli/command.h"
 #include "tools/cli/save.h"
-#include "tools/cli/scenario.h"
 #include "tools/output/json.h"
 #include "tools/output/text.h"
+#include "tools/scenario/build.h"
 #include "tools/sweep/journal.h"
 #include "tools/sweep/print.h"
 

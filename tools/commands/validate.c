@@ -1,11 +1,11 @@
 /* ucxplain validate: predictions against real UCX, live or recorded. */
 #include "tools/cli/save.h"
+#include "tools/diff/against_log.h"
 #include "tools/output/json.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
 #include "tools/validate/campaign.h"
 #include "tools/validate/jobs.h"
-#include "tools/validate/log.h"
 #include "tools/validate/verdict.h"
 
 #include <string.h>

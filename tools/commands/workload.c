@@ -1,6 +1,6 @@
 #include "tools/cli/command.h"
-#include "tools/cli/scenario.h"
 #include "tools/output/json.h"
+#include "tools/scenario/build.h"
 #include "tools/workload/shares.h"
 
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)

@@ -7,9 +7,9 @@
 #include "engine/settings/settings.h"
 #include "policies/overlays/overlay.h"
 #include "policies/releases/switches.h"
-#include "tools/cli/scenario.h"
 #include "tools/machine/machines.h"
 #include "tools/output/tables.h"
+#include "tools/scenario/build.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define UX_DIFF_BLEND_H
 
 #include "policies/predict.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/import/index.h"
 
 typedef enum ux_factor_kind {

@@ -1,7 +1,7 @@
 #include "tools/diff/diff.h"
 
 #include "policies/releases/releases.h"
-#include "tools/store/rerun.h"
+#include "tools/diff/rerun.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "tools/diff/pairs.h"
 
-#include "tools/cli/queries.h"
 #include "tools/diff/changes.h"
 #include "tools/import/index.h"
 #include "tools/import/title.h"
+#include "tools/scenario/queries.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "tools/diff/request.h"
 
 #include "engine/machine/field.h"
+#include "tools/diff/rerun.h"
 #include "tools/settings/gather.h"
 #include "tools/store/filter.h"
-#include "tools/store/rerun.h"
 #include "tools/validate/oracle.h"
 
 #include <string.h>

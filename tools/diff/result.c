@@ -4,11 +4,11 @@
 #include "policies/releases/releases.h"
 #include "tools/cli/save.h"
 #include "tools/diff/changes.h"
+#include "tools/diff/rerun.h"
 #include "tools/files/json_text.h"
 #include "tools/import/log.h"
 #include "tools/machine/machines.h"
 #include "tools/output/json.h"
-#include "tools/store/rerun.h"
 #include "tools/store/runs.h"
 #include "tools/validate/oracle.h"
 

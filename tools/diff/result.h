@@ -4,7 +4,7 @@
 
 #include "db/run.h"
 #include "policies/predict.h"
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 
 typedef struct ux_result {
     const char *name;    /* of a stored run or a file; NULL for a scenario */

@@ -1,12 +1,12 @@
 /* The sentences of a diff, which every format shares. */
 #include "policies/explain/explain.h"
-#include "tools/cli/queries.h"
 #include "tools/diff/report.h"
+#include "tools/diff/rerun.h"
 #include "tools/import/title.h"
 #include "tools/machine/machines.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
-#include "tools/store/rerun.h"
+#include "tools/scenario/queries.h"
 
 #include <string.h>
 

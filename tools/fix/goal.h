@@ -3,7 +3,7 @@
 #define UX_TOOLS_FIX_GOAL_H
 
 #include "policies/checks/policy.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 /*
  * The policies of --policy, or one rule made of --want and --avoid. For that rule the arguments

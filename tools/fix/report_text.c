@@ -1,8 +1,8 @@
 #include "tools/fix/report.h"
 
-#include "tools/cli/queries.h"
 #include "tools/output/grid.h"
 #include "tools/output/tables.h"
+#include "tools/scenario/queries.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 
 #include "engine/resources/worker.h"
 #include "tools/check/spread.h"
-#include "tools/cli/queries.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/scenario/queries.h"
 #include "tools/workload/draft.h"
 
 #include <math.h>

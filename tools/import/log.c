@@ -1,6 +1,6 @@
 #include "tools/import/log.h"
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/import/assemble.h"
 #include "tools/import/notes.h"
 #include "tools/import/sieve.h"

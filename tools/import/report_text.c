@@ -1,6 +1,6 @@
 #include "tools/import/report.h"
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
 

@@ -1,6 +1,6 @@
 #include "tools/import/triage.h"
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/import/index.h"
 #include "tools/import/title.h"
 

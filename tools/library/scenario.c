@@ -1,7 +1,7 @@
 #include "tools/library/scenario.h"
 
 #include "engine/base/nearest.h"
-#include "policies/variables/stages.h"
+#include "policies/stages.h"
 #include "tools/settings/gather.h"
 
 #include <string.h>

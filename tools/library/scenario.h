@@ -2,8 +2,8 @@
 #ifndef UX_LIBRARY_SCENARIO_H
 #define UX_LIBRARY_SCENARIO_H
 
-#include "tools/cli/scenario.h"
 #include "tools/library/call.h"
+#include "tools/scenario/build.h"
 
 /* What the command would make of it, but with nothing from this process's surroundings. */
 ux_arguments_t ux_library_arguments(ux_arena_t *arena, const ucxplain_scenario_t *scenario);

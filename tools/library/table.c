@@ -1,7 +1,7 @@
 /* The public table and its rows. */
-#include "tools/cli/caveats.h"
 #include "tools/library/scenario.h"
 #include "tools/output/tables.h"
+#include "tools/scenario/caveats.h"
 
 struct ucxplain_row {
     ux_range_t range;

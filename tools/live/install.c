@@ -1,6 +1,6 @@
 /* Finds a real UCX, and the files that were installed with ucxplain. */
 #include "tools/live/child.h"
-#include "tools/mock/debug_info.h"
+#include "tools/live/debug_info.h"
 
 #include <errno.h>
 #include <libgen.h>

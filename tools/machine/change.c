@@ -1,6 +1,6 @@
 /* Changing one fact. Lists are copied on the way down, since machines share them. */
 #include "engine/base/nearest.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/machine/detect.h"
 #include "tools/machine/facts.h"
 #include "tools/machine/machines.h"

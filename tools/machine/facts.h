@@ -3,7 +3,7 @@
 #define UX_TOOLS_MACHINE_FACTS_H
 
 #include "engine/machine/machine.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 enum {
     UX_MACHINE_FILE_VERSION = 1

@@ -1,6 +1,6 @@
 /* Machine files, read. docs/machines.md gives the format. */
 #include "policies/releases/releases.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/live/uct_json.h"
 #include "tools/machine/detect.h"
 #include "tools/machine/facts.h"

@@ -3,7 +3,7 @@
 #define UX_TOOLS_MACHINE_MACHINES_H
 
 #include "engine/machine/machine.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 #include <json-c/json.h>
 

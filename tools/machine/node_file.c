@@ -1,6 +1,6 @@
 #include "tools/machine/node_file.h"
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 #include <stdlib.h>
 #include <string.h>

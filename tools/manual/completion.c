@@ -1,9 +1,9 @@
 #include "mock/machines/catalogue.h"
 #include "policies/releases/releases.h"
 #include "tools/check/load.h"
-#include "tools/cli/scenario.h"
 #include "tools/manual/manual.h"
 #include "tools/presets/load.h"
+#include "tools/scenario/build.h"
 
 static void print_names(const char *options, const char *const *names)
 {

@@ -1,5 +1,5 @@
-#include "tools/cli/scenario.h"
 #include "tools/manual/manual.h"
+#include "tools/scenario/build.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "engine/selection/selection.h"
 #include "policies/predict.h"
 #include "policies/protocols/protocols.h"
-#include "tools/cli/queries.h"
+#include "tools/scenario/queries.h"
 
 #include <string.h>
 

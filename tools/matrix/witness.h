@@ -3,7 +3,7 @@
 #define UX_MATRIX_WITNESS_H
 
 #include "engine/table/table.h"
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 
 typedef struct ux_witness_query {
     const ux_release_t *release;

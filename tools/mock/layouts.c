@@ -4,7 +4,7 @@
 #include "mock/abi/uct_ops.h"
 #include "policies/releases/abi.h"
 #include "policies/releases/releases.h"
-#include "tools/mock/debug_info.h"
+#include "tools/live/debug_info.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "tools/presets/load.h"
 
-#include "tools/cli/queries.h"
-#include "tools/cli/scenario.h"
+#include "tools/arguments/strings.h"
 #include "tools/settings/collect.h"
 
 #include <string.h>

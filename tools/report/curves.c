@@ -1,7 +1,7 @@
 #include "tools/report/curves.h"
 
 #include "policies/explain/explain.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/output/json.h"
 
 #include <math.h>

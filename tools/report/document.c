@@ -1,12 +1,12 @@
 /* The report as JSON: a section for each scenario, and in it a picture for each question. */
 #include "tools/check/report.h"
-#include "tools/cli/caveats.h"
 #include "tools/cli/summary.h"
 #include "tools/diff/report.h"
 #include "tools/output/json.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
 #include "tools/report/overlays.h"
+#include "tools/scenario/caveats.h"
 #include "tools/store/runs.h"
 
 #include <stdlib.h>

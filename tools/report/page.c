@@ -3,7 +3,7 @@
 #include "tools/report/page.h"
 
 #include "engine/base/embedded.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 #include <string.h>
 

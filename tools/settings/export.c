@@ -1,7 +1,7 @@
 #include "tools/settings/export.h"
 
 #include "engine/settings/resolved.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/output/text.h"
 #include "tools/settings/collect.h"
 

@@ -2,7 +2,7 @@
 #ifndef UX_TOOLS_SETTINGS_SOURCE_H
 #define UX_TOOLS_SETTINGS_SOURCE_H
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/settings/collect.h"
 
 enum {

@@ -3,7 +3,7 @@
 #define UX_TOOLS_STORE_FILTER_H
 
 #include "engine/base/vocabulary.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 typedef struct ux_table_filter {
     uint64_t ops;   /* a mask; 0 for all */

@@ -1,5 +1,5 @@
 /* Finding a mistyped value before the sweep starts, rather than as one of its outcomes. */
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 #include "tools/sweep/space.h"
 
 enum {

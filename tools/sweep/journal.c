@@ -2,8 +2,8 @@
 
 #include "db/outcomes.h"
 #include "tools/cli/save.h"
-#include "tools/cli/scenario.h"
 #include "tools/output/text.h"
+#include "tools/scenario/build.h"
 
 #include <math.h>
 #include <string.h>

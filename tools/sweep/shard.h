@@ -2,7 +2,7 @@
 #ifndef UX_SWEEP_SHARD_H
 #define UX_SWEEP_SHARD_H
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 typedef struct ux_shard {
     uint64_t index, count; /* from 0; a count of 1 is the whole sweep */

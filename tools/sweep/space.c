@@ -3,9 +3,9 @@
 #include "engine/base/nearest.h"
 #include "mock/machines/catalogue.h"
 #include "policies/releases/releases.h"
-#include "policies/variables/stages.h"
-#include "tools/cli/scenario.h"
+#include "policies/stages.h"
 #include "tools/output/text.h"
+#include "tools/scenario/build.h"
 #include "tools/settings/gather.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define UX_SWEEP_SPACE_H
 
 #include "policies/predict.h"
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 
 enum {
     UX_MAX_AXES = 32,

@@ -2,7 +2,7 @@
 #ifndef UX_TUNE_TUNE_H
 #define UX_TUNE_TUNE_H
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/live/live.h"
 #include "tools/output/progress.h"
 #include "tools/tune/statistics.h"

@@ -2,9 +2,9 @@
 
 #include "engine/lanes/endpoint.h"
 #include "policies/predict.h"
-#include "tools/cli/scenario.h"
 #include "tools/live/peer_queries.h"
 #include "tools/output/tables.h"
+#include "tools/scenario/build.h"
 
 #include <inttypes.h>
 #include <string.h>

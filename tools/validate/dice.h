@@ -2,7 +2,7 @@
 #ifndef UX_VALIDATE_DICE_H
 #define UX_VALIDATE_DICE_H
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 typedef struct ux_dice {
     ux_arena_t *arena;

@@ -3,7 +3,7 @@
 #include "engine/machine/gpu.h"
 #include "engine/machine/machine.h"
 #include "policies/releases/layout.h"
-#include "tools/cli/queries.h"
+#include "tools/scenario/queries.h"
 
 #include <inttypes.h>
 #include <string.h>

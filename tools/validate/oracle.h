@@ -2,8 +2,8 @@
 #ifndef UX_VALIDATE_ORACLE_H
 #define UX_VALIDATE_ORACLE_H
 
-#include "tools/cli/scenario.h"
 #include "tools/live/live.h"
+#include "tools/scenario/build.h"
 
 typedef enum ux_oracle_kind {
     UX_ORACLE_HOST,

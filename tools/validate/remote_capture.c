@@ -1,6 +1,6 @@
 #include "tools/validate/remote_capture.h"
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/files/text_file.h"
 #include "tools/live/command.h"
 #include "tools/machine/machines.h"

@@ -2,7 +2,7 @@
 #ifndef UX_VALIDATE_SHRINK_H
 #define UX_VALIDATE_SHRINK_H
 
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 typedef bool ux_still_fails_t(const ux_arguments_t *arguments, void *data);
 

@@ -1,10 +1,10 @@
 #include "tools/validate/verdict.h"
 
-#include "tools/cli/queries.h"
 #include "tools/output/json.h"
 #include "tools/output/reader.h"
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
+#include "tools/scenario/queries.h"
 #include "tools/validate/coverage.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/workload/draft.h"
 
-#include "tools/cli/queries.h"
+#include "tools/scenario/queries.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/workload/shares.h"
 
 #include "policies/predict.h"
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 
 #include <stdlib.h>
 #include <string.h>

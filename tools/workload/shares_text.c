@@ -1,7 +1,7 @@
-#include "tools/cli/queries.h"
-#include "tools/cli/scenario.h"
 #include "tools/output/grid.h"
 #include "tools/output/tables.h"
+#include "tools/scenario/build.h"
+#include "tools/scenario/queries.h"
 #include "tools/workload/shares.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* From a path and the user's options to a workload, and from its parts to scenarios. */
-#include "tools/cli/queries.h"
-#include "tools/cli/scenario.h"
 #include "tools/files/text_file.h"
+#include "tools/scenario/build.h"
+#include "tools/scenario/queries.h"
 #include "tools/trace/format.h"
 #include "tools/workload/layout.h"
 

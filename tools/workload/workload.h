@@ -18,7 +18,7 @@
 #define UX_WORKLOAD_WORKLOAD_H
 
 #include "engine/table/table.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 typedef struct ux_weight {
     uint64_t calls, bytes;

@@ -1,6 +1,6 @@
 /* Reads a hand-written workload. docs/trace.md describes the file. */
-#include "tools/cli/queries.h"
 #include "tools/presets/load.h"
+#include "tools/scenario/queries.h"
 #include "tools/settings/gather.h"
 #include "tools/workload/draft.h"
 #include "tools/yaml/tree.h"

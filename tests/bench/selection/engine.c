@@ -5,7 +5,7 @@
  */
 #include "policies/inquiry.h"
 #include "tests/bench/selection/stopwatch.h"
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* A launcher's words, and the environment that a probe gets. */
 #include "tests/engine/sample_process.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 #include "tools/live/live.h"
 #include "tools/live/wire.h"
 

@@ -1,4 +1,4 @@
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 #include "tools/validate/shrink.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #define UX_TOOLS_MACHINE_TEXT_LINES_H
 
 #include "engine/base/error.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 enum {
     UX_MAX_PASTED_LINES = 500000

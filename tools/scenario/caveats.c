@@ -1,10 +1,10 @@
-#include "tools/cli/caveats.h"
+#include "tools/scenario/caveats.h"
 
 #include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
 #include "policies/lint/lint.h"
 #include "policies/overlays/overlay.h"
-#include "tools/cli/queries.h"
+#include "tools/scenario/queries.h"
 
 #include <string.h>
 

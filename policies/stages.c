@@ -1,4 +1,4 @@
-#include "policies/variables/stages.h"
+#include "policies/stages.h"
 
 #include "engine/settings/resolved.h"
 #include "policies/releases/releases.h"

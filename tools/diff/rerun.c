@@ -1,11 +1,11 @@
-#include "tools/store/rerun.h"
+#include "tools/diff/rerun.h"
 
-#include "tools/cli/queries.h"
 #include "tools/cli/save.h"
 #include "tools/diff/pairs.h"
 #include "tools/import/index.h"
 #include "tools/import/title.h"
 #include "tools/machine/machines.h"
+#include "tools/scenario/queries.h"
 #include "tools/settings/gather.h"
 #include "tools/store/filter.h"
 

@@ -1,9 +1,9 @@
-#include "tools/validate/log.h"
+#include "tools/diff/against_log.h"
 
 #include "tools/diff/changes.h"
 #include "tools/diff/pairs.h"
+#include "tools/diff/rerun.h"
 #include "tools/diff/result.h"
-#include "tools/store/rerun.h"
 
 static void add_mismatch(ux_arena_t *arena, ux_comparison_t *comparison, ux_mismatch_t mismatch)
 {

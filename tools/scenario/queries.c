@@ -1,4 +1,4 @@
-#include "tools/cli/queries.h"
+#include "tools/scenario/queries.h"
 
 #include "tools/output/tables.h"
 
@@ -16,16 +16,6 @@ typedef struct builder {
     ux_query_t *queries;
     size_t count;
 } builder_t;
-
-bool ux_op_is_active_message(ux_op_t op)
-{
-    return op == UX_OP_AM_SEND || op == UX_OP_AM_SEND_REPLY;
-}
-
-bool ux_op_has_reply(ux_op_t op)
-{
-    return op == UX_OP_AMO_FETCH || op == UX_OP_AMO_CSWAP;
-}
 
 static ux_status_t read_flags(ux_arena_t *arena, const ux_arguments_t *arguments, unsigned *flags,
                               ux_error_t *error)

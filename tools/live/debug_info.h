@@ -1,6 +1,6 @@
 /* Structure layouts, as a library's DWARF debug information gives them. */
-#ifndef UX_MOCK_DEBUG_INFO_H
-#define UX_MOCK_DEBUG_INFO_H
+#ifndef UX_LIVE_DEBUG_INFO_H
+#define UX_LIVE_DEBUG_INFO_H
 
 #include <stdbool.h>
 #include <stdint.h>

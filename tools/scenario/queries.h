@@ -1,9 +1,9 @@
 /* The part of a scenario's options that says which tables are wanted. */
-#ifndef UX_CLI_QUERIES_H
-#define UX_CLI_QUERIES_H
+#ifndef UX_SCENARIO_QUERIES_H
+#define UX_SCENARIO_QUERIES_H
 
 #include "engine/scenario/scenario.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 /*
  * Sets the scenario's queries. `features` limits the operations that are not named one by one, and
@@ -15,8 +15,5 @@ ux_status_t ux_queries_build(ux_arena_t *arena, const ux_arguments_t *arguments,
 
 /* The query as --table spells it. */
 const char *ux_query_text(ux_arena_t *arena, const ux_query_t *query);
-
-bool ux_op_is_active_message(ux_op_t op);
-bool ux_op_has_reply(ux_op_t op);
 
 #endif

@@ -1,15 +1,15 @@
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 
 #include "mock/machines/catalogue.h"
 #include "policies/releases/releases.h"
 #include "policies/releases/version.h"
 #include "policies/transports/model.h"
-#include "tools/cli/queries.h"
 #include "tools/machine/describe.h"
 #include "tools/machine/machines.h"
 #include "tools/output/text.h"
 #include "tools/overlays/load.h"
 #include "tools/presets/load.h"
+#include "tools/scenario/queries.h"
 #include "tools/settings/collect.h"
 
 #include <limits.h>

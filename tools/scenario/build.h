@@ -1,9 +1,9 @@
 /* The options that describe a scenario, the same in every command that evaluates one. */
-#ifndef UX_CLI_SCENARIO_H
-#define UX_CLI_SCENARIO_H
+#ifndef UX_SCENARIO_BUILD_H
+#define UX_SCENARIO_BUILD_H
 
 #include "engine/scenario/scenario.h"
-#include "tools/cli/arguments.h"
+#include "tools/arguments/arguments.h"
 
 extern const ux_option_t ux_scenario_options[];
 

@@ -1,6 +1,6 @@
 /* Holding a user's log against the prediction for the questions in its titles. */
-#ifndef UX_VALIDATE_LOG_H
-#define UX_VALIDATE_LOG_H
+#ifndef UX_DIFF_AGAINST_LOG_H
+#define UX_DIFF_AGAINST_LOG_H
 
 #include "tools/validate/trial.h"
 

@@ -1,10 +1,11 @@
 /* A command line after parsing, and typed access to its options. */
-#ifndef UX_CLI_ARGUMENTS_H
-#define UX_CLI_ARGUMENTS_H
+#ifndef UX_ARGUMENTS_ARGUMENTS_H
+#define UX_ARGUMENTS_ARGUMENTS_H
 
 #include "engine/base/arena.h"
 #include "engine/base/error.h"
 #include "engine/base/numbers.h"
+#include "tools/arguments/strings.h"
 
 /* One row gives both the parser's entry and the help line. A table ends with {0}. */
 typedef struct ux_option {
@@ -18,11 +19,6 @@ typedef struct ux_given_option {
     const char *name;
     const char *value; /* "" for a switch */
 } ux_given_option_t;
-
-typedef struct ux_strings {
-    const char **items;
-    size_t count;
-} ux_strings_t;
 
 typedef struct ux_arguments {
     ux_given_option_t *options; /* in the order given */
@@ -67,14 +63,5 @@ ux_arguments_t ux_arguments_copy(ux_arena_t *arena, const ux_arguments_t *argume
 void ux_arguments_add(ux_arena_t *arena, ux_arguments_t *arguments, const char *name,
                       const char *value);
 void ux_arguments_remove(ux_arguments_t *arguments, const char *name);
-
-void ux_strings_add(ux_arena_t *arena, ux_strings_t *strings, const char *text);
-void ux_strings_addf(ux_arena_t *arena, ux_strings_t *strings, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-bool ux_strings_have(const ux_strings_t *strings, const char *text);
-char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator);
-
-/* Empty pieces are kept. */
-ux_strings_t ux_strings_split(ux_arena_t *arena, const char *text, char separator);
 
 #endif

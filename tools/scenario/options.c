@@ -1,4 +1,4 @@
-#include "tools/cli/scenario.h"
+#include "tools/scenario/build.h"
 
 const ux_option_t ux_scenario_options[] = {
     {"machine", "MACHINE",

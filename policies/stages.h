@@ -1,6 +1,6 @@
 /* How early a prediction reads a variable, so that a series can skip the stages before. */
-#ifndef UX_VARIABLES_STAGES_H
-#define UX_VARIABLES_STAGES_H
+#ifndef UX_STAGES_H
+#define UX_STAGES_H
 
 #include "policies/predict.h"
 

@@ -1,10 +1,10 @@
 /* Asking a run's questions again: from a stored run, or a log, back to a scenario. */
-#ifndef UX_TOOLS_STORE_RERUN_H
-#define UX_TOOLS_STORE_RERUN_H
+#ifndef UX_DIFF_RERUN_H
+#define UX_DIFF_RERUN_H
 
 #include "db/run.h"
-#include "tools/cli/scenario.h"
 #include "tools/import/log.h"
+#include "tools/scenario/build.h"
 
 /* The log's tables, release and settings, and the features that it shows. */
 ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log);

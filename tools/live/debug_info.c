@@ -1,4 +1,4 @@
-#include "tools/mock/debug_info.h"
+#include "tools/live/debug_info.h"
 
 #include "tools/files/lazy_library.h"
 
