@@ -2,6 +2,7 @@
 
 #include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
+#include "engine/machine/machine.h"
 #include "policies/lint/lint.h"
 #include "policies/overlays/overlay.h"
 #include "tools/scenario/queries.h"
@@ -51,6 +52,11 @@ static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
     const bool alike = endpoint->remote == endpoint->worker;
     note_overlooked(arena, endpoint->worker, own | (alike ? peers : 0), "UCX", caveats);
     note_overlooked(arena, endpoint->remote, alike ? 0 : peers, "the peer", caveats);
+    if (scenario->remote.machine->gpu_count == 0 && (peers & ~UX_BIT(UX_MEM_HOST))) {
+        ux_strings_add(arena, caveats,
+                       "the peer has no GPU, yet its buffer is taken for GPU memory; "
+                       "you may mean --remote-mem host");
+    }
 }
 
 static void note_emulated_atomics(ux_arena_t *arena, const ux_tables_t *tables,
@@ -172,6 +178,14 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
     return caveats;
 }
 
+/* Another caller's prefix is common in an environment, but as an argument it is a mistake. */
+static bool is_idle_prefix(const ux_finding_t *finding)
+{
+    return finding->assignment->origin == UX_ORIGIN_ARGUMENT &&
+           strstr(finding->assignment->name, "_UCX_") != NULL &&
+           strcmp(finding->kind, "no-effect") == 0;
+}
+
 void ux_add_setting_caveats(ux_arena_t *arena, const ux_scenario_t *scenario, ux_strings_t *caveats)
 {
     if (scenario->local.assignment_count == 0) {
@@ -180,7 +194,8 @@ void ux_add_setting_caveats(ux_arena_t *arena, const ux_scenario_t *scenario, ux
     const ux_lint_t lint = ux_lint_settings(arena, scenario);
     for (size_t i = 0; i < lint.finding_count; i++) {
         const ux_assignment_t *setting = lint.findings[i].assignment;
-        if (lint.findings[i].level >= UX_LEVEL_WARNING && setting != NULL) {
+        if (setting != NULL &&
+            (lint.findings[i].level >= UX_LEVEL_WARNING || is_idle_prefix(&lint.findings[i]))) {
             note_finding(arena, &lint.findings[i], caveats);
         }
     }

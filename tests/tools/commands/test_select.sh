@@ -66,6 +66,21 @@ test_warns_of_settings_that_ucx_ignores_or_crashes_on() {
     expect_json '.warnings == []'
 }
 
+test_warns_of_a_prefix_that_the_caller_does_not_have() {
+    run 0 ucxplain select --machine laptop --op put MPI_UCX_TLS=tcp
+    expect_err '--env-prefix MPI'
+    run 0 ucxplain select --machine laptop --op put MPI_UCX_TLS=tcp --env-prefix MPI --json
+    expect_json '.warnings == []'
+}
+
+test_warns_of_gpu_memory_on_a_peer_without_a_gpu() {
+    local send=(ucxplain select --machine dgx-h100 --remote-machine cpu-ib --op tag_send --mem cuda)
+    run 0 "${send[@]}"
+    expect_err '--remote-mem host'
+    run 0 "${send[@]}" --remote-mem host --json
+    expect_json 'all(.warnings[]; contains("no GPU") | not)'
+}
+
 test_colours_only_a_terminal() {
     local command="ucxplain select --machine laptop --op tag_send"
     export TERM=xterm
