@@ -27,6 +27,7 @@ adapt() {
     sed -E -e 's/--launcher '\''[^'\'']*'\''/--launcher "$UX_LAUNCHER"/' \
         -e 's|/opt/ucx|.ucx/1.22.0|g' -e 's/^ *srun( -[^ ]*( [0-9]+)?)* //' -e 's|build/ucxplain|ucxplain|' \
         -e 's/--random [0-9]+ --seed \w+/--random 2 --seed 1/' -e 's/1\.\.1000000/1..9/' \
+        -e 's/ --sizes [^ ]+ --rounds [0-9]+//' \
         -e 's/ --max-size \w+//' -e '/--sizes/!s/ucxplain tune /&--sizes 4K /' -e 's/(protocols --ucx-prefix [^ ]*)$/\1 egr\/short/' "$1"
 }
 

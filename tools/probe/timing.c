@@ -15,10 +15,11 @@ enum {
     REPLY_SIZE = 8,
     FIRST_LAPS = 4,
     MIN_LAPS = 9,
-    MAX_LAPS = 1000
+    MAX_LAPS = 1000,
+    WARM_UP_LAPS = 1200
 };
 
-#define WARM_UP_SECONDS 20e-3
+#define WARM_UP_SECONDS 50e-3
 #define SECONDS_PER_POINT 2e-3
 
 /* What one side sends and receives in a lap. */
@@ -140,8 +141,13 @@ static size_t laps_in(double seconds, double lap)
 static double lead(course_t *course, bool is_cold)
 {
     double lap = median_lap(course, FIRST_LAPS);
-    if (is_cold) {
-        lap = median_lap(course, laps_in(WARM_UP_SECONDS, lap));
+    /* In small steps, since the first laps are far slower and would make a single one too short. */
+    double spent = 0;
+    for (size_t done = 0; is_cold && done < WARM_UP_LAPS && spent < WARM_UP_SECONDS;) {
+        const size_t laps = laps_in(WARM_UP_SECONDS / 8, lap);
+        lap = median_lap(course, laps);
+        done += laps;
+        spent += lap * (double)laps;
     }
     lap = median_lap(course, laps_in(SECONDS_PER_POINT, lap));
     announce(course->session, 0);
