@@ -7,7 +7,7 @@ install_here() {
     mv "stage dir/opt/ux" prefix
     export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig PATH=$PWD/prefix/bin:$PATH
     cp -r prefix/share/doc/ucxplain/examples/cmocka example
-    ! nm -D prefix/lib/libucxplain.so | grep -q __asan || export CFLAGS=-fsanitize=address,undefined
+    [[ $(nm -D prefix/lib/libucxplain.so) != *__asan* ]] || export CFLAGS=-fsanitize=address,undefined
 }
 
 test_the_example_passes_and_its_failures_explain_themselves() {
