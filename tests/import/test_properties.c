@@ -183,6 +183,8 @@ static const char *const tagged[] = {
     "2026-01-02T12:30:05.123456789Z stdout F [1750000000.000100] [pod-$:1    :0]   ",
     "worker-$  | [1750000000.000100] [pod:1:0]   ",
     "node$: ",
+    "[2026-01-05 10:00:00][1,$]<stdout>: ",
+    "[pod/launcher/mpi] [1,$]<stdout>:",
 };
 
 static const char *const untagged[] = {
@@ -224,13 +226,20 @@ static size_t count_rows(const job_t *job)
     return rows;
 }
 
+/* The first SEEDS, and then those that are rare in what their lines leave open. */
+static uint64_t nth_seed(size_t n, const uint64_t *rare)
+{
+    return n < SEEDS ? n : rare[n - SEEDS];
+}
+
 static void test_untagged_ranks_never_swap_rows(void **state)
 {
     (void)state;
     size_t read = 0, printed = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    static const uint64_t rare[] = {2610, 2719, 3367, 9254, 10020, 10326};
+    for (size_t n = 0; n < SEEDS + UX_COUNT(rare); n++) {
         ux_arena_t arena = {0};
-        job_t job = print_job(&arena, seed, "");
+        job_t job = print_job(&arena, nth_seed(n, rare), "");
         mix_ranks(&job, true);
         read_job(&job, "\n");
         const size_t rows = check_no_row_is_misplaced(&job);
@@ -261,7 +270,9 @@ static void test_lost_and_torn_lines_never_move_a_row(void **state)
 {
     (void)state;
     size_t read = 0, printed = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    static const uint64_t rare[] = {1437, 1636, 3488, 4502, 5505, 10301};
+    for (size_t n = 0; n < SEEDS + UX_COUNT(rare); n++) {
+        const uint64_t seed = nth_seed(n, rare);
         ux_arena_t arena = {0};
         job_t job = print_job(&arena, seed, tagged[seed / 2 % 3]);
         mix_ranks(&job, true);

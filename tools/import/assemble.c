@@ -8,6 +8,9 @@
 /* For one process; beyond it, the oldest counts as cut off. */
 #define MAX_OPEN 128
 
+/* The rest of a line that was broken into comes within this many lines. */
+#define REMAINDER_REACH 64
+
 /* One line, and the open tables of its writer. */
 typedef struct step {
     ux_assembler_t *assembler;
@@ -22,7 +25,7 @@ typedef struct step {
 /* Untagged lines count as one more. */
 static bool has_many_writers(const ux_assembler_t *assembler)
 {
-    return assembler->process_count > 2;
+    return assembler->process_count > 2 || assembler->many_threads;
 }
 
 static void unlink_draft(ux_assembler_t *assembler, const ux_draft_t *draft)
@@ -70,6 +73,9 @@ static void finish_all(step_t *step)
 
 static void touch(const step_t *step, ux_draft_t *draft)
 {
+    for (size_t i = 0; i < step->count && !draft->tagged; i++) {
+        step->assembler->mixed |= step->drafts[i]->first_line > draft->first_line;
+    }
     draft->last_line = step->ledger->line;
     step->assembler->latest = draft;
 }
@@ -149,6 +155,9 @@ static void mark_rivals(const step_t *step, ux_draft_t *draft)
 {
     for (size_t i = 0; i < step->count && !draft->tagged && draft->title_width != 0; i++) {
         ux_draft_t *other = step->drafts[i];
+        if (other != draft && other->title_width == draft->title_width && !other->closed) {
+            draft->shared_width = other->shared_width = true;
+        }
         if (other != draft && other->titled && other->record.row_count == 0 &&
             other->title_width == draft->title_width && !ux_drafts_are_twins(draft, other) &&
             !ux_draft_is_whole(other)) {
@@ -161,6 +170,11 @@ static void set_title(const step_t *step, ux_draft_t *draft)
 {
     ux_record_start(step->ledger, &draft->record, step->line->title);
     draft->titled = true;
+    if (draft->tagged && step->line->right_bar) {
+        ux_bitmap_add(step->ledger->arena, &step->assembler->barred, step->process);
+    }
+    draft->right_bars |=
+        step->line->right_bar || ux_bitmap_has(&step->assembler->barred, step->process);
     draft->open_title = step->line->left_bar && !step->line->right_bar && !step->line->padded;
     draft->atomic = strstr(step->line->title, "atomic") != NULL;
     mark_rivals(step, draft);
@@ -224,26 +238,41 @@ static void add_title(step_t *step)
         if (chosen != NULL && chosen->peer != draft->peer) {
             chosen->peer = draft->peer = UX_PEER_COUNT;
         }
+        if (chosen != NULL && chosen->config_index != draft->config_index) {
+            chosen->config_index = draft->config_index = -1;
+        }
         chosen = draft;
     }
     if (chosen == NULL || !title_is_whole(step->line)) {
         start_table(step);
         return;
     }
-    chosen->right_bars = step->line->right_bar;
     chosen->title_width = step->line->widths.whole;
     set_title(step, chosen);
 }
 
-/* Once a later table is complete, an untagged one is kept open only if its widths can vouch for it.
- */
+/* Whether an untagged table can still get lines after a later one is complete. */
+static bool may_go_on(const ux_assembler_t *assembler, const ux_draft_t *draft)
+{
+    if (draft->title_width == 0) {
+        return false;
+    }
+    if (!draft->titled) {
+        return draft->exact && (assembler->mixed || !draft->title_missed);
+    }
+    if (draft->closed) {
+        /* The border may have been another table's. */
+        return assembler->mixed && draft->aligned && draft->shared_width && !draft->atomic;
+    }
+    return !ux_draft_is_whole(draft) && (draft->aligned || ux_draft_awaits_border(draft));
+}
+
 static void complete(step_t *step, ux_draft_t *done)
 {
     for (size_t i = 0; i < step->count; i++) {
         ux_draft_t *draft = step->drafts[i];
         if (draft != done && draft->last_line < done->first_line &&
-            (draft->closed || draft->title_width == 0 || ux_draft_is_whole(draft) ||
-             (!draft->aligned && !ux_draft_awaits_border(draft)))) {
+            !may_go_on(step->assembler, draft)) {
             finish(step->assembler, draft);
         }
     }
@@ -258,7 +287,21 @@ static bool skips_amid_rivals(const step_t *step, const ux_draft_t *draft)
         const bool ended_before =
             other->closed && !other->amid_others && other->last_line < draft->first_line;
         if (other != draft && !ended_before && other->title_width == draft->title_width &&
-            other->record.row_count > 0 && !ux_drafts_are_twins(draft, other)) {
+            other->record.row_count > 0 && other->next_size <= step->line->range.min &&
+            !ux_drafts_are_twins(draft, other)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The row may go on from an orphan of another table. */
+static bool follows_orphan(const step_t *step, const ux_draft_t *draft)
+{
+    for (size_t i = 0; i < step->count && step->line->range.min > 0; i++) {
+        const ux_draft_t *other = step->drafts[i];
+        if (other != draft && other->after_orphan == step->line->range.min &&
+            other->title_width == step->line->widths.whole) {
             return true;
         }
     }
@@ -271,7 +314,13 @@ static ux_draft_t *best_fit(const step_t *step)
     unsigned best_fit = 0;
     bool ambiguous = false;
     for (size_t i = 0; i < step->count; i++) {
-        const unsigned fit = ux_draft_fit(step->drafts[i], step->line, step->count > 1);
+        const ux_draft_t *draft = step->drafts[i];
+        const bool mixed = step->assembler->mixed && !draft->tagged;
+        /* Its borders are there, so a row that comes before them is another rank's. */
+        if (mixed && draft->exact && !draft->contested && ux_draft_awaits_border(draft)) {
+            continue;
+        }
+        const unsigned fit = ux_draft_fit(draft, step->line, mixed || step->count > 1);
         if (fit > best_fit) {
             best = step->drafts[i];
             best_fit = fit;
@@ -280,8 +329,9 @@ static ux_draft_t *best_fit(const step_t *step)
             ambiguous |= !ux_drafts_are_twins(best, step->drafts[i]);
         }
     }
-    return best == NULL || ambiguous || best->contested || skips_amid_rivals(step, best) ? NULL
-                                                                                         : best;
+    const bool certain = best != NULL && !ambiguous && !best->contested &&
+                         !skips_amid_rivals(step, best) && !follows_orphan(step, best);
+    return certain ? best : NULL;
 }
 
 static void add_row(step_t *step)
@@ -303,6 +353,12 @@ static void add_row(step_t *step)
     if (step->writer->thread == 0 && row->range.min == row->range.max &&
         strchr(row->range.config, '/') == NULL && row->range.config[0] != '\0') {
         return;
+    }
+    for (size_t i = 0; i < step->count; i++) {
+        ux_draft_t *rival = step->drafts[i];
+        if (rival->title_width == row->widths.whole && rival->next_size <= row->range.min) {
+            rival->after_orphan = row->range.max + 1;
+        }
     }
     ux_draft_t *open = step->count > 0 ? step->drafts[0] : NULL;
     if (open != NULL && open->tagged && open->open_title && row->right_bar) {
@@ -361,6 +417,10 @@ static void add_border(step_t *step)
     if (step->count == 0) {
         return;
     }
+    for (size_t i = 0; i < step->count; i++) {
+        ux_draft_t *open = step->drafts[i];
+        open->title_missed |= !open->titled && open->title_width == border->widths.whole;
+    }
     const bool tagged = step->writer->length > 0;
     ux_draft_t *draft = tagged ? step->drafts[0] : owner_of_border(step);
     if (draft == NULL) {
@@ -379,6 +439,22 @@ static void add_border(step_t *step)
     }
 }
 
+void ux_assemble_break(ux_assembler_t *assembler, const ux_writer_t *writer)
+{
+    const uint64_t line = assembler->ledger->line;
+    const bool recent = line <= assembler->broken_line + REMAINDER_REACH;
+    assembler->broken_count = (recent ? assembler->broken_count : 0) + 1;
+    assembler->broken_parts = writer->parts;
+    assembler->broken_line = line;
+}
+
+/* What is left of its prefix names nobody, or the wrong writer. */
+static bool is_remainder(const ux_assembler_t *assembler, const ux_writer_t *writer)
+{
+    return assembler->broken_count > 0 && (assembler->broken_parts & ~writer->parts) != 0 &&
+           assembler->ledger->line <= assembler->broken_line + REMAINDER_REACH;
+}
+
 void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_table_line_t *line)
 {
     ux_ledger_t *ledger = assembler->ledger;
@@ -389,10 +465,20 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
     if (line->kind == UX_LINE_BORDER && line->length < UX_MAX_TABLE_WIDTH) {
         ux_bitmap_add(ledger->arena, &assembler->border_lengths, line->length);
     }
+    if (is_remainder(assembler, writer) && (line->kind != UX_LINE_BORDER || line->columns == 0)) {
+        assembler->broken_count--;
+        assembler->damage_line = ledger->line;
+        ux_ledger_add_problem(ledger, UX_PROBLEM_TORN, ledger->line);
+        return;
+    }
     /* Benchmarks draw borders too, and are no process of UCX's. */
     if (line->kind == UX_LINE_BORDER && writer->length == 0 && !assembler->has_untagged &&
         (assembler->latest == NULL || assembler->latest->last_line + 1 != ledger->line)) {
         return;
+    }
+    if (writer->thread != 0) {
+        assembler->many_threads |= assembler->thread != 0 && assembler->thread != writer->thread;
+        assembler->thread = writer->thread;
     }
     step_t step; /* not zeroed: this runs for every line */
     step.assembler = assembler;
@@ -436,4 +522,6 @@ void ux_assemble_end_of_file(ux_assembler_t *assembler)
         }
     }
     assembler->damage_line = assembler->elision_line = assembler->tagged_line = 0;
+    assembler->broken_count = 0;
+    assembler->mixed = false;
 }

@@ -17,13 +17,25 @@ typedef struct ux_assembler {
     size_t process_count;
     struct ux_draft *spare, *latest;
     ux_bitmap_t border_lengths;
+    ux_bitmap_t barred; /* the processes whose titles have had right bars */
+    uint64_t thread;    /* the last that a line named */
+    bool many_threads;
     bool has_untagged;     /* a table of untagged lines has been opened */
     uint64_t damage_line;  /* the last at which a line of an unknown table was lost */
     uint64_t tagged_line;  /* the last line of a table that named its writer */
     uint64_t elision_line; /* the last at which any number of lines were left out */
+    bool mixed;            /* untagged tables have been seen to interleave */
+
+    /* Lines that another broke into, and whose ends are still to come. */
+    unsigned broken_count, broken_parts;
+    uint64_t broken_line; /* the last of them */
 } ux_assembler_t;
 
 void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_table_line_t *line);
+
+/* This writer's line broke into another, or was broken into: the rest will come without its start.
+ */
+void ux_assemble_break(ux_assembler_t *assembler, const ux_writer_t *writer);
 
 /* Hands the tables that are still open to the ledger. */
 void ux_assemble_end_of_file(ux_assembler_t *assembler);

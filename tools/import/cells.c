@@ -157,6 +157,11 @@ static bool read_row(cell_t *cells, size_t count, ux_table_line_t *line)
     if (count < first + 2 || !is_description(&cells[first + 1])) {
         return false;
     }
+    /* This row has no lanes, so their cell goes when the bars are trimmed. */
+    if (count == first + 2 && !line->left_bar && cell_is(&cells[first + 1], "no data fetch")) {
+        cells[count] = make_cell(cells[first + 1].end, cells[first + 1].end);
+        count++;
+    }
     if (count < first + 3) {
         line->kind = line->left_bar || range->min < range->max ? UX_LINE_SCRAP : UX_LINE_OTHER;
         return true;

@@ -57,7 +57,7 @@ unsigned ux_draft_fit(const ux_draft_t *draft, const ux_table_line_t *row, bool 
     }
     /* UCX skips sizes that have no protocol, but so does a log that has lost lines. */
     const bool has_rows = draft->record.row_count > 0;
-    if (!follows && draft->damaged && draft->amid_others) {
+    if (!follows && draft->damaged && (draft->amid_others || draft->shared_width)) {
         return 0;
     }
     if (!follows && !draft->aligned &&
@@ -73,7 +73,7 @@ void ux_draft_add_row(ux_ledger_t *ledger, ux_draft_t *draft, const ux_table_lin
     draft->record.counted |= row->counted;
     draft->lacks_rows |= (draft->damaged && row->range.min != draft->next_size) ||
                          (draft->right_bars && !row->right_bar);
-    draft->damaged &= draft->amid_others;
+    draft->damaged &= draft->amid_others || draft->shared_width;
     draft->closed = false;
     draft->next_size = row->range.max + 1;
     draft->reached_end = row->range.max == UX_SIZE_INF;

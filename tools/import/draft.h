@@ -23,14 +23,17 @@ typedef struct ux_draft {
     bool exact; /* a border of that width came before, so its other lines will have it too */
 
     unsigned header_borders;
-    bool aligned;       /* its border is as wide as its title, so nobody has reflowed it */
-    ux_widths_t widths; /* those of that border; else of its last row */
-    uint64_t next_size; /* after its last row */
-    bool reached_end;   /* it has a row up to "inf" */
-    bool closed;        /* a border has followed its rows */
-    bool damaged;       /* one of its lines may have been lost since its last row */
-    bool amid_others;   /* other tables were open, so the borders of its header may be theirs */
-    bool contested;     /* its rows cannot be told from those of another table */
+    bool aligned;          /* its border is as wide as its title, so nobody has reflowed it */
+    ux_widths_t widths;    /* those of that border; else of its last row */
+    uint64_t next_size;    /* after its last row */
+    uint64_t after_orphan; /* its next size if the last orphan of its width was its own; or 0 */
+    bool reached_end;      /* it has a row up to "inf" */
+    bool closed;           /* a border has followed its rows */
+    bool damaged;          /* one of its lines may have been lost since its last row */
+    bool amid_others;      /* other tables were open, so the borders of its header may be theirs */
+    bool contested;        /* its rows cannot be told from those of another table */
+    bool shared_width;     /* another table of its width was open with it */
+    bool title_missed;     /* a border of its width came where its title should have */
     bool lacks_rows;
 } ux_draft_t;
 

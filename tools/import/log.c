@@ -46,6 +46,9 @@ static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char
     if (line.kind != UX_LINE_OTHER) {
         ux_assemble(assembler, writer, &line);
     }
+    if (cut && line.kind == UX_LINE_SCRAP) {
+        ux_assemble_break(assembler, writer);
+    }
 }
 
 /* Ray prints a line that several workers share only once, and so takes rows out of tables. */
@@ -77,6 +80,7 @@ static ux_status_t read_line(char *line, size_t length, void *user, ux_error_t *
         if (writer.restarted) {
             ux_ledger_add_problem(ledger, UX_PROBLEM_TORN, ledger->line);
             assembler->damage_line = ledger->line;
+            ux_assemble_break(assembler, &writer);
         }
         line = ux_find_intruder(text);
         if (line != NULL) {

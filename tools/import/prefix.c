@@ -78,6 +78,14 @@ static bool is_plain(const char *line, size_t length)
     return !ux_vector_any(odd) && (!ux_vector_any(hashes) || strstr(line, "#033[") == NULL);
 }
 
+/* The number that `cat -n` puts before a tab would pass for a Count. */
+static char *skip_line_number(char *line)
+{
+    char *digits = skip_spaces(line);
+    char *end = skip_digits(digits);
+    return digits != line && end != digits && *end == '\t' ? end + 1 : line;
+}
+
 size_t ux_clean_line(char *line, size_t length)
 {
     while (length > 0 && (line[length - 1] == '\r' || line[length - 1] == ' ')) {
@@ -87,7 +95,7 @@ size_t ux_clean_line(char *line, size_t length)
         return length;
     }
     char *kept = line;
-    for (char *text = line; *text != '\0';) {
+    for (char *text = skip_line_number(line); *text != '\0';) {
         const bool ordinary = *text >= '$' && *text != '^' && *text != '\\' && *text <= '~';
         char *end = ordinary || *text == ' ' ? NULL : skip_escape(text);
         if (end != NULL) {
@@ -155,6 +163,7 @@ static char *take_process(char *text, ux_writer_t *writer)
         return NULL;
     }
     add_word(writer, host, pid_end);
+    writer->parts |= UX_PREFIX_PROCESS | (host != text ? UX_PREFIX_HOST : 0);
     for (; thread < end; thread++) {
         writer->thread = writer->thread * 131 + (unsigned char)*thread;
     }
@@ -183,13 +192,14 @@ static char *take_mpirun(char *text, ux_writer_t *writer)
         return NULL;
     }
     char *rank_end = skip_digits(comma + 1);
-    char *end = *rank_end == ']' && rank_end[1] == '['
+    char *end = *rank_end == ']' && rank_end[1] == '[' && *skip_name(rank_end + 2) != ','
                     ? memchr(rank_end + 1, ']', strnlen(rank_end + 1, MAX_TAG))
                     : rank_end;
     if (end == NULL || !(STARTS(end, "]<stdout>:") || STARTS(end, "]<stderr>:"))) {
         return NULL;
     }
     add_rank(writer, comma + 1, rank_end);
+    writer->parts |= UX_PREFIX_MPIRUN;
     return end + strlen("]<stdout>:");
 }
 
@@ -220,6 +230,7 @@ static char *take_worker(char *text, ux_writer_t *writer)
         return NULL;
     }
     add_word(writer, text + 1, end);
+    writer->parts |= UX_PREFIX_WORKER;
     return end + 1;
 }
 
@@ -278,6 +289,7 @@ static bool starts_prefix(char *text)
     ux_writer_t unused;
     unused.length = 0;
     unused.thread = 0;
+    unused.parts = 0;
     return skip_stamp(text) || take_mpirun(text, &unused) || take_process(text, &unused) ||
            take_worker(text, &unused);
 }
@@ -294,22 +306,47 @@ static char *skip_unknown(char *text)
     return *text == '[' || *text == '(' ? text : NULL;
 }
 
+static bool starts_mpirun_tag(char *text)
+{
+    ux_writer_t unused;
+    unused.length = 0;
+    unused.parts = 0;
+    return take_mpirun(text, &unused) != NULL;
+}
+
+/* Whether the text before a tag is the start of another: "[1,2]<std" or "[node1:42". */
+static bool is_torn_tag(char *text, char *next)
+{
+    return *text == '[' && next[-1] != ' ' &&
+           (memchr(text, ']', (size_t)(next - text)) == NULL ||
+            (*skip_name(text + 1) == ',' && starts_mpirun_tag(next)));
+}
+
 char *ux_strip_prefix(char *line, ux_writer_t *writer)
 {
     writer->length = 0;
     writer->thread = 0;
+    writer->parts = 0;
     writer->has_level = writer->restarted = false;
     bool stamped = false;
     char *text = skip_spaces(line);
-    while (*text != '\0' && !starts_table_line(text) && !writer->has_level) {
+    while (*text != '\0' && !starts_table_line(text) &&
+           (!writer->has_level || skip_stamp(text) != NULL || starts_mpirun_tag(text))) {
         char *end = skip_stamp(text);
-        if (stamped && (end != NULL ? writer->length > 0 : take_mpirun(text, writer) != NULL)) {
+        const bool under_way = stamped || (writer->parts & UX_PREFIX_MPIRUN) != 0;
+        if (end != NULL ? stamped && writer->length > 0 : under_way && starts_mpirun_tag(text)) {
             *writer = (ux_writer_t){.restarted = true};
             stamped = false;
         }
         stamped |= end != NULL;
         end = end != NULL ? end : take_tag(text, writer);
-        end = end != NULL || writer->thread != 0 ? end : skip_unknown(text);
+        if (end == NULL && writer->thread == 0) {
+            end = skip_unknown(text);
+            if (end != NULL && is_torn_tag(text, end)) {
+                *writer = (ux_writer_t){.restarted = true};
+                stamped = false;
+            }
+        }
         if (end == NULL) {
             break;
         }

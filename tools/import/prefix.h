@@ -6,13 +6,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The parts of a prefix that say who wrote the line. */
+enum {
+    UX_PREFIX_MPIRUN = 1,
+    UX_PREFIX_WORKER = 2, /* Ray's, vLLM's or kubectl's tag */
+    UX_PREFIX_PROCESS = 4,
+    UX_PREFIX_HOST = 8 /* the process has the bracket that opens it */
+};
+
 /* Who wrote a line, as far as its prefix tells. */
 typedef struct ux_writer {
     char process[160]; /* "rank 2 node1:4242"; empty if the line does not say */
     size_t length;
     uint64_t thread; /* a hash of its name; 0 without UCX's own prefix */
-    bool has_level;  /* "UCX  INFO" */
-    bool restarted;  /* another line's torn prefix came first */
+    unsigned parts;
+    bool has_level; /* "UCX  INFO" */
+    bool restarted; /* another line's torn prefix came first */
 } ux_writer_t;
 
 /* Removes colour codes and byte-order marks, and makes all blanks spaces. Returns the length. */

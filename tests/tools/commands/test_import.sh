@@ -32,8 +32,26 @@ test_the_ways_of_saving_a_log_change_nothing() {
         sed "$edit" plain.log >edited.log
         expect_same_tables edited.log
     done
+    cat -n plain.log >numbered.log
+    expect_same_tables numbered.log
     iconv -t UTF-16 plain.log >wide.log
     expect_same_tables wide.log
+}
+
+test_equal_untagged_ranks_in_lockstep_lose_nothing() {
+    local release
+    for release in 1.18 1.22; do
+        ucxplain select --machine laptop --ucx "$release" --op all --format ucx >plain.log
+        sed p plain.log >twice.log
+        expect_same_tables twice.log
+    done
+}
+
+test_a_bare_row_without_lanes_is_read() {
+    printf '%s\n' 'a self cfg#0 | rendezvous data fetch into host memory from host' \
+        '0 | no data fetch' '1..inf | zero-copy | cma/memory' >job.log
+    run 0 ucxplain import job.log --json
+    expect_json '.torn_lines == 0 and (.tables[0].ranges | map(.config)) == ["", "cma/memory"]'
 }
 
 test_the_triage_puts_trouble_first() {
