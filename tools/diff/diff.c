@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void note(ux_diff_t *diff, const char *text)
+void ux_diff_note(ux_diff_t *diff, const char *text)
 {
     if (!ux_strings_have(&diff->notes, text)) {
         ux_strings_add(diff->arena, &diff->notes, text);
@@ -69,13 +69,14 @@ static void compare_tables(ux_diff_t *diff, const ux_result_t *before, const ux_
         }
     }
     if (unmatched > 0) {
-        note(diff,
-             ux_format(diff->arena, "Not compared, since only one side has them: %zu table%s.",
-                       unmatched, unmatched == 1 ? "" : "s"));
+        ux_diff_note(diff, ux_format(diff->arena,
+                                     "Not compared, since only one side has them: %zu table%s.",
+                                     unmatched, unmatched == 1 ? "" : "s"));
     }
     if (partial > 0) {
-        note(diff,
-             "Some tables lost rows in their log; only the sizes that they have were compared.");
+        ux_diff_note(
+            diff,
+            "Some tables lost rows in their log; only the sizes that they have were compared.");
     }
 }
 
@@ -136,23 +137,24 @@ static void compare_settings(ux_diff_t *diff, const ux_run_t *before, const ux_r
     if (process.release != NULL && ux_release_find(new) != NULL) {
         add_migrations(diff, &process, ux_release_find(new));
     } else {
-        note(diff, ux_format(diff->arena,
-                             "UCX %s is not modelled, so its settings were not checked for "
-                             "renamed or dropped ones.",
-                             process.release == NULL ? old : new));
+        ux_diff_note(diff, ux_format(diff->arena,
+                                     "UCX %s is not modelled, so its settings were not checked for "
+                                     "renamed or dropped ones.",
+                                     process.release == NULL ? old : new));
     }
 }
 
 static void note_limits(ux_diff_t *diff, const ux_result_t *result, const char *side)
 {
     if (result->failure != NULL) {
-        note(diff, ux_format(diff->arena, "%s, UCX gives up: %s", side, result->failure));
+        ux_diff_note(diff, ux_format(diff->arena, "%s, UCX gives up: %s", side, result->failure));
     }
     if (result->prediction == NULL && !is_log(result)) {
-        note(diff, ux_format(diff->arena,
-                             "%s, the tables are not ones that this ucxplain can predict again, so "
-                             "they have no estimates and no causes.",
-                             side));
+        ux_diff_note(
+            diff, ux_format(diff->arena,
+                            "%s, the tables are not ones that this ucxplain can predict again, so "
+                            "they have no estimates and no causes.",
+                            side));
     }
 }
 
@@ -203,12 +205,13 @@ void ux_diff_finish(ux_diff_t *diff, size_t explained)
         }
     }
     if (diff->unused > 0) {
-        note(diff, ux_format(diff->arena,
-                             "Left out, since the workload makes no such call: %zu change%s.",
-                             diff->unused, diff->unused == 1 ? "" : "s"));
+        ux_diff_note(diff,
+                     ux_format(diff->arena,
+                               "Left out, since the workload makes no such call: %zu change%s.",
+                               diff->unused, diff->unused == 1 ? "" : "s"));
     }
     for (size_t i = 0; diff->workload != NULL && i < diff->workload->assumptions.count; i++) {
-        note(diff, diff->workload->assumptions.items[i]);
+        ux_diff_note(diff, diff->workload->assumptions.items[i]);
     }
 }
 

@@ -52,6 +52,9 @@ typedef struct ux_diff {
 void ux_diff_add(ux_diff_t *diff, const ux_result_t *before, const ux_result_t *after,
                  const ux_part_t *part);
 
+/* Adds a sentence to the notes, unless they have it. */
+void ux_diff_note(ux_diff_t *diff, const char *text);
+
 /* Sorts the changes, and finds the causes of the worst `explained` of them. */
 void ux_diff_finish(ux_diff_t *diff, size_t explained);
 

@@ -2,6 +2,7 @@
 
 #include "engine/machine/field.h"
 #include "tools/diff/rerun.h"
+#include "tools/scenario/caveats.h"
 #include "tools/settings/gather.h"
 #include "tools/store/filter.h"
 #include "tools/validate/oracle.h"
@@ -233,6 +234,36 @@ static ux_status_t compare_runs(ux_diff_t *diff, const ux_arguments_t *arguments
     return UX_OK;
 }
 
+static ux_strings_t caveats_of(ux_arena_t *arena, const ux_result_t *result)
+{
+    ux_strings_t caveats = {0};
+    if (result->prediction != NULL && result->failure == NULL) {
+        caveats = ux_caveats(arena, result->scenario, result->prediction);
+        ux_add_setting_caveats(arena, result->scenario, &caveats);
+    }
+    return caveats;
+}
+
+static void note_caveats(ux_diff_t *diff, const char *side, const ux_strings_t *own,
+                         const ux_strings_t *others)
+{
+    for (size_t i = 0; i < own->count; i++) {
+        const char *where = ux_strings_have(others, own->items[i]) ? "On both sides" : side;
+        ux_diff_note(diff, ux_format(diff->arena, "%s, %s", where, own->items[i]));
+    }
+}
+
+/* Without them, a misspelt setting would pass for one that changes nothing. */
+static void add_caveats(ux_diff_t *diff)
+{
+    for (size_t i = 0; i < diff->compared_count; i++) {
+        const ux_strings_t before = caveats_of(diff->arena, diff->compared[i].before);
+        const ux_strings_t after = caveats_of(diff->arena, diff->compared[i].after);
+        note_caveats(diff, "Before", &before, &after);
+        note_caveats(diff, "After", &after, &before);
+    }
+}
+
 ux_status_t ux_diff_from_arguments(ux_arena_t *arena, const ux_arguments_t *arguments,
                                    ux_diff_t *diff, ux_error_t *error)
 {
@@ -260,6 +291,7 @@ ux_status_t ux_diff_from_arguments(ux_arena_t *arena, const ux_arguments_t *argu
                        "nothing to compare: no table of one side has the operation, memory and "
                        "peer of a table of the other");
     }
+    add_caveats(diff);
     ux_diff_finish(diff, SIZE_MAX);
     return UX_OK;
 }

@@ -10,6 +10,13 @@ test_no_change_exits_0_and_promises_no_speed() {
     expect_out "Equal tables do not promise equal speed."
 }
 
+test_a_misspelt_setting_does_not_pass_in_silence() {
+    run 0 ucxplain diff --machine laptop --to UCX_RNDV_TRESH=1k
+    expect_out "After, UCX_RNDV_TRESH: UCX has no such variable"
+    run 0 ucxplain diff --machine laptop UCX_RNDV_TRESH=1k --to UCX_LOG_LEVEL=warn --json
+    expect_json '.notes | length == 1 and (.[0] | startswith("On both sides, UCX_RNDV_TRESH"))'
+}
+
 test_shared_memory_rendezvous_moves_in_the_upgrade() {
     run 1 ucxplain diff "${upgrade[@]}" --op tag_send --json
     expect_json '.changes | map([.op, .min, .max, .severity, .before.protocol, .after.protocol]) ==
