@@ -28,18 +28,6 @@ static void print_line(ux_arena_t *arena, FILE *stream, const char *label, const
     }
 }
 
-static const char *assumptions_text(ux_arena_t *arena, const char *option,
-                                    const ux_machine_t *machine)
-{
-    ux_strings_t words = {0};
-    for (size_t i = 0; i < machine->assumed_count; i++) {
-        const char *fact =
-            ux_format(arena, "%s=%s", machine->assumed[i].fact, machine->assumed[i].value);
-        ux_strings_addf(arena, &words, "--%s %s", option, ux_shell_word(arena, fact));
-    }
-    return ux_strings_join(arena, &words, " ");
-}
-
 void ux_print_scenario(ux_arena_t *arena, FILE *stream, const ux_scenario_t *scenario)
 {
     const ux_process_t *local = &scenario->local, *remote = &scenario->remote;
@@ -63,10 +51,10 @@ void ux_print_scenario(ux_arena_t *arena, FILE *stream, const ux_scenario_t *sce
     if (strcmp(peers, settings) != 0) {
         print_line(arena, stream, "The peer's settings:", *peers ? peers : "none");
     }
-    print_line(arena, stream, "Assumed:", assumptions_text(arena, "set", local->machine));
+    print_line(arena, stream, "Assumed:", ux_assumptions_text(arena, "set", local->machine));
     if (remote->machine != local->machine) {
-        print_line(arena, stream,
-                   "Assumed of the peer:", assumptions_text(arena, "remote-set", remote->machine));
+        print_line(arena, stream, "Assumed of the peer:",
+                   ux_assumptions_text(arena, "remote-set", remote->machine));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/machine/field.h"
 #include "tools/diff/rerun.h"
+#include "tools/machine/describe.h"
 #include "tools/scenario/caveats.h"
 #include "tools/settings/gather.h"
 #include "tools/store/filter.h"
@@ -234,12 +235,32 @@ static ux_status_t compare_runs(ux_diff_t *diff, const ux_arguments_t *arguments
     return UX_OK;
 }
 
+static void add_doubts(ux_arena_t *arena, const ux_machine_t *machine, const char *option,
+                       ux_strings_t *caveats)
+{
+    const ux_strings_t own = ux_machine_caveats(arena, machine);
+    for (size_t i = 0; i < own.count; i++) {
+        ux_strings_add(arena, caveats, own.items[i]);
+    }
+    if (machine->assumed_count > 0) {
+        ux_strings_addf(arena, caveats, "these facts are assumed: %s",
+                        ux_assumptions_text(arena, option, machine));
+    }
+}
+
 static ux_strings_t caveats_of(ux_arena_t *arena, const ux_result_t *result)
 {
     ux_strings_t caveats = {0};
     if (result->prediction != NULL && result->failure == NULL) {
         caveats = ux_caveats(arena, result->scenario, result->prediction);
         ux_add_setting_caveats(arena, result->scenario, &caveats);
+    }
+    if (result->scenario != NULL) {
+        const ux_machine_t *local = result->scenario->local.machine;
+        add_doubts(arena, local, "set", &caveats);
+        if (result->scenario->remote.machine != local) {
+            add_doubts(arena, result->scenario->remote.machine, "remote-set", &caveats);
+        }
     }
     return caveats;
 }

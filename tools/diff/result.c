@@ -12,8 +12,10 @@
 #include "tools/store/runs.h"
 #include "tools/validate/oracle.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define MAX_JSON_SIZE (64 * UX_MIB)
 
@@ -135,22 +137,51 @@ static ux_status_t open_stored(ux_arena_t *arena, const char *db, const char *na
     return UX_OK;
 }
 
-/* A pipe cannot be looked into first, so it is taken for a log unless it is named like JSON. */
+/* Copies the start of a file or a pipe, and leaves it to be read. Returns its length, or -1. */
+static ssize_t peek(int fd, char *start, size_t size)
+{
+    ssize_t length = pread(fd, start, size, 0);
+    int copy[2];
+    if (length < 0 && pipe2(copy, O_CLOEXEC) == 0) {
+        length = tee(fd, copy[1], size, 0);
+        length = length > 0 ? read(copy[0], start, size) : length;
+        close(copy[0]);
+        close(copy[1]);
+    }
+    return length;
+}
+
+static bool starts_like_json(int fd)
+{
+    char start[32] = "";
+    if (peek(fd, start, sizeof(start) - 1) <= 0) {
+        return false;
+    }
+    const char *text = start + strspn(start, "\xef\xbb\xbf \r\n");
+    /* A log of JSON lines has its first key on its first line too, but another one. */
+    return *text == '{' && (text[1] == '\n' || text[1] == '\r' ||
+                            strncmp(text + 1, "\"ucx\":", strlen("\"ucx\":")) == 0);
+}
+
+/* A named pipe would lose its writer if it were opened twice, so only its name can tell. */
 static bool holds_json(const char *path)
 {
     const char *dot = strrchr(path, '.');
     if (dot != NULL && strcmp(dot, ".json") == 0) {
         return true;
     }
-    struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "re") : NULL;
-    char start[8] = "";
-    if (file != NULL) {
-        (void)!fscanf(file, " %7[{ \r\n\"]", start);
-        fclose(file);
+    if (strcmp(path, "-") == 0) {
+        return starts_like_json(STDIN_FILENO);
     }
-    /* A log of JSON lines has its first key on its first line. */
-    return start[0] == '{' && (start[1] == '\n' || start[1] == '\r');
+    struct stat facts;
+    const bool named_pipe = stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode) &&
+                            strncmp(path, "/dev/fd/", strlen("/dev/fd/")) != 0;
+    const int fd = named_pipe ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    const bool json = fd >= 0 && starts_like_json(fd);
+    if (fd >= 0) {
+        close(fd);
+    }
+    return json;
 }
 
 static ux_status_t open_json(ux_arena_t *arena, const char *path, ux_tables_t *tables,

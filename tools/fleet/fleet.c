@@ -5,6 +5,7 @@
 #include "tools/fleet/fleet.h"
 
 #include "tools/fleet/node.h"
+#include "tools/machine/describe.h"
 #include "tools/output/progress.h"
 
 #include <stdlib.h>
@@ -64,7 +65,7 @@ static const char *name_of(survey_t *survey, const ux_machine_t *machine, const 
 {
     const size_t known = survey->names.count;
     const char *slash = strrchr(path, '/'), *file = slash != NULL ? slash + 1 : path;
-    const char *name = machine->name;
+    const char *name = strcmp(machine->name, path) == 0 ? file : machine->name;
     if (strstr(file, name) == NULL || *name == '\0') {
         name = ux_format(&survey->scratch, "%s%s(%s)", name, *name != '\0' ? " " : "", file);
     }
@@ -83,6 +84,10 @@ static void add_node(survey_t *survey, const char *path)
         ux_strings_add(survey->arena, &survey->fleet->unreadable,
                        ux_strdup(survey->arena, error.message));
         return;
+    }
+    /* The first node's scenario gives its warnings itself. */
+    if (survey->first != NULL) {
+        ux_warn_of_machine(&survey->scratch, machine);
     }
     survey->first = survey->first != NULL ? survey->first : machine;
     ux_fleet_group_t *group = find_group(survey, machine);

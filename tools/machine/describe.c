@@ -108,6 +108,17 @@ void ux_print_facts(ux_arena_t *arena, FILE *stream, const ux_machine_t *machine
     }
 }
 
+const char *ux_assumptions_text(ux_arena_t *arena, const char *option, const ux_machine_t *machine)
+{
+    ux_strings_t words = {0};
+    for (size_t i = 0; i < machine->assumed_count; i++) {
+        const char *fact =
+            ux_format(arena, "%s=%s", machine->assumed[i].fact, machine->assumed[i].value);
+        ux_strings_addf(arena, &words, "--%s %s", option, ux_shell_word(arena, fact));
+    }
+    return ux_strings_join(arena, &words, " ");
+}
+
 ux_strings_t ux_machine_caveats(ux_arena_t *arena, const ux_machine_t *machine)
 {
     const ux_strings_t lines = ux_strings_split(arena, machine->caveats, '\n');

@@ -17,6 +17,22 @@ test_a_misspelt_setting_does_not_pass_in_silence() {
     expect_json '.notes | length == 1 and (.[0] | startswith("On both sides, UCX_RNDV_TRESH"))'
 }
 
+test_a_second_side_from_a_cut_dump_says_so() {
+    head -n 30 "$root/tests/fuzz/inputs/machine/dump.txt" >cut.txt
+    run 0 ucxplain diff --machine laptop --to-machine cut.txt --fail-on never
+    expect_out "After, cut.txt: the dump is cut off"
+    expect_out "After, these facts are assumed: --set cpu.vendor="
+}
+
+test_the_json_of_select_may_be_piped_or_compact() {
+    local -a select=(ucxplain select --machine laptop --op tag_send)
+    "${select[@]}" --ucx 1.18 --json | jq -c . >compact
+    run 1 ucxplain diff compact <("${select[@]}" --json)
+    expect_out "from 5423 to 5029"
+    run 1 ucxplain diff - <("${select[@]}" --format ucx) < <(printf '\xef\xbb\xbf%s' "$(cat compact)")
+    expect_out "from 5423 to 5029"
+}
+
 test_shared_memory_rendezvous_moves_in_the_upgrade() {
     run 1 ucxplain diff "${upgrade[@]}" --op tag_send --json
     expect_json '.changes | map([.op, .min, .max, .severity, .before.protocol, .after.protocol]) ==

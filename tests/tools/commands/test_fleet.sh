@@ -16,6 +16,13 @@ spoil() {
     ucxplain machines "nodes/node$1.json" --set "$2" -o "nodes/node$1.json" >/dev/null
 }
 
+test_a_node_that_is_odd_because_its_dump_is_cut_says_so() {
+    head -n 30 "$root/tests/fuzz/inputs/machine/dump.txt" >b.txt
+    run 1 ucxplain fleet cpu-ib ./b.txt --json
+    expect_err "b.txt: the dump is cut off"
+    expect_json '([.groups[].nodes[]] | sort) == ["b.txt", "cpu-ib"]'
+}
+
 test_a_thousand_nodes_have_their_odd_ones_named() {
     make_nodes gh200 1000
     spoil 1 nics.mlx5_0.active=false
