@@ -190,11 +190,19 @@ static const char *const tagged[] = {
 static const char *const untagged[] = {
     "", "# ", "\t> ", "[1750000000.000100] ", "[12:30:05] ", "Jan  2 12:30:05 job "};
 
+/* The first SEEDS, and then those that are rare in what their lines leave open. */
+static uint64_t nth_seed(size_t n, const uint64_t *rare)
+{
+    return n < SEEDS ? n : rare[n - SEEDS];
+}
+
 static void test_print_then_import_gives_the_same_tables(void **state)
 {
     (void)state;
     static const char *const endings[] = {"\n", "\r\n", "\r", "\n\n", "\n8192  11.5 | 3\n"};
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    static const uint64_t rare[] = {40407, 40671, 40678};
+    for (size_t n = 0; n < SEEDS + UX_COUNT(rare); n++) {
+        const uint64_t seed = nth_seed(n, rare);
         ux_arena_t arena = {0};
         job_t job = print_job(&arena, seed, untagged[seed / 2 % UX_COUNT(untagged)]);
         mix_ranks(&job, false);
@@ -224,12 +232,6 @@ static size_t count_rows(const job_t *job)
         rows += job->tables[i].range_count;
     }
     return rows;
-}
-
-/* The first SEEDS, and then those that are rare in what their lines leave open. */
-static uint64_t nth_seed(size_t n, const uint64_t *rare)
-{
-    return n < SEEDS ? n : rare[n - SEEDS];
 }
 
 static void test_untagged_ranks_never_swap_rows(void **state)

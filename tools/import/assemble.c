@@ -47,12 +47,19 @@ static void link_draft(const step_t *step, ux_draft_t *draft)
     step->assembler->open[step->process] = draft;
 }
 
+/* Whether the border that followed its rows may have been another table's. */
+static bool end_is_doubtful(const ux_assembler_t *assembler, const ux_draft_t *draft)
+{
+    return assembler->mixed && !draft->tagged && draft->closed && !draft->atomic;
+}
+
 static void finish(ux_assembler_t *assembler, ux_draft_t *draft)
 {
     if (draft->titled && !(draft->open_title && draft->record.row_count == 0)) {
         const ux_table_t head = {.peer = draft->peer,
                                  .config_index = draft->config_index,
-                                 .partial = !ux_draft_is_whole(draft)};
+                                 .partial = !ux_draft_is_whole(draft) ||
+                                            end_is_doubtful(assembler, draft)};
         ux_ledger_add_table(assembler->ledger, &draft->record, &head, draft->process,
                             draft->first_line);
     } else {
@@ -73,7 +80,9 @@ static void finish_all(step_t *step)
 
 static void touch(const step_t *step, ux_draft_t *draft)
 {
-    for (size_t i = 0; i < step->count && !draft->tagged; i++) {
+    /* A border below an older table may just be the top of the next one. */
+    const bool telling = !draft->tagged && step->line->kind != UX_LINE_BORDER;
+    for (size_t i = 0; i < step->count && telling; i++) {
         step->assembler->mixed |= step->drafts[i]->first_line > draft->first_line;
     }
     draft->last_line = step->ledger->line;
@@ -261,8 +270,7 @@ static bool may_go_on(const ux_assembler_t *assembler, const ux_draft_t *draft)
         return draft->exact && (assembler->mixed || !draft->title_missed);
     }
     if (draft->closed) {
-        /* The border may have been another table's. */
-        return assembler->mixed && draft->aligned && draft->shared_width && !draft->atomic;
+        return draft->aligned && end_is_doubtful(assembler, draft);
     }
     return !ux_draft_is_whole(draft) && (draft->aligned || ux_draft_awaits_border(draft));
 }
@@ -279,16 +287,19 @@ static void complete(step_t *step, ux_draft_t *done)
     finish(step->assembler, done);
 }
 
+static bool ended_before(const ux_draft_t *earlier, const ux_draft_t *draft)
+{
+    return earlier->closed && !earlier->amid_others && earlier->last_line < draft->first_line;
+}
+
 /* A row that skips sizes has only its width to go by. */
 static bool skips_amid_rivals(const step_t *step, const ux_draft_t *draft)
 {
     for (size_t i = 0; i < step->count && step->line->range.min != draft->next_size; i++) {
         const ux_draft_t *other = step->drafts[i];
-        const bool ended_before =
-            other->closed && !other->amid_others && other->last_line < draft->first_line;
-        if (other != draft && !ended_before && other->title_width == draft->title_width &&
-            other->record.row_count > 0 && other->next_size <= step->line->range.min &&
-            !ux_drafts_are_twins(draft, other)) {
+        if (other != draft && !ended_before(other, draft) &&
+            other->title_width == draft->title_width && other->record.row_count > 0 &&
+            other->next_size <= step->line->range.min && !ux_drafts_are_twins(draft, other)) {
             return true;
         }
     }
@@ -325,7 +336,7 @@ static ux_draft_t *best_fit(const step_t *step)
             best = step->drafts[i];
             best_fit = fit;
             ambiguous = false;
-        } else if (fit == best_fit && best != NULL) {
+        } else if (fit == best_fit && best != NULL && (mixed || !ended_before(draft, best))) {
             ambiguous |= !ux_drafts_are_twins(best, step->drafts[i]);
         }
     }
@@ -429,6 +440,7 @@ static void add_border(step_t *step)
     const bool in_header = ux_draft_awaits_border(draft);
     for (size_t i = 0; i < step->count && in_header; i++) {
         draft->amid_others |= step->drafts[i] != draft && !ux_draft_is_whole(step->drafts[i]);
+        step->assembler->mixed |= !tagged && step->drafts[i]->first_line > draft->first_line;
     }
     ux_draft_add_border(draft, border);
     touch(step, draft);

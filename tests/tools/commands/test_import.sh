@@ -47,6 +47,18 @@ test_equal_untagged_ranks_in_lockstep_lose_nothing() {
     done
 }
 
+test_a_neighbours_border_does_not_make_a_gap() {
+    ucxplain select --machine laptop --ucx 1.18 --op tag_send --format ucx >plain.log
+    local line
+    # Two ranks; the log stops after one has finished, and the other has printed a single row.
+    for line in 1 2 1 2 3 3 4 4 5 6 7; do
+        sed -n "${line}p" plain.log
+    done >job.log
+    run 0 ucxplain import job.log --json
+    expect_json '[.tables[] | [(.ranges | length), .partial == true, .gaps]] | sort ==
+        [[1, true, []], [3, false, []]]'
+}
+
 test_a_bare_row_without_lanes_is_read() {
     printf '%s\n' 'a self cfg#0 | rendezvous data fetch into host memory from host' \
         '0 | no data fetch' '1..inf | zero-copy | cma/memory' >job.log
