@@ -28,7 +28,7 @@ test_predictions() {
     labelled_in_json_too config "${scenario[@]}"
     labelled_in_json_too check "${scenario[@]}" --policy no-tcp-fallback
     labelled_in_json_too fix "${scenario[@]}" --policy no-tcp-fallback
-    labelled_in_json_too protocols --ucx RELEASE
+    labelled_in_json_too protocols --ucx RELEASE --mem host egr/short
 }
 
 test_comparisons() {
