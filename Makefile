@@ -4,6 +4,7 @@
 # make ucx      install real UCX from conda-forge into .ucx; RELEASES=1.22.0 picks some
 # make lint     clang-format, clang-tidy and shellcheck; `make format` applies clang-format
 # make install  install the command, the library and the manual; honours PREFIX and DESTDIR
+# make bench    measure speed beside real UCX; make dist and make fuzz are in docs/
 #
 # BUILD=build-asan SANITIZE=address,undefined keeps a second build beside the first.
 # SHARED_LIBS=1 links the command with shared libraries only, which about doubles its start-up time.

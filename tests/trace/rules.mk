@@ -31,10 +31,11 @@ $(TRACED_MPIS:%=$(TRACED)/groups-%): $(TRACED)/groups-%: $(wildcard tests/trace/
 		-Wl,-rpath,$(realpath .ucx/$*)/lib -lmpi
 
 # On the CUDA double, since UCX detects memory types only where it finds a GPU.
+bench: bench-trace
 bench-trace: all $(TRACED)/overhead
 	@rm -rf $(TRACED)/overhead-trace
 	@LD_LIBRARY_PATH=$(DOUBLE):$(TRACED_UCX)/lib UCXPLAIN_DOUBLE_GPUS=compute_major=9 \
 		$(BUILD)/ucxplain trace -o $(TRACED)/overhead-trace UCX_TLS=self,cuda_copy \
 		UCX_NET_DEVICES=lo -- $(TRACED)/overhead
 
-.PHONY: bench-trace
+.PHONY: bench bench-trace

@@ -50,8 +50,6 @@ find_missing() {
     bench)
         need_program hyperfine hyperfine
         need_program jq jq
-        need_program c++ g++
-        need_program groff groff-base
         need_program ip iproute2
         need_program /usr/bin/time time
         ;;
