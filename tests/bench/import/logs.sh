@@ -1,6 +1,6 @@
 #!/bin/bash
 # The speed and memory of `import` on logs of two sizes, beside grep on the same bytes. Times are
-# CPU seconds, and the logs come through a pipe, so that neither load nor a disk counts.
+# CPU seconds, so that a disk does not count.
 set -euo pipefail
 
 PATH=${UX_BUILD:-$PWD/build}:$PATH
@@ -24,13 +24,10 @@ make_block() {
         }' >"$folder/block"
 }
 
-# Usage: measure COPIES COMMAND...
+# Usage: measure COMMAND...
 # Prints the CPU seconds and the peak memory in KiB.
 measure() {
-    local copy
-    for ((copy = 0; copy < $1; copy++)); do
-        cat "$folder/block"
-    done | command time --format '%U %S %M' --output "$folder/time" "${@:2}" >"$folder/out"
+    command time --format '%U %S %M' --output "$folder/time" "$@" "$folder/log" >"$folder/out"
     awk '{ print $1 + $2, $3 }' "$folder/time"
 }
 
@@ -40,9 +37,12 @@ for noise in 0 9; do
     block=$(wc -c <"$folder/block")
     for mib in 128 1024; do
         copies=$(((mib * 1048576 + block - 1) / block))
-        read -r seconds peak < <(measure "$copies" ucxplain import -)
+        for ((copy = 0; copy < copies; copy++)); do
+            cat "$folder/block"
+        done >"$folder/log"
+        read -r seconds peak < <(measure ucxplain import)
         grep -q "tables $((copies * 512 * 4)), distinct 4" "$folder/out"
-        read -r grep_seconds _ < <(measure "$copies" grep -c 'cfg#')
+        read -r grep_seconds _ < <(measure grep -c 'cfg#')
         awk -v label="$((100 / (noise + 1)))% table lines" -v bytes="$((copies * block))" \
             -v seconds="$seconds" -v peak="$peak" -v grep="$grep_seconds" 'BEGIN {
             printf "%-18s %6d %8d %8.1f %12.1f\n", label, bytes / 1048576, bytes / seconds / 1e6,
