@@ -2,7 +2,7 @@
 # make demo     build, and print a prediction
 # make test     install real UCX if possible, build, and run all tests; TESTS=tests/db picks some
 # make ucx      install real UCX from conda-forge into .ucx; RELEASES=1.22.0 picks some
-# make lint     clang-format, clang-tidy and shellcheck; `make format` applies clang-format
+# make lint     the linters of C, shell and JavaScript; `make format` applies clang-format
 # make install  install the command, the library and the manual; honours PREFIX and DESTDIR
 # make bench    measure speed beside real UCX; make dist and make fuzz are in docs/
 #

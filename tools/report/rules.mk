@@ -17,3 +17,10 @@ uplot:
 	@$(MAKE) --no-print-directory all
 
 .PHONY: uplot
+
+lint: lint-page
+lint-page:
+	@tools/setup/packages.sh browser
+	@tools/report/lint/run.sh $(BUILD)/lint/page
+
+.PHONY: lint-page

@@ -1,10 +1,12 @@
 /* The horizontal bands of a picture, which share its size axis. */
 'use strict';
 
+/** @type {(label: string, kind: string, children: Child) => HTMLElement} */
 function lane(label, kind, children) {
     return element(`div.lane.${kind}`, element('div.label', label), element('div.track', children));
 }
 
+/** @type {(node: HTMLElement, text: string) => HTMLElement} */
 function described(node, text) {
     node.title = printable(text);
     node.setAttribute('role', 'img');
@@ -12,14 +14,17 @@ function described(node, text) {
     return node;
 }
 
+/** @type {(row: Row) => string} */
 function rowText(row) {
     return `${row.estimate ? '(?) ' : ''}${row.description}`;
 }
 
+/** @type {(table: Table) => string} */
 function gapText(table) {
     return table.partial ? 'missing from the log' : 'no protocol';
 }
 
+/** @type {(axis: SizeAxis, row: Row) => HTMLElement} */
 function segment(axis, row) {
     const key = rowKey(row);
     const node = element(`div.segment.hatch-${key.hatch}`,
@@ -29,6 +34,7 @@ function segment(axis, row) {
         `${row.sizes}: ${rowText(row)} on ${row.config}`);
 }
 
+/** @type {(axis: SizeAxis, label: string, table: Table | null) => HTMLElement} */
 function stripLane(axis, label, table) {
     if (!table) {
         return lane(label, 'strip', element('div.absent', 'no such table'));
@@ -40,6 +46,7 @@ function stripLane(axis, label, table) {
 }
 
 /* `describe` gives a span's class, short label and full text. */
+/** @type {<T extends NamedSpan>(axis: SizeAxis, label: string, spans: T[], describe: (span: T) => string[]) => Child} */
 function markLane(axis, label, spans, describe) {
     return spans.length > 0 && lane(label, 'marks', spans.map(span => {
         const [kind, short, text] = describe(span);
@@ -47,20 +54,24 @@ function markLane(axis, label, spans, describe) {
     }));
 }
 
+/** @type {(axis: SizeAxis, changes: Change[]) => Child} */
 function changeLane(axis, changes) {
     return markLane(axis, 'changed', changes, change => ['change', change.severity, change.summary]);
 }
 
+/** @type {(violation: Violation) => string} */
 function violationText(violation) {
     return `${violation.rule}: ${violation.problem}` +
         (violation.excuse ? ` (excused: ${violation.excuse})` : '');
 }
 
+/** @type {(violation: Violation) => string} */
 function violationLevel(violation) {
     return violation.excuse ? 'excused' : violation.severity;
 }
 
 /* One for each rule, so that marks do not hide each other. */
+/** @type {(axis: SizeAxis, table: Table | null) => Child[]} */
 function violationLanes(axis, table) {
     const violations = table?.violations ?? [];
     return [...new Set(violations.map(({rule}) => rule))].map(rule =>
@@ -69,11 +80,13 @@ function violationLanes(axis, table) {
                 violationText(violation)]));
 }
 
+/** @type {(bin: Bin) => string} */
 function binText(bin) {
     const sizes = bin.min === bin.max ? bin.min : `${bin.min}..${bin.max ?? 'inf'}`;
     return `${bin.uncertain ? 'about ' : ''}${counted(bin.count, 'call')} of ${sizes} bytes`;
 }
 
+/** @type {(axis: SizeAxis, label: string, bins: Bin[], member: 'count' | 'bytes') => Child} */
 function histogramLane(axis, label, bins, member) {
     const tallest = Math.max(...bins.map(bin => bin[member]));
     return tallest > 0 && lane(label, 'histogram', bins.map(bin => {
@@ -83,6 +96,7 @@ function histogramLane(axis, label, bins, member) {
     }));
 }
 
+/** @type {(axis: SizeAxis) => HTMLElement} */
 function axisLane(axis) {
     return lane('size', 'axis', axis.ticks.map(size => {
         const tick = element('span.tick', sizeText(size));

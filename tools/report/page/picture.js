@@ -4,25 +4,30 @@
 const SIDE_NAMES = ['before', 'after'];
 const SNAP_PIXELS = 7;
 
+/** @type {(table: Table) => Child} */
 function rowGrid(table) {
+    /** @type {(Row | NamedSpan)[]} */
     const spans = [...table.ranges, ...table.gaps].sort((a, b) => a.min - b.min);
     return grid(['Bytes', 'Protocol', 'Description', 'Lanes', 'Workload', 'Why it starts here'],
         spans.map(span => [
             span.sizes,
             'description' in span && element('span.whole', badge(rowKey(span)), span.protocol),
             'description' in span ? rowText(span) : element('b.error', gapText(table)),
-            span.config,
+            'config' in span && span.config,
             span.share,
             table.crossovers?.find(crossover => crossover.size === span.min)?.reason,
         ]));
 }
 
+/** @type {(changes: Change[]) => Child} */
 function changeGrid(changes) {
+    /** @type {(row: Row | null) => string} */
     const side = row => row ? `${rowText(row)} on ${row.config}` : 'no protocol';
     return grid(['Bytes', 'Change', 'Before', 'After', 'Workload', 'Cause'], changes.map(change =>
         [change.sizes, change.summary, side(change.before), side(change.after), change.share, change.cause]));
 }
 
+/** @type {(table: Table | null) => Child} */
 function tableDetails(table) {
     const refused = table?.refused ?? [];
     return table && [
@@ -35,6 +40,7 @@ function tableDetails(table) {
     ];
 }
 
+/** @type {(points: Measured[]) => Child} */
 function measuredDetails(points) {
     return folded(counted(points.length, 'measured time'),
         grid(['Bytes', 'Protocol', 'Median [interval]', 'Forced by', 'Stage'], points.map(point =>
@@ -42,6 +48,7 @@ function measuredDetails(points) {
 }
 
 class Picture {
+    /** @param {PictureData} data */
     constructor(data) {
         this.data = data;
         this.axis = new SizeAxis(data.sizes);
@@ -63,10 +70,12 @@ class Picture {
         this.index = this.axis.nearest(this.axis.fraction(start));
     }
 
+    /** @returns {Table} */
     get table() {
         return this.data.tables[this.side];
     }
 
+    /** @returns {HTMLElement} */
     makeChart() {
         const {axis, data} = this;
         const chart = element('div.chart',
@@ -92,6 +101,7 @@ class Picture {
         return chart;
     }
 
+    /** @returns {Child} */
     makeSwitch() {
         this.buttons = SIDE_NAMES.map((name, side) => {
             const button = element('button', name);
@@ -105,21 +115,25 @@ class Picture {
     }
 
     /* A threshold is one byte wide, so the pointer sticks to those near it. */
+    /** @type {(event: PointerEvent) => void} */
     follow(event) {
-        const box = this.pointer.parentNode.getBoundingClientRect();
+        const box = this.pointer.parentElement.getBoundingClientRect();
         const fraction = (event.clientX - box.left) / box.width;
+        /** @type {(size: number) => number} */
         const distance = size => Math.abs(this.axis.fraction(size) - fraction) * box.width;
         const [near] = this.table.ranges.map(row => row.min)
             .filter(size => distance(size) < SNAP_PIXELS).sort((a, b) => distance(a) - distance(b));
         this.point(this.axis.nearest(near === undefined ? fraction : this.axis.fraction(near)));
     }
 
+    /** @type {(index: number) => void} */
     point(index) {
         this.index = index;
         this.pointer.style.left = `${100 * this.axis.fraction(this.data.sizes[index])}%`;
         this.panel.replaceChildren(element('div', readout(this.data, this.axis, this.table, index)));
     }
 
+    /** @type {(other: Table | null) => string} */
     captionText(other) {
         const {curves} = this.table, {measured} = this.data;
         if (typeof uPlot === 'undefined') {
@@ -134,9 +148,10 @@ class Picture {
     }
 
     /* The card must be in the page, since the plot takes its width from there. */
+    /** @returns {void} */
     draw() {
         const other = this.data.tables[1 - this.side];
-        this.buttons.forEach((button, side) => button.setAttribute('aria-pressed', side === this.side));
+        this.buttons.forEach((button, side) => button.setAttribute('aria-pressed', String(side === this.side)));
         this.caption.textContent = this.captionText(other);
         this.details.replaceChildren(element('div',
             other && element('h4', `Rows ${SIDE_NAMES[this.side]}`), tableDetails(this.table)));
@@ -144,6 +159,7 @@ class Picture {
         this.point(this.index);
     }
 
+    /** @returns {void} */
     drawPlot() {
         if (typeof uPlot !== 'undefined') {
             drawPlot(this.holder, this.axis, this.table, this.data.tables[1 - this.side], this.data.measured);

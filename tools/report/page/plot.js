@@ -4,19 +4,23 @@
 const PLOT_HEIGHT = 270;
 const DASHES = [[], [8, 4], [2, 3], [10, 3, 2, 3], [4, 4]];
 
+/** @type {(name: string) => string} */
 function cssValue(name) {
     return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 }
 
+/** @type {(key: Key) => string} */
 function keyColour(key) {
     return cssValue(`--colour-${key.colour}`);
 }
 
+/** @type {(curve: Curve, size: number) => Standing | undefined} */
 function standingAt(curve, size) {
     return curve.standings.findLast(standing => standing.min <= size);
 }
 
 /* A wrapper has a curve for each protocol that it can wrap: 3a, 3b, and so on. */
+/** @type {(table: Table | null) => void} */
 function labelCurves(table) {
     for (const curve of table?.curves ?? []) {
         const kin = table.curves.filter(other => other.protocol === curve.protocol);
@@ -27,17 +31,20 @@ function labelCurves(table) {
     }
 }
 
+/** @type {(curve: Curve, sizes: number[]) => Times} */
 function selectedTimes(curve, sizes) {
     return curve.estimated_seconds.map((time, i) =>
         standingAt(curve, sizes[i])?.verdict === 'selected' ? time : null);
 }
 
+/** @type {(table: Table, sizes: number[]) => Times} */
 function winningTimes(table, sizes) {
     const times = table.curves.map(curve => selectedTimes(curve, sizes));
     return sizes.map((_, i) => times.map(own => own[i]).find(time => time !== null) ?? null);
 }
 
-/* Each has `values`, and the rest is uPlot's. A logarithmic axis has no place for a time of 0. */
+/* A logarithmic axis has no place for a time of 0. */
+/** @type {(table: Table | null, other: Table | null, sizes: number[]) => Line[]} */
 function plotSeries(table, other, sizes) {
     const curves = table?.curves ?? [];
     return [
@@ -46,13 +53,15 @@ function plotSeries(table, other, sizes) {
             width: 1.25, dash: curve.dash.map(length => length * devicePixelRatio)})),
         curves.map(curve => ({values: selectedTimes(curve, sizes), stroke: keyColour(curve.key),
             width: 4})),
-    ].flat().filter(Boolean).map(series =>
-        ({...series, values: series.values.map(time => time > 0 ? time : null), points: {show: false}}));
+    ].flat().filter(Boolean).map(({values, ...style}) =>
+        ({times: values.map(time => time > 0 ? time : null), style: {...style, points: {show: false}}}));
 }
 
 /* Draws in CSS pixels, with `at` turning a size and a time into a position. */
+/** @type {(plot: Plot, draw: (context: Canvas, at: Locate) => void) => void} */
 function annotate(plot, draw) {
     const scale = uPlot.pxRatio;
+    /** @type {Locate} */
     const at = (size, time) => [plot.valToPos(SizeAxis.place(size), 'x', true) / scale,
         plot.valToPos(time, 'y', true) / scale];
     plot.ctx.save();
@@ -64,10 +73,12 @@ function annotate(plot, draw) {
 }
 
 /* Near the end of each curve, stepping back until the label covers no other. */
+/** @type {(context: Canvas, at: Locate, curves: Curve[], sizes: number[], taken: Place[]) => void} */
 function drawLabels(context, at, curves, sizes, taken) {
     for (const curve of curves) {
         const places = curve.estimated_seconds.slice(0, -1)
             .flatMap((time, i) => time > 0 ? [at(sizes[i], time)] : []).reverse();
+        /** @type {(place: Place) => boolean} */
         const isFree = ([x, y]) => taken.every(([a, b]) => Math.abs(a - x) > 24 || Math.abs(b - y) > 13);
         const place = places.find(isFree) ?? places[0];
         if (place) {
@@ -81,10 +92,11 @@ function drawLabels(context, at, curves, sizes, taken) {
 }
 
 /* Returns where the rings are. */
+/** @type {(context: Canvas, at: Locate, table: Table, sizes: number[]) => Place[]} */
 function drawCrossovers(context, at, table, sizes) {
     const times = winningTimes(table, sizes);
     const places = table.crossovers.map(({size}) => [size, times[sizes.indexOf(size)]])
-        .filter(([, time]) => time > 0).map(point => at(...point));
+        .filter(([, time]) => time > 0).map(([size, time]) => at(size, time));
     Object.assign(context, {strokeStyle: cssValue('--ink'), fillStyle: cssValue('--card'), lineWidth: 1.5});
     for (const place of places) {
         context.beginPath();
@@ -95,6 +107,7 @@ function drawCrossovers(context, at, table, sizes) {
     return places;
 }
 
+/** @type {(context: Canvas, at: Locate, points: Measured[]) => void} */
 function drawMeasured(context, at, points) {
     for (const point of points) {
         const [x, y] = at(point.size, point.seconds);
@@ -110,6 +123,7 @@ function drawMeasured(context, at, points) {
     }
 }
 
+/** @type {(times: Times) => number[]} */
 function decadesAround(times) {
     const exponents = times.filter(time => time > 0).map(Math.log10);
     const first = Math.floor(Math.min(...exponents));
@@ -118,10 +132,11 @@ function decadesAround(times) {
 }
 
 /* Fills `holder` with the curves of `table`, over the choices of `other`. Either may be missing. */
+/** @type {(holder: Holder, axis: SizeAxis, table: Table | null, other: Table | null, measured: Measured[]) => void} */
 function drawPlot(holder, axis, table, other, measured) {
     const {sizes} = axis;
     const series = plotSeries(table, other, sizes);
-    const decades = decadesAround([...series.flatMap(({values}) => values),
+    const decades = decadesAround([...series.flatMap(({times}) => times),
         ...measured.flatMap(point => [point.low, point.high])]);
     holder.plot?.destroy();
     holder.plot = null;
@@ -140,18 +155,18 @@ function drawPlot(holder, axis, table, other, measured) {
             y: {distr: 3, range: () => [decades[0], decades.at(-1)]},
         },
         axes: [
-            {size: 0, splits: () => axis.ticks.map(SizeAxis.place), values: () => [], grid: rules,
+            {size: 0, splits: () => axis.ticks.map(SizeAxis.place), values: /** @returns {string[]} */ () => [], grid: rules,
                 ticks: {show: false}},
             {size: parseFloat(cssValue('--gutter')), splits: () => decades, filter: () => decades,
                 values: () => decades.map(timeText), stroke: cssValue('--dim'), grid: rules,
                 ticks: {show: false}, font: '12px sans-serif'},
         ],
-        series: [{}, {}, ...series.map(({values, ...style}) => style)],
+        series: [{}, {}, ...series.map(({style}) => style)],
         hooks: {draw: [plot => annotate(plot, (context, at) => {
             if (table?.curves) {
                 drawLabels(context, at, table.curves, sizes, drawCrossovers(context, at, table, sizes));
             }
             drawMeasured(context, at, measured);
         })]},
-    }, [sizes.map(SizeAxis.place), sizes.map(() => null), ...series.map(({values}) => values)], holder);
+    }, [sizes.map(SizeAxis.place), Array(sizes.length).fill(null), ...series.map(({times}) => times)], holder);
 }

@@ -3,23 +3,26 @@
 
 const VERDICT_ORDER = ['selected', 'slower', 'refused'];
 
+/** @type {(table: Table | null, sizes: number[], index: number) => Child[]} */
 function candidateRows(table, sizes, index) {
     return (table?.curves ?? [])
         .map(curve => ({curve, time: curve.estimated_seconds[index], ...standingAt(curve, sizes[index])}))
         .filter(({verdict}) => verdict)
         .sort((a, b) => VERDICT_ORDER.indexOf(a.verdict) - VERDICT_ORDER.indexOf(b.verdict) ||
-            (a.time === null) - (b.time === null) || a.time - b.time)
+            Number(a.time === null) - Number(b.time === null) || a.time - b.time)
         .map(({curve, time, verdict, reason}) => element(`li.${verdict}`,
             badge(curve.key, curve.label), element('span.name', curve.name),
             element('span.time', time === null ? '' : timeText(time)),
             element('span.why', `${verdict}: ${reason}`)));
 }
 
+/** @type {(point: Measured) => string} */
 function measuredText(point) {
     return `${timeText(point.seconds)} [${timeText(point.low)}, ${timeText(point.high)}]`;
 }
 
 /* Those nearer to this sample than to any other. Each rival was paired with UCX's own choice. */
+/** @type {(picture: PictureData, axis: SizeAxis, index: number) => Measured[]} */
 function measuredNear(picture, axis, index) {
     const seen = new Set();
     return picture.measured.filter(point => {
@@ -28,8 +31,10 @@ function measuredNear(picture, axis, index) {
     });
 }
 
+/** @type {(picture: PictureData, axis: SizeAxis, table: Table | null, index: number) => Child[]} */
 function readout(picture, axis, table, index) {
     const size = picture.sizes[index];
+    /** @type {<T extends Span>(spans: T[] | undefined) => T[]} */
     const here = spans => (spans ?? []).filter(span => holds(span, size));
     const [row] = here(table?.ranges);
     const crossover = table?.crossovers?.find(found => found.size === size);

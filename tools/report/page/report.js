@@ -1,6 +1,7 @@
 /* The whole page. */
 'use strict';
 
+/** @type {(side: Side, name: string | false) => HTMLElement} */
 function sideSummary(side, name) {
     return element('div.side',
         element('h2', name && element('span.tag', name), side.heading),
@@ -9,6 +10,7 @@ function sideSummary(side, name) {
         side.warnings.map(warning => element('p.warning', `Warning: ${warning}.`)));
 }
 
+/** @type {(diff: Diff) => HTMLElement} */
 function diffSummary(diff) {
     return element('section.card',
         element('h2', diff.summary),
@@ -17,12 +19,14 @@ function diffSummary(diff) {
         element('p.caption', diff.caveat));
 }
 
+/** @type {(breaches: Breach[]) => Child} */
 function breachGrid(breaches) {
     return grid(['Rule', 'Where', 'What', 'Why'], breaches.map(breach => [
         breach.rule, [breach.machine, breach.peer].filter(Boolean).join(', '), breach.message,
         breach.reason ?? breach.explanation]));
 }
 
+/** @type {(check: Check) => HTMLElement} */
 function checkSummary(check) {
     const [style, verdict] = check.tables_checked === 0 ? ['warning', '? checked no table']
         : check.passed ? ['good', '✓ passed'] : ['error', '✕ failed'];
@@ -37,12 +41,15 @@ function checkSummary(check) {
         folded(`${unused.length} at sizes that the workload does not use`, breachGrid(unused)));
 }
 
+/** @type {() => void} */
 function drawReport() {
+    /** @type {ReportData} */
     const report = JSON.parse(document.getElementById('data').textContent);
     /* The protocols that win get the first numbers, and so the most distinct colours. */
     report.sections.flatMap(section => section.pictures).flatMap(picture => picture.tables)
         .flatMap(table => table?.ranges ?? []).forEach(rowKey);
 
+    /** @type {Picture[]} */
     const pictures = [];
     const sections = report.sections.map(section => {
         const own = section.pictures.map(data => new Picture(data));
