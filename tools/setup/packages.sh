@@ -86,8 +86,11 @@ install_missing() {
         exit 1
     fi
     echo "Installing missing packages:$missing"
+    # Parallel jobs of make take turns, since apt fails rather than waits.
+    exec 9<"$0"
+    flock 9
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive $install -qq
+    DEBIAN_FRONTEND=noninteractive $install -qq 9<&-
 }
 
 PATH=$PATH:/usr/sbin:/sbin
