@@ -47,3 +47,9 @@ bool ux_bytes_parse(const char *text, uint64_t *size)
     *size = (uint64_t)(scaled / divisor);
     return true;
 }
+
+int ux_compare_sizes(const void *first, const void *second)
+{
+    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}

@@ -8,4 +8,7 @@
  */
 bool ux_bytes_parse(const char *text, uint64_t *size);
 
+/* For qsort, on uint64_t. */
+int ux_compare_sizes(const void *first, const void *second);
+
 #endif

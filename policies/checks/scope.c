@@ -17,7 +17,7 @@ static bool has_memory(unsigned mask, ux_mem_type_t type)
 
 static bool has_any_memory(unsigned mask, const ux_query_t *query)
 {
-    const bool replies = query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP;
+    const bool replies = ux_op_has_reply(query->op);
     return has_memory(mask, query->mem) || (replies && has_memory(mask, query->reply_mem)) ||
            has_memory(mask, ux_query_peer_mem(query));
 }

@@ -11,7 +11,7 @@ static bool out_of_scope(const ux_condition_t *condition, const ux_probe_t *prob
 {
     const ux_overlay_scope_t *scope = condition->data;
     const ux_question_t *question = &probe->question;
-    const bool replies = question->op == UX_OP_AMO_FETCH || question->op == UX_OP_AMO_CSWAP;
+    const bool replies = ux_op_has_reply(question->op);
     const uint64_t mem = UX_BIT(question->buffer.type);
     const uint64_t remote_mem = probe->key != NULL ? UX_BIT(probe->key->mem_type) : 0;
     const uint64_t reply_mem = replies ? UX_BIT(question->reply.type) : 0;

@@ -52,8 +52,3 @@ bool ux_abi_is_known(const char *version)
 {
     return compare(version, ux_abi_nearest(version)) == 0;
 }
-
-const ux_abi_t *ux_abi_at(unsigned index)
-{
-    return index < UX_COUNT(interfaces) ? &interfaces[index] : NULL;
-}

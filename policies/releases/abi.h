@@ -27,7 +27,4 @@ const ux_abi_t *ux_abi_identify(const char *version, void *(*find)(const char *n
 /* Whether that version's own release series is known. */
 bool ux_abi_is_known(const char *version);
 
-/* All known interfaces, oldest first; NULL past the last. */
-const ux_abi_t *ux_abi_at(unsigned index);
-
 #endif

@@ -73,9 +73,3 @@ bool ux_module_enabled(const ux_builder_t *builder, const char *module)
     return modules.mode == UX_LIST_ALL ||
            (ux_list_search(&modules, module) >= 0) == (modules.mode == UX_LIST_ALLOW);
 }
-
-double ux_tick_rounded(const ux_builder_t *builder, double seconds)
-{
-    const double rate = builder->machine->cpu.ticks_per_second;
-    return floor(seconds * rate + 0.5) / rate;
-}

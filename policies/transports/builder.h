@@ -76,16 +76,10 @@ unsigned ux_add_device(ux_builder_t *builder, const ux_pci_t *pci, uint64_t user
 void ux_offer_direct_path(ux_builder_t *builder, unsigned nic, unsigned function);
 void ux_take_direct_path(ux_builder_t *builder, unsigned gpu);
 
-/* The distance that UCX would find between two devices added so far. */
-ux_distance_t ux_device_distance(const ux_builder_t *builder, unsigned from, unsigned to);
-
 /* All the devices added so far, with their distances. */
 ux_topology_t ux_build_topology(const ux_builder_t *builder);
 
 /* UCX's figure for a PCIe link, in bytes per second; its stand-in for infinity if unknown. */
 double ux_link_bandwidth(const ux_builder_t *builder, const ux_pci_t *pci);
-
-/* A time after UCX has stored it in CPU ticks and read it back. */
-double ux_tick_rounded(const ux_builder_t *builder, double seconds);
 
 #endif

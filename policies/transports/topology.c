@@ -106,12 +106,6 @@ static ux_distance_t device_distance(const ux_builder_t *builder, const tariff_t
     return distance;
 }
 
-ux_distance_t ux_device_distance(const ux_builder_t *builder, unsigned from, unsigned to)
-{
-    const tariff_t tariff = read_tariff(builder);
-    return device_distance(builder, &tariff, from, to);
-}
-
 /* The mean over the CPUs that the process may run on. */
 static double memory_latency(const ux_machine_t *machine, const ux_pci_t *pci)
 {

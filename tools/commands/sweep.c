@@ -7,9 +7,9 @@
 #include "tools/scenario/build.h"
 #include "tools/sweep/journal.h"
 #include "tools/sweep/print.h"
+#include "tools/validate/jobs.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 
 enum {
@@ -31,12 +31,6 @@ static const ux_option_t options[] = {
     {"shard", "I/N", "Do one share of N (default: as srun, mpirun or a Slurm array says)", 0},
     {0},
 };
-
-static uint64_t count_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
-}
 
 /* CSV, and an outcome that several releases share, show a release by its number alone. */
 static void warn_of_unvalidated(const ux_space_t *space)
@@ -90,7 +84,7 @@ static ux_status_t refuse_if_impossible(const ux_sweep_t *sweep, ux_error_t *err
 static ux_status_t sweep_and_print(const ux_call_t *call, ux_sweep_t *sweep, ux_error_t *error)
 {
     const ux_arguments_t *arguments = &call->arguments;
-    uint64_t threads = count_cores(), top = call->json ? SIZE_MAX : DEFAULT_TOP;
+    uint64_t threads = ux_cpu_count(), top = call->json ? SIZE_MAX : DEFAULT_TOP;
     UX_TRY(ux_argument_number(arguments, "jobs", 1, MAX_THREADS, &threads, error));
     UX_TRY(ux_argument_number(arguments, "top", 0, UX_MAX_COMBINATIONS, &top, error));
     const char *csv = ux_shard_path(call->arena, sweep->shard, ux_argument(arguments, "csv"));

@@ -36,12 +36,6 @@ static ux_status_t read_size(const char *option, const char *text, uint64_t *siz
                          option, text);
 }
 
-static int compare_sizes(const void *first, const void *second)
-{
-    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 static ux_status_t read_sizes(const ux_call_t *call, ux_tuning_t *tuning, ux_error_t *error)
 {
     const char *largest = ux_argument(&call->arguments, "max-size");
@@ -57,7 +51,7 @@ static ux_status_t read_sizes(const ux_call_t *call, ux_tuning_t *tuning, ux_err
     for (size_t i = 0; i < items.count; i++) {
         UX_TRY(read_size("sizes", items.items[i], &sizes[i], error));
     }
-    qsort(sizes, items.count, sizeof(*sizes), compare_sizes);
+    qsort(sizes, items.count, sizeof(*sizes), ux_compare_sizes);
     tuning->sizes = sizes;
     tuning->size_count = items.count;
     tuning->options.max_size = sizes[items.count - 1];

@@ -29,7 +29,7 @@ static bool touches_device(const ux_query_t *query)
 static ux_traffic_t classify(const ux_table_t *table, bool gpu_job, bool one_sided_job)
 {
     const ux_query_t *query = &table->query;
-    const bool active = query->op == UX_OP_AM_SEND || query->op == UX_OP_AM_SEND_REPLY;
+    const bool active = ux_op_is_active_message(query->op);
     if (ux_title_is_internal(table->title) || (table->range_count == 0 && !table->partial)) {
         return UX_TRAFFIC_INTERNAL;
     }

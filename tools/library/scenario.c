@@ -1,6 +1,5 @@
 #include "tools/library/scenario.h"
 
-#include "engine/base/nearest.h"
 #include "policies/stages.h"
 #include "tools/settings/gather.h"
 
@@ -60,20 +59,16 @@ static ux_status_t check_option(ux_library_call_t *call, const char *name, const
             &call->error, UX_BAD_INPUT,
             "'%s' cannot be set: functions take the machine and the operation as parameters", name);
     }
-    ux_nearest_t nearest = {.typed = option_name};
-    for (const ux_option_t *option = ux_scenario_options; option->name != NULL; option++) {
-        if (strcmp(option->name, option_name) == 0) {
-            return option->value != NULL || value == NULL || *value == '\0'
-                       ? UX_OK
-                       : ux_fail(&call->error, UX_BAD_INPUT,
-                                 "'%s' is set with \"\" and unset with NULL", name);
-        }
-        ux_nearest_offer(&nearest, option->name);
+    const ux_option_t *option = ux_scenario_option(option_name);
+    if (option == NULL) {
+        return ux_fail(&call->error, UX_BAD_INPUT,
+                       "'%.200s' is neither a UCX_ variable nor an option of a scenario%s", name,
+                       ux_scenario_option_hint(&call->scratch, option_name));
     }
-    return ux_fail(&call->error, UX_BAD_INPUT,
-                   "'%.200s' is neither a UCX_ variable nor an option of a scenario%s%s", name,
-                   nearest.name != NULL ? "; the nearest is " : "",
-                   nearest.name != NULL ? nearest.name : "");
+    return option->value != NULL || value == NULL || *value == '\0'
+               ? UX_OK
+               : ux_fail(&call->error, UX_BAD_INPUT, "'%s' is set with \"\" and unset with NULL",
+                         name);
 }
 
 typedef struct change {

@@ -19,7 +19,7 @@ void ux_json_add_query(json_object *object, const ux_query_t *query)
     } else if (query->unlike_receiver) {
         ux_json_add_string(object, "remote_mem", ux_mem_type_names[query->remote_mem]);
     }
-    if (query->op == UX_OP_AMO_FETCH || query->op == UX_OP_AMO_CSWAP) {
+    if (ux_op_has_reply(query->op)) {
         ux_json_add_string(object, "reply_mem", ux_mem_type_names[query->reply_mem]);
     }
 }

@@ -1,5 +1,6 @@
 #include "tools/report/curves.h"
 
+#include "engine/base/bytes.h"
 #include "policies/explain/explain.h"
 #include "tools/arguments/arguments.h"
 #include "tools/output/json.h"
@@ -15,12 +16,6 @@ enum {
 #define SHORTEST_AXIS (4 * UX_MIB)
 /* A browser holds larger sizes inexactly; their rows are listed, but lie beyond the axis. */
 #define LONGEST_AXIS (UINT64_C(1) << 40)
-
-static int compare_sizes(const void *first, const void *second)
-{
-    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
 
 static void add_threshold(ux_arena_t *arena, ux_samples_t *samples, uint64_t size, uint64_t *reach)
 {
@@ -49,7 +44,7 @@ ux_samples_t ux_samples_choose(ux_arena_t *arena, const ux_table_t *const *table
         *UX_APPEND(arena, all.sizes, all.count) = size;
         size = (uint64_t)llround(exp2((double)step / SAMPLES_PER_DOUBLING));
     }
-    qsort(all.sizes, all.count, sizeof(*all.sizes), compare_sizes);
+    qsort(all.sizes, all.count, sizeof(*all.sizes), ux_compare_sizes);
     for (size_t i = 0; i < all.count; i++) {
         if (i == 0 || all.sizes[i] != all.sizes[i - 1]) {
             *UX_APPEND(arena, distinct.sizes, distinct.count) = all.sizes[i];

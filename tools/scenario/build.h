@@ -7,6 +7,12 @@
 
 extern const ux_option_t ux_scenario_options[];
 
+/* The one with that name, or NULL. */
+const ux_option_t *ux_scenario_option(const char *name);
+
+/* For an error about a name that is none of them: "; the nearest is peer", or "". */
+const char *ux_scenario_option_hint(ux_arena_t *arena, const char *name);
+
 /* Each list ends with NULL. */
 extern const char *const ux_id_order_names[];
 extern const char *const ux_allocation_names[];

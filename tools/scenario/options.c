@@ -1,4 +1,7 @@
+#include "engine/base/nearest.h"
 #include "tools/scenario/build.h"
+
+#include <string.h>
 
 const ux_option_t ux_scenario_options[] = {
     {"machine", "MACHINE",
@@ -58,3 +61,22 @@ const ux_option_t ux_scenario_options[] = {
     {"remote-allocation", "KIND", "How the peer allocated its GPU memory", 0},
     {0},
 };
+
+const ux_option_t *ux_scenario_option(const char *name)
+{
+    for (const ux_option_t *option = ux_scenario_options; option->name != NULL; option++) {
+        if (strcmp(option->name, name) == 0) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+const char *ux_scenario_option_hint(ux_arena_t *arena, const char *name)
+{
+    ux_nearest_t nearest = {.typed = name};
+    for (const ux_option_t *option = ux_scenario_options; option->name != NULL; option++) {
+        ux_nearest_offer(&nearest, option->name);
+    }
+    return nearest.name != NULL ? ux_format(arena, "; the nearest is %s", nearest.name) : "";
+}

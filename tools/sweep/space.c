@@ -1,6 +1,5 @@
 #include "tools/sweep/space.h"
 
-#include "engine/base/nearest.h"
 #include "mock/machines/catalogue.h"
 #include "policies/releases/releases.h"
 #include "policies/stages.h"
@@ -17,18 +16,14 @@ static ux_status_t find_option(ux_arena_t *arena, ux_axis_t *axis, ux_error_t *e
     const char *dot = strchr(name, '.');
     axis->option = dot != NULL ? ux_strndup(arena, name, (size_t)(dot - name)) : name;
     axis->prefix = dot != NULL ? ux_format(arena, "%s=", dot + 1) : "";
-    ux_nearest_t nearest = {.typed = axis->option};
-    for (const ux_option_t *option = ux_scenario_options; option->name != NULL; option++) {
-        if (option->value != NULL && strcmp(option->name, axis->option) == 0) {
-            return UX_OK;
-        }
-        ux_nearest_offer(&nearest, option->name);
+    const ux_option_t *option = ux_scenario_option(axis->option);
+    if (option != NULL && option->value != NULL) {
+        return UX_OK;
     }
     return ux_fail(error, UX_BAD_INPUT,
                    "--vary: '%s' is neither a UCX_ variable nor an option of a scenario that takes "
-                   "a value%s%s",
-                   axis->name, nearest.name != NULL ? "; the nearest is " : "",
-                   nearest.name != NULL ? nearest.name : "");
+                   "a value%s",
+                   axis->name, ux_scenario_option_hint(arena, axis->option));
 }
 
 /* Replaces "all" on the axes where it has a meaning of ours. */
@@ -182,21 +177,12 @@ static ux_status_t count_combinations(ux_space_t *space, ux_error_t *error)
     return UX_OK;
 }
 
-static bool is_scenario_option(const char *name)
-{
-    const ux_option_t *option = ux_scenario_options;
-    while (option->name != NULL && strcmp(option->name, name) != 0) {
-        option++;
-    }
-    return option->name != NULL;
-}
-
 ux_status_t ux_space_read(ux_arena_t *arena, const ux_arguments_t *arguments, ux_space_t *space,
                           ux_error_t *error)
 {
     *space = (ux_space_t){.base = ux_arguments_copy(arena, arguments)};
     for (size_t i = 0; i < arguments->option_count; i++) {
-        if (!is_scenario_option(arguments->options[i].name)) {
+        if (ux_scenario_option(arguments->options[i].name) == NULL) {
             ux_arguments_remove(&space->base, arguments->options[i].name);
         }
     }
