@@ -2,6 +2,7 @@
 
 #include "engine/selection/describe.h"
 #include "engine/selection/selector.h"
+#include "engine/startup/worker.h"
 #include "policies/inquiry.h"
 #include "policies/transports/model.h"
 

@@ -1,5 +1,5 @@
 /* Which domains register, cache, detect and allocate each memory type. */
-#include "engine/resources/startup.h"
+#include "engine/resources/steps.h"
 
 #include <string.h>
 

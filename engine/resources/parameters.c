@@ -1,5 +1,5 @@
 /* Models ucp_fill_config: the caller's estimates, and values that parse but make no sense. */
-#include "engine/resources/startup.h"
+#include "engine/resources/steps.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* Models ucp_fill_resources and ucp_worker_iface_open: which interfaces stay, and their numbers. */
 #include "engine/resources/filter.h"
 #include "engine/resources/report.h"
-#include "engine/resources/startup.h"
+#include "engine/resources/steps.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Models ucp_worker_select_best_ifaces. */
 #include "engine/resources/score.h"
-#include "engine/resources/startup.h"
+#include "engine/resources/steps.h"
 
 /* The capabilities that a substitute must have too, given what this process can ever do. */
 static uint64_t relevant_caps(const ux_worker_t *worker)

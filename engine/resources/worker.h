@@ -105,15 +105,6 @@ typedef struct ux_worker {
     const struct ux_lane_facts *lane_facts;
 } ux_worker_t;
 
-/*
- * UX_FINDING, with UCX's verdict, if ucp_init or ucp_worker_create would fail. The worker keeps
- * pointers to the settings and to `uct`.
- */
-ux_status_t ux_worker_create(ux_arena_t *arena, const ux_release_t *release,
-                             const struct ux_settings *settings, const ux_uct_t *uct,
-                             const ux_caller_t *caller, const ux_worker_t **worker,
-                             ux_error_t *error);
-
 /* ucp_worker_iface_estimate_perf: UCT's estimate worsened by to_memory. False if UCT refuses. */
 bool ux_resource_estimate(const ux_resource_t *resource, ux_uct_op_t op, ux_mem_type_t local,
                           ux_mem_type_t remote, ux_estimate_t *estimate);
@@ -137,9 +128,6 @@ static inline ux_bandwidth_t ux_bandwidth_capped(ux_bandwidth_t bandwidth, ux_di
     return (ux_bandwidth_t){UX_MIN(bandwidth.dedicated, distance.bandwidth),
                             UX_MIN(bandwidth.shared, distance.bandwidth)};
 }
-
-/* Those of UX_FEATURE_AMO32 and UX_FEATURE_AMO64 for which it has every operation. */
-unsigned ux_iface_atomic_features(const ux_iface_t *iface);
 
 /* Whether UCX can run keepalive on it: built in, by checking endpoints, or by active messages. */
 static inline bool ux_iface_keeps_alive(const ux_iface_t *iface)

@@ -61,3 +61,19 @@ const ux_iface_t *ux_find_iface(const ux_uct_t *uct, const char *transport, cons
     }
     return NULL;
 }
+
+enum {
+    POSTED_OPS = 0x0f,  /* add, and, or, xor */
+    FETCHING_OPS = 0x3f /* the same, swap and compare-and-swap */
+};
+
+static bool is_complete(uint64_t posted, uint64_t fetching)
+{
+    return ux_has_all(posted, POSTED_OPS) && ux_has_all(fetching, FETCHING_OPS);
+}
+
+unsigned ux_iface_atomic_features(const ux_iface_t *iface)
+{
+    return (is_complete(iface->atomic32_ops, iface->atomic32_fetch_ops) ? UX_FEATURE_AMO32 : 0) |
+           (is_complete(iface->atomic64_ops, iface->atomic64_fetch_ops) ? UX_FEATURE_AMO64 : 0);
+}

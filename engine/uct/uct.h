@@ -270,4 +270,7 @@ static inline ux_distance_t ux_distance(const ux_topology_t *topology, unsigned 
     return topology->distances[from * topology->device_count + to];
 }
 
+/* Those of UX_FEATURE_AMO32 and UX_FEATURE_AMO64 for which it has every operation. */
+unsigned ux_iface_atomic_features(const ux_iface_t *iface);
+
 #endif

@@ -11,11 +11,17 @@ test_a_layer_uses_only_those_before_it() {
     done
 }
 
-test_no_folders_of_tools_use_each_other_in_a_circle() {
+# Usage: expect_no_circle LAYER FOLDER, where the folder is one that the layer is known to have.
+expect_no_circle() {
     cd "$root"
-    grep -rE '^#include "tools/' tools/*/ | sed -E 's|^tools/([^/]*)/.*"tools/([^/]*)/.*|\1 \2|' >"$HOME/uses"
+    grep -rE "^#include \"$1/" "$1"/*/ | sed -E "s|^$1/([^/]*)/.*\"$1/([^/]*)/.*|\1 \2|" >"$HOME/uses"
     run 0 tsort "$HOME/uses"
-    expect_out arguments
+    expect_out "$2"
+}
+
+test_no_folders_of_a_layer_use_each_other_in_a_circle() {
+    expect_no_circle engine lanes
+    expect_no_circle tools arguments
 }
 
 test_the_engine_keeps_to_itself() {

@@ -2,28 +2,17 @@
  * Models ucp_worker_init_atomic_tls. Atomics by a NIC are not atomic with respect to the CPU or to
  * another NIC, so a worker accepts them from only one of these.
  */
+#include "engine/startup/atomics.h"
+
 #include "engine/address/address.h"
 #include "engine/address/lossy.h"
-#include "engine/resources/startup.h"
+#include "engine/settings/settings.h"
 
 #include <string.h>
 
 enum {
-    POSTED_OPS = 0x0f,   /* add, and, or, xor */
-    FETCHING_OPS = 0x3f, /* the same, swap and compare-and-swap */
     ANY_WIDTH = UX_FEATURE_AMO32 | UX_FEATURE_AMO64
 };
-
-static bool is_complete(uint64_t posted, uint64_t fetching)
-{
-    return ux_has_all(posted, POSTED_OPS) && ux_has_all(fetching, FETCHING_OPS);
-}
-
-unsigned ux_iface_atomic_features(const ux_iface_t *iface)
-{
-    return (is_complete(iface->atomic32_ops, iface->atomic32_fetch_ops) ? UX_FEATURE_AMO32 : 0) |
-           (is_complete(iface->atomic64_ops, iface->atomic64_fetch_ops) ? UX_FEATURE_AMO64 : 0);
-}
 
 static ux_set_t having(const ux_worker_t *worker, uint64_t cap)
 {

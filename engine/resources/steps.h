@@ -1,6 +1,6 @@
-/* The steps of ux_worker_create, in order. Each fills in its part of the worker. */
-#ifndef UX_RESOURCES_STARTUP_H
-#define UX_RESOURCES_STARTUP_H
+/* The first steps of ux_worker_create, in order. Each fills in its part of the worker. */
+#ifndef UX_RESOURCES_STEPS_H
+#define UX_RESOURCES_STEPS_H
 
 #include "engine/resources/profile.h"
 #include "engine/resources/worker.h"
@@ -19,9 +19,6 @@ ux_status_t ux_map_memory(ux_arena_t *arena, ux_worker_t *worker, ux_error_t *er
 
 /* Unified mode: closes each interface that another on its device makes redundant. */
 void ux_close_outdone(ux_worker_t *worker, ux_iface_outcome_t *outcomes);
-
-/* The resources that this worker offers for atomics. */
-ux_set_t ux_choose_atomics(const ux_worker_t *worker);
 
 /* What UCP tells UCT that it needs: GPU memory is copied with puts and gets, whatever the features.
  */

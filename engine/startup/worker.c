@@ -1,7 +1,10 @@
+#include "engine/startup/worker.h"
+
 #include "engine/address/address.h"
 #include "engine/lanes/facts.h"
 #include "engine/lanes/wireup.h"
-#include "engine/resources/startup.h"
+#include "engine/resources/steps.h"
+#include "engine/startup/atomics.h"
 
 /* The worker gets its own view of UCT if an interface withholds puts that nobody asked for. */
 static void withhold_puts(ux_arena_t *arena, ux_worker_t *worker)
