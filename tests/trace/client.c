@@ -237,8 +237,50 @@ static void play_gpu(const session_t *session)
 
 static void play_killed(const session_t *session)
 {
-    put_many(session, 1, 1);
+    play_operations(session);
     raise(SIGKILL);
+}
+
+static void play_crashed(const session_t *session)
+{
+    play_threads(session);
+    raise(SIGSEGV);
+}
+
+static void play_exec(const session_t *session)
+{
+    put_many(session, 4, 1);
+    execl("/proc/self/exe", "client", "lookup", (char *)NULL);
+}
+
+static void play_killed_child(const session_t *session)
+{
+    put_many(session, 5, 1);
+    if (fork() == 0) {
+        put_many(session, 7, 1);
+        raise(SIGKILL);
+    }
+    wait(NULL);
+}
+
+/* Until its input ends. */
+static void play_idle(const session_t *session)
+{
+    put_many(session, 4, 1);
+    getchar();
+    put_many(session, 2, 2);
+}
+
+static void play_signals(const session_t *session)
+{
+    put_many(session, 1, 1);
+    sigset_t blocked;
+    sigprocmask(SIG_BLOCK, NULL, &blocked);
+    for (int number = 1; number <= SIGSYS; number++) {
+        struct sigaction action;
+        sigaction(number, NULL, &action);
+        printf("%d %d %d\n", number, action.sa_handler == SIG_DFL, sigismember(&blocked, number));
+    }
 }
 
 static void play_terminated(const session_t *session)
@@ -292,6 +334,11 @@ static const struct {
     {"sizes", play_sizes},
     {"gpu", play_gpu},
     {"killed", play_killed},
+    {"crashed", play_crashed},
+    {"exec", play_exec},
+    {"killed-child", play_killed_child},
+    {"idle", play_idle},
+    {"signals", play_signals},
     {"terminated", play_terminated},
     {"quick-exit", play_quick_exit},
     {"allocated", play_allocated},

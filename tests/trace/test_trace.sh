@@ -135,18 +135,79 @@ test_leaves_output_and_status_alone() {
     expect_err "cannot run './nosuch'"
 }
 
-test_says_that_a_killed_process_left_an_incomplete_trace() {
+test_keeps_every_count_however_the_process_ends() {
     use_ucx 1.22.0
+    ulimit -c 0
+    run 137 ucxplain trace -o killed -- "$client" killed
+    expect_operations killed
+    expect_err '1 of 1 processes crashed, were killed'
+    run 139 ucxplain trace -o crashed UCX_HANDLE_ERRORS=none -- "$client" crashed
+    expect_calls crashed/*.json 'put 8 400000'
+    run 0 ucxplain trace -o exec -- "$client" exec
+    expect_calls exec 'put 1 4' 'put 31 1'
+    run 0 ucxplain trace -o child -- "$client" killed-child
+    expect_calls child 'put 1 12'
+    expect_err '1 of 2 processes'
+}
+
+test_leaves_one_file_after_an_exit_and_names_a_damaged_sheet() {
+    use_ucx 1.22.0
+    run 0 ucxplain trace -o exited -- "$client" threads
+    expect_equal "$(find exited -type f | wc -l)" 1
     run 137 ucxplain trace -o run -- "$client" killed
+    chmod u+w run/*.counts
+    printf '\377' | dd of="$(echo run/*.counts)" bs=1 seek=31 conv=notrunc status=none
+    run 2 ucxplain workload run
+    expect_err '.0.counts is damaged'
+    rm run/*.counts
     run 0 ucxplain workload run
     expect_err '1 of 1 traces are incomplete'
+}
+
+# Usage: start_idle FOLDER LIMIT-ON-FILES
+# The client's first calls can be read while it waits for descriptor 3 to close.
+start_idle() {
+    local try
+    exec 3> >(ulimit -f "$2" && exec ucxplain trace -o "$1" -- "$client" idle >/dev/null)
+    for ((try = 0; try < 300; try++)); do
+        [[ $(ucxplain workload "$1" --counts --json 2>/dev/null | jq .count) != 4 ]] || return 0
+        sleep 0.1
+    done
+    fail "the calls of a running process never appeared"
+}
+
+test_saves_checkpoints_where_no_sheet_can_be_mapped() {
+    use_ucx 1.22.0
+    start_idle run 1000
+    kill -KILL $!
+    expect_equal "$(find run -name '*.counts')" ''
+    expect_calls run 'put 1 4'
+    expect_err '1 of 1 traces are incomplete'
+}
+
+test_goes_on_when_its_mapped_sheet_is_removed() {
+    use_ucx 1.22.0
+    start_idle run unlimited
+    rm run/*.counts
+    exec 3>&-
+    wait $!
+    expect_calls run 'put 1 4' 'put 2 2'
+}
+
+test_changes_no_signal() {
+    use_ucx 1.22.0
+    "$client" signals >bare
+    run 0 ucxplain trace -o mapped -- "$client" signals
+    cmp bare "$out"
+    ulimit -f 1000
+    run 0 ucxplain trace -o saved -- "$client" signals
+    cmp bare "$out"
 }
 
 test_keeps_the_counts_of_a_process_that_is_asked_to_end() {
     use_ucx 1.22.0
     run 143 ucxplain trace -o ended -- "$client" terminated
     expect_calls ended 'put 1 4'
-    expect_equal "$(<"$err")" ''
     run 0 env --ignore-signal=TERM "$build/ucxplain" trace -o ignored -- "$client" terminated
     expect_calls ignored 'put 1 4' 'put 2 2'
     run 0 ucxplain trace -o quick -- "$client" quick-exit

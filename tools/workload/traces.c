@@ -6,6 +6,7 @@
 #include "tools/settings/gather.h"
 #include "tools/trace/format.h"
 #include "tools/workload/draft.h"
+#include "tools/workload/sheets.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,7 +17,8 @@
 
 typedef struct traces {
     ux_draft_t *draft;
-    size_t incomplete;
+    size_t unfinished; /* processes that did not exit, but left their sheets */
+    size_t incomplete; /* and those that left none */
     uint64_t lost;
     const char **ranks; /* seen so far, as text */
     size_t rank_count;
@@ -121,7 +123,8 @@ static ux_status_t read_calls(ux_draft_t *draft, json_object *object, const size
     return ux_draft_add(draft, &calls, error);
 }
 
-static ux_status_t read_document(traces_t *traces, json_object *document, ux_error_t *error)
+static ux_status_t read_document(traces_t *traces, const char *path, json_object *document,
+                                 ux_error_t *error)
 {
     ux_draft_t *draft = traces->draft;
     const char *format = ux_json_text(document, "format");
@@ -138,8 +141,11 @@ static ux_status_t read_document(traces_t *traces, json_object *document, ux_err
     }
     json_object *contexts = ux_read_required(&reader, "contexts", json_type_array);
     json_object *calls = ux_read_required(&reader, "calls", json_type_array);
-    traces->incomplete += !ux_read_bool(&reader, "complete");
-    traces->lost += ux_read_number(&reader, "lost", UINT64_MAX, 0);
+    const bool complete = ux_read_bool(&reader, "complete");
+    const bool has_sheets = !complete && ux_trace_has_sheets(draft->arena, path);
+    traces->unfinished += has_sheets;
+    traces->incomplete += !complete && !has_sheets;
+    traces->lost += has_sheets ? 0 : ux_read_number(&reader, "lost", UINT64_MAX, 0);
     json_object *rank = ux_read_optional(&reader, "rank", json_type_int);
     UX_TRY(reader.status);
     if (rank) {
@@ -151,10 +157,13 @@ static ux_status_t read_document(traces_t *traces, json_object *document, ux_err
     for (size_t i = 0; i < count; i++) {
         UX_TRY(read_context(draft, json_object_array_get_idx(contexts, i), &positions[i], error));
     }
+    draft->processes++;
+    if (has_sheets) {
+        return ux_draft_read_sheets(draft, path, positions, count, &traces->lost, error);
+    }
     for (size_t i = 0; i < ux_json_length(calls); i++) {
         UX_TRY(read_calls(draft, json_object_array_get_idx(calls, i), positions, count, error));
     }
-    draft->processes++;
     return UX_OK;
 }
 
@@ -170,7 +179,7 @@ static ux_status_t read_bytes(traces_t *traces, const char *name, const char *by
         json_object *document = json_tokener_parse_ex(tokener, text.text, (int)text.size);
         status = document && json_tokener_get_parse_end(tokener) < text.size
                      ? ux_fail(&cause, UX_BAD_INPUT, "text follows the trace; keep one in a file")
-                     : read_document(traces, document, &cause);
+                     : read_document(traces, name, document, &cause);
         if (status != UX_OK) {
             ux_fail(error, status, "%s: %s", name, cause.message);
         }
@@ -183,14 +192,18 @@ static ux_status_t read_bytes(traces_t *traces, const char *name, const char *by
 
 static void give_warnings(traces_t *traces)
 {
+    if (traces->unfinished > 0) {
+        ux_warn("%zu of %zu processes crashed, were killed, called exec or are still running. "
+                "Every call up to then is counted",
+                traces->unfinished, traces->draft->processes);
+    }
     if (traces->incomplete > 0) {
         ux_warn("%zu of %zu traces are incomplete: the process is still running, was killed, or "
-                "could not write. Its later calls are missing",
+                "could not write. Calls since it last saved them are missing",
                 traces->incomplete, traces->draft->processes);
     }
     if (traces->lost > 0) {
-        ux_warn("%" PRIu64 " calls did not fit in the tracer's memory, and are missing",
-                traces->lost);
+        ux_warn("%" PRIu64 " calls found no room in the tracer, and are missing", traces->lost);
     }
     if (traces->rank_count > 0) {
         qsort(traces->ranks, traces->rank_count, sizeof(*traces->ranks), text_order);

@@ -5,6 +5,7 @@
 #include "engine/base/vocabulary.h"
 #include "tools/trace/format.h"
 #include "tools/trace/preload/contexts.h"
+#include "tools/trace/preload/sheets.h"
 #include "tools/trace/preload/tally.h"
 
 #include <ctype.h>
@@ -17,19 +18,20 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
-    LONGEST_PIECE = 512
+    LONGEST_PIECE = 512,
+    FIRST_PAUSE_MS = 100, /* between checkpoints; it doubles */
+    LONGEST_PAUSE_MS = 5000
 };
 
 typedef struct output {
     int descriptor;
     bool failed;
-    uint64_t room; /* under the limit on file sizes, beyond which a signal would end the program */
+    uint64_t room; /* under ux_largest_file() */
     const char *separator;
     size_t length;
     char buffer[64 * UX_KIB];
@@ -39,7 +41,12 @@ static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static char folder[PATH_MAX], host[HOST_NAME_MAX + 1], path[PATH_MAX + NAME_MAX];
 static long rank = -1;
 static pid_t owner;
+
+/* Under the lock. */
 static int open_contexts;
+static unsigned mapped_sheets;
+static bool needs_checkpoints, has_checkpointer, exiting;
+static int outer_errno, outer_cancel_state;
 
 static void flush(output_t *out)
 {
@@ -136,7 +143,7 @@ static void choose_path(void)
              (uintmax_t)now.tv_sec, now.tv_nsec);
 }
 
-static void replace_file(bool complete)
+static bool replace_file(void)
 {
     static output_t out;
     static char draft[sizeof(path) + sizeof(".part")];
@@ -144,85 +151,145 @@ static void replace_file(bool complete)
         choose_path();
     }
     snprintf(draft, sizeof(draft), "%s.part", path);
-    struct rlimit limit;
-    out.room = getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+    out.room = ux_largest_file();
     out.descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (out.descriptor < 0) {
-        return;
+        return false;
     }
     out.failed = false;
     out.separator = "";
-    put_trace(&out, complete);
-    if (close(out.descriptor) != 0 || out.failed || rename(draft, path) != 0) {
+    put_trace(&out, exiting || open_contexts <= 0);
+    const bool replaced = close(out.descriptor) == 0 && !out.failed && rename(draft, path) == 0;
+    if (!replaced) {
         unlink(draft);
     }
+    return replaced;
 }
 
-static void save(bool complete)
+/* The child of a vfork shares our counts, and the lock refuses a thread that holds it. */
+static bool enter(void)
 {
-    const int saved_errno = errno;
-    int cancel_state;
-    /* The child of a vfork shares our counts, and the lock refuses a thread that holds it. */
-    if (*folder && getpid() == owner && pthread_mutex_lock(&lock) == 0) {
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-        replace_file(complete);
-        pthread_mutex_unlock(&lock);
-        pthread_setcancelstate(cancel_state, NULL);
+    if (!*folder || getpid() != owner || pthread_mutex_lock(&lock) != 0) {
+        return false;
     }
-    errno = saved_errno;
+    outer_errno = errno;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &outer_cancel_state);
+    return true;
 }
 
-static void note_any(const ux_counter_t *counter, void *found)
+static void leave(void)
 {
-    (void)counter;
-    *(bool *)found = true;
+    const int cancel_state = outer_cancel_state;
+    errno = outer_errno;
+    pthread_mutex_unlock(&lock);
+    pthread_setcancelstate(cancel_state, NULL);
+}
+
+static void add_count(const ux_counter_t *counter, void *sum)
+{
+    *(uint64_t *)sum += counter->count;
+}
+
+static uint64_t count_calls(void)
+{
+    uint64_t sum = ux_tally_lost();
+    ux_tally_visit(add_count, &sum);
+    return sum;
+}
+
+/* It ends with the last context, so as not to keep alive a process whose other threads have. */
+static void *save_checkpoints(void *unused)
+{
+    uint64_t saved = 0;
+    bool goes_on = true;
+    for (long ms = FIRST_PAUSE_MS; goes_on; ms = UX_MIN(2 * ms, LONGEST_PAUSE_MS)) {
+        nanosleep(&(struct timespec){ms / 1000, ms % 1000 * 1000000}, NULL);
+        if (!enter()) {
+            break;
+        }
+        const uint64_t calls = count_calls();
+        goes_on = has_checkpointer = open_contexts > 0 && !exiting;
+        if (goes_on && calls != saved && replace_file()) {
+            saved = calls;
+        }
+        leave();
+    }
+    return unused;
+}
+
+static void start_checkpointer(void)
+{
+    if (!needs_checkpoints || has_checkpointer || exiting) {
+        return;
+    }
+    /* It inherits this mask, and so gets none of the program's signals. */
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    has_checkpointer = pthread_create(&thread, NULL, save_checkpoints, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (has_checkpointer) {
+        pthread_detach(thread);
+    }
+}
+
+/* A reader takes the calls from the sheets or from the trace, so all have a file or none has. */
+static void drop_sheet_files(void)
+{
+    ux_sheets_unlink(path, mapped_sheets);
+    mapped_sheets = 0;
+    needs_checkpoints = true;
+}
+
+ux_sheet_t *ux_trace_new_sheet(void)
+{
+    ux_sheet_t *sheet = NULL;
+    if (enter()) {
+        /* A forked child has opened no context, and so has no trace yet. */
+        if (!needs_checkpoints && (*path || replace_file())) {
+            sheet = ux_sheet_map(path, mapped_sheets);
+        }
+        if (sheet) {
+            mapped_sheets++;
+        } else {
+            drop_sheet_files();
+            start_checkpointer();
+        }
+        leave();
+    }
+    return sheet ? sheet : ux_sheet_allocate();
 }
 
 /* A process that neither made a context nor called UCX, such as a shell, leaves no file. */
 static __attribute__((destructor)) void save_at_exit(void)
 {
-    bool used = *path;
-    ux_tally_visit(note_any, &used);
-    if (used) {
-        save(true);
-    }
-}
-
-static void save_and_die(int number)
-{
-    /* A program that has since installed its own handler may call us from it, and go on. */
-    struct sigaction current;
-    if (sigaction(number, NULL, &current) == 0 && current.sa_handler == save_and_die) {
-        save_at_exit();
-        signal(number, SIG_DFL);
-        raise(number);
-    }
-}
-
-/* Servers and timed-out jobs end this way. A signal that the program handles stays its own. */
-static void save_on_requests_to_end(void)
-{
-    static const int requests[] = {SIGHUP, SIGINT, SIGTERM};
-    struct sigaction ours = {.sa_handler = save_and_die, .sa_flags = SA_RESTART};
-    sigfillset(&ours.sa_mask);
-    for (size_t i = 0; i < UX_COUNT(requests); i++) {
-        struct sigaction current;
-        if (sigaction(requests[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL) {
-            sigaction(requests[i], &ours, NULL);
+    if (enter()) {
+        exiting = true;
+        if (*path && replace_file()) {
+            drop_sheet_files();
         }
+        leave();
     }
 }
 
 void ux_trace_context_opened(void)
 {
-    save_on_requests_to_end();
-    __atomic_add_fetch(&open_contexts, 1, __ATOMIC_RELAXED);
-    save(false);
+    if (enter()) {
+        open_contexts++;
+        replace_file();
+        start_checkpointer();
+        leave();
+    }
 }
 
 void ux_trace_context_closed(void)
 {
-    save(__atomic_sub_fetch(&open_contexts, 1, __ATOMIC_RELAXED) <= 0);
+    if (enter()) {
+        open_contexts--;
+        replace_file();
+        leave();
+    }
 }
 
 /* This skips destructors, and is how forked workers usually end. */
@@ -245,6 +312,8 @@ static void restart_in_child(void)
     owner = getpid();
     rank = -1;
     *path = '\0';
+    mapped_sheets = 0;
+    needs_checkpoints = has_checkpointer = false;
     ux_tally_restart();
 }
 

@@ -1,6 +1,7 @@
 #include "tools/trace/preload/tally.h"
 
 #include "engine/base/numbers.h"
+#include "tools/trace/preload/save.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -10,11 +11,11 @@
 static const struct {
     unsigned limit; /* of counters in use */
     unsigned significant_bits;
-} grains[] = {{32768, 64}, {49152, 9}, {57344, 1}, {UX_TALLY_CAPACITY, 0}};
+} grains[] = {{32768, 64}, {49152, 9}, {57344, 1}, {UX_SHEET_CAPACITY, 0}};
 
 UX_PER_THREAD ux_tally_t *ux_own_tally;
 static ux_tally_t *tallies;
-static uint64_t lost;
+static uint64_t lost; /* by threads that could get no table */
 static pthread_key_t owner_key;
 static bool has_owner_key;
 
@@ -35,6 +36,11 @@ static ux_tally_t *create_table(void)
     ux_tally_t *table =
         mmap(NULL, sizeof(*table), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (table == MAP_FAILED) {
+        return NULL;
+    }
+    table->sheet = ux_trace_new_sheet();
+    if (!table->sheet) {
+        munmap(table, sizeof(*table));
         return NULL;
     }
     table->taken = true;
@@ -75,14 +81,15 @@ void ux_tally_add_new(ux_call_kind_t kind, uint64_t size)
     for (unsigned grain = 0; table && grain < UX_COUNT(grains); grain++) {
         kind.coarseness = grain;
         const uint64_t rounded = round_down(size, grains[grain].significant_bits);
+        ux_sheet_t *sheet = table->sheet;
         uint16_t *entry = ux_tally_find(table, kind, rounded);
-        if (*entry == 0 && table->used < grains[grain].limit) {
-            table->counters[table->used] = (ux_counter_t){kind, rounded, size, size, 0, 0};
-            *entry = table->used + 1;
-            __atomic_store_n(&table->used, *entry, __ATOMIC_RELEASE);
+        if (*entry == 0 && sheet->used < grains[grain].limit) {
+            sheet->counters[sheet->used] = (ux_counter_t){kind, rounded, size, size, 0, 0};
+            *entry = sheet->used + 1;
+            __atomic_store_n(&sheet->used, *entry, __ATOMIC_RELEASE);
         }
         if (*entry != 0) {
-            ux_counter_t *counter = &table->counters[*entry - 1];
+            ux_counter_t *counter = &sheet->counters[*entry - 1];
             __atomic_store_n(&counter->min, UX_MIN(counter->min, size), __ATOMIC_RELAXED);
             __atomic_store_n(&counter->max, UX_MAX(counter->max, size), __ATOMIC_RELAXED);
             ux_counter_add(counter, size);
@@ -96,8 +103,9 @@ void ux_tally_visit(void (*visit)(const ux_counter_t *counter, void *data), void
 {
     for (ux_tally_t *table = __atomic_load_n(&tallies, __ATOMIC_ACQUIRE); table;
          table = table->next) {
-        const unsigned used = __atomic_load_n(&table->used, __ATOMIC_ACQUIRE);
-        for (const ux_counter_t *live = table->counters; live < table->counters + used; live++) {
+        const ux_sheet_t *sheet = table->sheet;
+        const uint64_t used = __atomic_load_n(&sheet->used, __ATOMIC_ACQUIRE);
+        for (const ux_counter_t *live = sheet->counters; live < sheet->counters + used; live++) {
             const ux_counter_t copy = {
                 .kind = live->kind,
                 .min = __atomic_load_n(&live->min, __ATOMIC_RELAXED),
@@ -112,12 +120,18 @@ void ux_tally_visit(void (*visit)(const ux_counter_t *counter, void *data), void
 
 void ux_tally_lose(void)
 {
-    __atomic_fetch_add(&lost, 1, __ATOMIC_RELAXED);
+    ux_tally_t *table = ux_own_tally ? ux_own_tally : take_table();
+    __atomic_fetch_add(table ? &table->sheet->lost : &lost, 1, __ATOMIC_RELAXED);
 }
 
 uint64_t ux_tally_lost(void)
 {
-    return __atomic_load_n(&lost, __ATOMIC_RELAXED);
+    uint64_t sum = __atomic_load_n(&lost, __ATOMIC_RELAXED);
+    for (ux_tally_t *table = __atomic_load_n(&tallies, __ATOMIC_ACQUIRE); table;
+         table = table->next) {
+        sum += __atomic_load_n(&table->sheet->lost, __ATOMIC_RELAXED);
+    }
+    return sum;
 }
 
 void ux_tally_restart(void)

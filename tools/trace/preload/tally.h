@@ -3,39 +3,18 @@
 #define UX_TRACE_TALLY_H
 
 #include "tools/trace/preload/real.h"
-
-/* All that a call's choice of protocol depends on, besides its size. */
-typedef union ux_call_kind {
-    struct {
-        uint64_t context : 8;
-        uint64_t peer : 2; /* UX_PEER_COUNT if unknown */
-        uint64_t err_mode : 1, remote_allocated : 1, remote_mem : 4;
-        uint64_t op : 4, flags : 4, datatype : 4, mem : 4, reply_mem : 4, iov_count : 8;
-        uint64_t coarseness : 2; /* the table's own */
-        uint64_t unused : 18;    /* so that an initialiser sets every bit */
-    };
-    uint64_t bits;
-} ux_call_kind_t;
-
-typedef struct ux_counter {
-    ux_call_kind_t kind;
-    uint64_t size;     /* rounded down, if it counts several */
-    uint64_t min, max; /* of the sizes seen */
-    uint64_t count, bytes;
-} ux_counter_t;
+#include "tools/trace/sheet.h"
 
 enum {
-    UX_TALLY_INDEX_BITS = 17,
-    UX_TALLY_CAPACITY = 60000
+    UX_TALLY_INDEX_BITS = 17
 };
 
 /* Pages are touched only as they are needed. */
 typedef struct ux_tally {
     uint16_t index[1 << UX_TALLY_INDEX_BITS]; /* open addressing: a counter's position plus one */
-    ux_counter_t counters[UX_TALLY_CAPACITY];
+    ux_sheet_t *sheet;
     struct ux_tally *next;
     bool taken;
-    unsigned used;
 } ux_tally_t;
 
 /* NULL before the thread's first call. */
@@ -51,7 +30,7 @@ UX_HOT uint16_t *ux_tally_find(ux_tally_t *table, ux_call_kind_t kind, uint64_t 
 {
     size_t at = ux_hash((kind.bits << 17) + size, UX_TALLY_INDEX_BITS);
     for (; table->index[at] != 0; at = (at + 1) % (1 << UX_TALLY_INDEX_BITS)) {
-        const ux_counter_t *counter = &table->counters[(size_t)table->index[at] - 1];
+        const ux_counter_t *counter = &table->sheet->counters[(size_t)table->index[at] - 1];
         if (__builtin_expect(counter->kind.bits == kind.bits && counter->size == size, true)) {
             break;
         }
@@ -74,7 +53,7 @@ UX_HOT void ux_tally_add(ux_call_kind_t kind, uint64_t size)
     ux_tally_t *table = ux_own_tally;
     const size_t entry = table ? *ux_tally_find(table, kind, size) : 0;
     if (entry != 0) {
-        ux_counter_add(&table->counters[entry - 1], size);
+        ux_counter_add(&table->sheet->counters[entry - 1], size);
     } else {
         ux_tally_add_new(kind, size);
     }
