@@ -3,6 +3,15 @@
 
 const CONTROLS = /[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
+/* For what the report's data, or the page itself, always has. */
+/** @type {<T>(value: T | null | undefined) => T} */
+function present(value) {
+    if (value === null || value === undefined) {
+        throw new Error('the report lacks a part');
+    }
+    return value;
+}
+
 /** @type {(text: string | number) => string} */
 function printable(text) {
     return String(text).replace(CONTROLS, code => `\\u{${code.charCodeAt(0).toString(16)}}`);
@@ -75,7 +84,7 @@ class SizeAxis {
     constructor(sizes) {
         this.sizes = sizes;
         this.start = SizeAxis.place(0);
-        this.end = SizeAxis.place(sizes.at(-1));
+        this.end = SizeAxis.place(present(sizes.at(-1)));
         const step = this.end > 30 ? 4 : 2;
         this.ticks = [0];
         for (let power = 0; power < this.end; power += step) {
@@ -121,7 +130,7 @@ function protocolKey(name) {
         const index = protocolKeys.size;
         protocolKeys.set(name, {number: index + 1, colour: index % 8, hatch: index % 5});
     }
-    return protocolKeys.get(name);
+    return present(protocolKeys.get(name));
 }
 
 /** @type {(row: Row) => Key} */

@@ -61,8 +61,10 @@ class Picture {
         this.panel.setAttribute('aria-live', 'polite');
         this.details = element('div.details');
         this.chart = this.makeChart();
+        this.buttons = SIDE_NAMES.map((name, side) => this.makeButton(name, side));
         this.node = element('article.picture',
-            element('header', element('h3', data.name), element('span.title', data.title), this.makeSwitch()),
+            element('header', element('h3', data.name), element('span.title', data.title),
+                data.tables.filter(Boolean).length > 1 && element('span.switch', this.buttons)),
             element('div.columns', element('div', this.chart, this.caption), this.panel),
             changeGrid(data.changes), this.details, measuredDetails(data.measured));
         const start = data.changes[0]?.min ?? this.table.crossovers?.at(-1)?.size ??
@@ -72,7 +74,7 @@ class Picture {
 
     /** @returns {Table} */
     get table() {
-        return this.data.tables[this.side];
+        return present(this.data.tables[this.side]);
     }
 
     /** @returns {HTMLElement} */
@@ -101,23 +103,20 @@ class Picture {
         return chart;
     }
 
-    /** @returns {Child} */
-    makeSwitch() {
-        this.buttons = SIDE_NAMES.map((name, side) => {
-            const button = element('button', name);
-            button.addEventListener('click', () => {
-                this.side = side;
-                this.draw();
-            });
-            return button;
+    /** @type {(name: string, side: number) => HTMLElement} */
+    makeButton(name, side) {
+        const button = element('button', name);
+        button.addEventListener('click', () => {
+            this.side = side;
+            this.draw();
         });
-        return this.data.tables.filter(Boolean).length > 1 && element('span.switch', this.buttons);
+        return button;
     }
 
     /* A threshold is one byte wide, so the pointer sticks to those near it. */
     /** @type {(event: PointerEvent) => void} */
     follow(event) {
-        const box = this.pointer.parentElement.getBoundingClientRect();
+        const box = present(this.pointer.parentElement).getBoundingClientRect();
         const fraction = (event.clientX - box.left) / box.width;
         /** @type {(size: number) => number} */
         const distance = size => Math.abs(this.axis.fraction(size) - fraction) * box.width;

@@ -22,8 +22,9 @@ function standingAt(curve, size) {
 /* A wrapper has a curve for each protocol that it can wrap: 3a, 3b, and so on. */
 /** @type {(table: Table | null) => void} */
 function labelCurves(table) {
-    for (const curve of table?.curves ?? []) {
-        const kin = table.curves.filter(other => other.protocol === curve.protocol);
+    const curves = table?.curves ?? [];
+    for (const curve of curves) {
+        const kin = curves.filter(other => other.protocol === curve.protocol);
         const place = kin.indexOf(curve);
         curve.key = protocolKey(curve.protocol);
         curve.label = curve.key.number + (kin.length > 1 ? (10 + place).toString(36) : '');
@@ -39,22 +40,27 @@ function selectedTimes(curve, sizes) {
 
 /** @type {(table: Table, sizes: number[]) => Times} */
 function winningTimes(table, sizes) {
-    const times = table.curves.map(curve => selectedTimes(curve, sizes));
+    const times = (table.curves ?? []).map(curve => selectedTimes(curve, sizes));
     return sizes.map((_, i) => times.map(own => own[i]).find(time => time !== null) ?? null);
 }
 
 /* A logarithmic axis has no place for a time of 0. */
+/** @type {(time: number | null) => time is number} */
+function isDrawable(time) {
+    return time !== null && time > 0;
+}
+
 /** @type {(table: Table | null, other: Table | null, sizes: number[]) => Line[]} */
 function plotSeries(table, other, sizes) {
     const curves = table?.curves ?? [];
     return [
-        other?.curves && {values: winningTimes(other, sizes), stroke: cssValue('--rule'), width: 9},
+        other?.curves ? [{values: winningTimes(other, sizes), stroke: cssValue('--rule'), width: 9}] : [],
         curves.map(curve => ({values: curve.estimated_seconds, stroke: keyColour(curve.key),
             width: 1.25, dash: curve.dash.map(length => length * devicePixelRatio)})),
         curves.map(curve => ({values: selectedTimes(curve, sizes), stroke: keyColour(curve.key),
             width: 4})),
-    ].flat().filter(Boolean).map(({values, ...style}) =>
-        ({times: values.map(time => time > 0 ? time : null), style: {...style, points: {show: false}}}));
+    ].flat().map(({values, ...style}) =>
+        ({times: values.map(time => isDrawable(time) ? time : null), style: {...style, points: {show: false}}}));
 }
 
 /* Draws in CSS pixels, with `at` turning a size and a time into a position. */
@@ -77,7 +83,7 @@ function annotate(plot, draw) {
 function drawLabels(context, at, curves, sizes, taken) {
     for (const curve of curves) {
         const places = curve.estimated_seconds.slice(0, -1)
-            .flatMap((time, i) => time > 0 ? [at(sizes[i], time)] : []).reverse();
+            .flatMap((time, i) => isDrawable(time) ? [at(sizes[i], time)] : []).reverse();
         /** @type {(place: Place) => boolean} */
         const isFree = ([x, y]) => taken.every(([a, b]) => Math.abs(a - x) > 24 || Math.abs(b - y) > 13);
         const place = places.find(isFree) ?? places[0];
@@ -95,8 +101,10 @@ function drawLabels(context, at, curves, sizes, taken) {
 /** @type {(context: Canvas, at: Locate, table: Table, sizes: number[]) => Place[]} */
 function drawCrossovers(context, at, table, sizes) {
     const times = winningTimes(table, sizes);
-    const places = table.crossovers.map(({size}) => [size, times[sizes.indexOf(size)]])
-        .filter(([, time]) => time > 0).map(([size, time]) => at(size, time));
+    const places = (table.crossovers ?? []).flatMap(({size}) => {
+        const time = times[sizes.indexOf(size)];
+        return isDrawable(time) ? [at(size, time)] : [];
+    });
     Object.assign(context, {strokeStyle: cssValue('--ink'), fillStyle: cssValue('--card'), lineWidth: 1.5});
     for (const place of places) {
         context.beginPath();
@@ -125,7 +133,7 @@ function drawMeasured(context, at, points) {
 
 /** @type {(times: Times) => number[]} */
 function decadesAround(times) {
-    const exponents = times.filter(time => time > 0).map(Math.log10);
+    const exponents = times.filter(isDrawable).map(Math.log10);
     const first = Math.floor(Math.min(...exponents));
     const count = Math.max(Math.ceil(Math.max(...exponents)) - first, 1) + 1;
     return exponents.length ? Array.from({length: count}, (_, i) => Number(`1e${first + i}`)) : [];
@@ -152,7 +160,7 @@ function drawPlot(holder, axis, table, other, measured) {
         cursor: {show: false},
         scales: {
             x: {time: false, range: () => [axis.start, axis.end]},
-            y: {distr: 3, range: () => [decades[0], decades.at(-1)]},
+            y: {distr: 3, range: () => [decades[0], present(decades.at(-1))]},
         },
         axes: [
             {size: 0, splits: () => axis.ticks.map(SizeAxis.place), values: /** @returns {string[]} */ () => [], grid: rules,

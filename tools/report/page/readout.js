@@ -6,10 +6,12 @@ const VERDICT_ORDER = ['selected', 'slower', 'refused'];
 /** @type {(table: Table | null, sizes: number[], index: number) => Child[]} */
 function candidateRows(table, sizes, index) {
     return (table?.curves ?? [])
-        .map(curve => ({curve, time: curve.estimated_seconds[index], ...standingAt(curve, sizes[index])}))
-        .filter(({verdict}) => verdict)
+        .flatMap(curve => {
+            const standing = standingAt(curve, sizes[index]);
+            return standing?.verdict ? [{curve, time: curve.estimated_seconds[index], ...standing}] : [];
+        })
         .sort((a, b) => VERDICT_ORDER.indexOf(a.verdict) - VERDICT_ORDER.indexOf(b.verdict) ||
-            Number(a.time === null) - Number(b.time === null) || a.time - b.time)
+            (a.time ?? Number.MAX_VALUE) - (b.time ?? Number.MAX_VALUE))
         .map(({curve, time, verdict, reason}) => element(`li.${verdict}`,
             badge(curve.key, curve.label), element('span.name', curve.name),
             element('span.time', time === null ? '' : timeText(time)),

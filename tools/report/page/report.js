@@ -44,7 +44,7 @@ function checkSummary(check) {
 /** @type {() => void} */
 function drawReport() {
     /** @type {ReportData} */
-    const report = JSON.parse(document.getElementById('data').textContent);
+    const report = JSON.parse(present(document.getElementById('data')).textContent);
     /* The protocols that win get the first numbers, and so the most distinct colours. */
     report.sections.flatMap(section => section.pictures).flatMap(picture => picture.tables)
         .flatMap(table => table?.ranges ?? []).forEach(rowKey);
