@@ -5,6 +5,7 @@
 #include "policies/transports/model.h"
 #include "tools/cli/command.h"
 #include "tools/machine/describe.h"
+#include "tools/machine/job.h"
 #include "tools/machine/machines.h"
 #include "tools/machine/node_file.h"
 #include "tools/output/json.h"

@@ -25,13 +25,26 @@ typedef struct survey {
     ux_index_t names;
 } survey_t;
 
-static ux_fleet_group_t *find_group(survey_t *survey, const ux_machine_t *machine)
+static void note_assumptions(survey_t *survey, const char *name, const ux_scenario_t *scenario)
+{
+    ux_assumptions_t *assumptions = &survey->fleet->assumptions;
+    ux_assumptions_add(survey->arena, assumptions, "set", name, scenario->local.machine);
+    if (ux_argument(survey->arguments, "remote-machine") != NULL) {
+        const ux_machine_t *peer = scenario->remote.machine;
+        ux_assumptions_add(survey->arena, assumptions, "remote-set", peer->name, peer);
+    }
+}
+
+static ux_fleet_group_t *find_group(survey_t *survey, const char *name, const ux_machine_t *machine)
 {
     ux_fleet_t *fleet = survey->fleet;
     ux_views_t views;
     ux_error_t problem;
     const bool predicted = ux_node_views(&survey->scratch, survey->arguments, machine,
                                          fleet->node_count > 0, &views, &problem) == UX_OK;
+    if (predicted) {
+        note_assumptions(survey, name, views.items->result.scenario);
+    }
     const char *key = predicted ? ux_views_key(&survey->scratch, &views) : problem.message;
     const size_t number = ux_index_add(survey->arena, &survey->outcomes, key, strlen(key));
     if (number == fleet->group_count) {
@@ -90,9 +103,10 @@ static void add_node(survey_t *survey, const char *path)
         ux_warn_of_machine(&survey->scratch, machine);
     }
     survey->first = survey->first != NULL ? survey->first : machine;
-    ux_fleet_group_t *group = find_group(survey, machine);
+    const char *name = name_of(survey, machine, path);
+    ux_fleet_group_t *group = find_group(survey, name, machine);
     ux_fleet_variant_t *variant = find_variant(survey, group, machine);
-    ux_strings_add(survey->arena, &variant->names, name_of(survey, machine, path));
+    ux_strings_add(survey->arena, &variant->names, name);
     ux_strings_add(survey->arena, &variant->paths, path);
     group->node_count++;
     survey->fleet->node_count++;

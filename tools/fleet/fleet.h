@@ -3,6 +3,7 @@
 #define UX_FLEET_FLEET_H
 
 #include "tools/diff/diff.h"
+#include "tools/machine/assumptions.h"
 #include "tools/machine/machines.h"
 
 #include <stdio.h>
@@ -29,6 +30,7 @@ typedef struct ux_fleet {
     size_t table_count;      /* of a usual node */
     ux_tables_t usual;       /* its release and basis */
     ux_strings_t unreadable; /* a message for each such file */
+    ux_assumptions_t assumptions;
 } ux_fleet_t;
 
 /* How many odd groups get their changes, and how many changes of each get causes. */

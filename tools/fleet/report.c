@@ -96,7 +96,9 @@ void ux_print_fleet(ux_arena_t *arena, FILE *stream, const ux_fleet_t *fleet)
         fprintf(stream, "\nLeft out, since their files cannot be read: %s.\n",
                 nodes_text(arena, fleet->unreadable.count));
     }
-    fprintf(stream, "\n%s\n", ux_diff_caveat);
+    fputc('\n', stream);
+    ux_print_assumptions(arena, stream, &fleet->assumptions);
+    fprintf(stream, "%s\n", ux_diff_caveat);
 }
 
 static void append_texts(json_object *array, const ux_strings_t *texts)
@@ -151,5 +153,6 @@ json_object *ux_fleet_to_json(const ux_fleet_t *fleet)
         add_group(ux_json_append_object(groups), &fleet->groups[i], i > 0);
     }
     append_texts(ux_json_add_array(document, "unreadable"), &fleet->unreadable);
+    ux_json_add_assumptions(document, &fleet->assumptions);
     return document;
 }

@@ -1,40 +1,19 @@
 #include "tools/machine/node_file.h"
 
 #include "tools/arguments/arguments.h"
+#include "tools/machine/job.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static long first_number(const char *const *variables, long absent)
-{
-    for (; *variables != NULL; variables++) {
-        const char *value = getenv(*variables);
-        if (value != NULL) {
-            return strtol(value, NULL, 10);
-        }
-    }
-    return absent;
-}
-
-bool ux_is_parallel_job(void)
-{
-    /* SLURM_NTASKS would not do: a batch script has it too. */
-    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS",
-                                        NULL};
-    return first_number(sizes, getenv("PMIX_RANK") != NULL ? 2 : 1) > 1;
-}
-
 static const char *expand(ux_arena_t *arena, const char *pattern, const char *host)
 {
-    static const char *const ranks[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
-                                        "SLURM_PROCID", NULL};
     ux_strings_t pieces = {0};
     for (const char *at = pattern; *at != '\0'; at++) {
         const int key = at[0] == '%' && at[1] != '\0' && strchr("hr%", at[1]) ? *++at : 0;
         ux_strings_add(arena, &pieces,
                        key == 'h'   ? host
-                       : key == 'r' ? ux_format(arena, "%ld", first_number(ranks, 0))
+                       : key == 'r' ? ux_format(arena, "%ju", (uintmax_t)ux_job_rank().index)
                                     : ux_strndup(arena, at, 1));
     }
     return ux_strings_join(arena, &pieces, "");

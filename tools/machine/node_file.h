@@ -4,11 +4,6 @@
 
 #include "engine/base/arena.h"
 
-#include <stdbool.h>
-
-/* Whether srun or mpirun started this process as one of several. */
-bool ux_is_parallel_job(void);
-
 /*
  * The pattern with %h as the host, %r as the rank and %% as %. A folder, which is made if its name
  * ends in a slash, gets HOST.json. In a parallel job, any other "name.ext" becomes "name.HOST.ext".

@@ -42,7 +42,7 @@ static ux_status_t try_values(ux_arena_t *arena, const ux_space_t *space, ux_err
 
 ux_status_t ux_space_check(ux_arena_t *arena, ux_space_t *space, ux_error_t *error)
 {
-    ux_arena_t scratch = {0};
+    ux_arena_t scratch = {.exhausted = arena->exhausted};
     ux_status_t status = try_values(&scratch, space, error);
     ux_arena_free(&scratch);
     UX_TRY(status);

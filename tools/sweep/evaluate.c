@@ -36,10 +36,14 @@ static void reserve_predictors(ux_evaluator_t *evaluator, size_t count)
     if (count > evaluator->predictor_count) {
         ux_predictor_t *more = realloc(evaluator->predictors, count * sizeof(*more));
         if (more == NULL) {
-            abort();
+            ux_arena_give_up(&evaluator->base);
         }
-        memset(more + evaluator->predictor_count, 0,
-               (count - evaluator->predictor_count) * sizeof(*more));
+        for (size_t i = evaluator->predictor_count; i < count; i++) {
+            more[i] = (ux_predictor_t){0};
+            for (ux_stage_t stage = 0; stage < UX_STAGE_COUNT; stage++) {
+                more[i].arenas[stage].exhausted = evaluator->base.exhausted;
+            }
+        }
         evaluator->predictors = more;
         evaluator->predictor_count = count;
     }
@@ -105,6 +109,15 @@ static const char *verdict_of(ux_arena_t *arena, const ux_error_t *error)
     length -= length > 0 && error->message[length - 1] == ':';
     return ux_format(arena, "%s%.*s", error->status == UX_FINDING ? "" : UX_IMPOSSIBLE, (int)length,
                      error->message);
+}
+
+ux_evaluator_t ux_evaluator_make(const ux_space_t *space, const ux_ranking_t *ranking,
+                                 jmp_buf *exhausted)
+{
+    return (ux_evaluator_t){.space = space,
+                            .ranking = ranking,
+                            .base = {.exhausted = exhausted},
+                            .scratch = {.exhausted = exhausted}};
 }
 
 void ux_evaluate(ux_evaluator_t *evaluator, uint64_t number, ux_outcome_t *outcome)

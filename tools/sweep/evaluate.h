@@ -11,7 +11,6 @@ typedef struct ux_sweep_part {
     ux_assignment_t *slots[UX_MAX_AXES][2]; /* each axis's assignment in the two processes */
 } ux_sweep_part_t;
 
-/* Set the first two members, and zero the rest. */
 typedef struct ux_evaluator {
     const ux_space_t *space;
     const ux_ranking_t *ranking;
@@ -27,6 +26,10 @@ typedef struct ux_evaluator {
     ux_predictor_t *predictors; /* one for each part, kept for their memory */
     size_t predictor_count;
 } ux_evaluator_t;
+
+/* A failed allocation jumps to `exhausted`, after which the evaluator can only be freed. */
+ux_evaluator_t ux_evaluator_make(const ux_space_t *space, const ux_ranking_t *ranking,
+                                 jmp_buf *exhausted);
 
 /* The outcome lasts until the next call. */
 void ux_evaluate(ux_evaluator_t *evaluator, uint64_t number, ux_outcome_t *outcome);

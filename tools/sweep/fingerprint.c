@@ -6,10 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    LARGEST_FILE = 1 << 26
-};
-
 /* Each piece goes into the digest of all before it. */
 static void fold(ux_arena_t *arena, char digest[UX_DIGEST_SIZE], const char *piece)
 {
@@ -26,8 +22,8 @@ static void fold_option(ux_arena_t *arena, char digest[UX_DIGEST_SIZE], const ch
     size_t size;
     ux_error_t unreadable;
     char contents[UX_DIGEST_SIZE];
-    if (stat(value, &file) == 0 && S_ISREG(file.st_mode) &&
-        ux_file_read(arena, value, LARGEST_FILE, &bytes, &size, &unreadable) == UX_OK) {
+    if ((ux_names_a_pipe(name, value) || (stat(value, &file) == 0 && S_ISREG(file.st_mode))) &&
+        ux_file_read(arena, value, UX_LARGEST_SWEPT_FILE, &bytes, &size, &unreadable) == UX_OK) {
         ux_digest_text(bytes, size, contents);
         value = contents;
     }
@@ -48,7 +44,7 @@ const char *ux_sweep_fingerprint(const ux_sweep_t *sweep, const ux_arguments_t *
     static const char *const incidental[] = {"jobs", "shard", "top",   "csv", "save",
                                              "db",   "json",  "count", NULL};
     const ux_space_t *space = &sweep->space;
-    ux_arena_t scratch = {0};
+    ux_arena_t scratch = {.exhausted = sweep->arena->exhausted};
     char digest[UX_DIGEST_SIZE] = UX_VERSION;
     for (size_t i = 0; i < arguments->option_count; i++) {
         if (ux_name_index(incidental, arguments->options[i].name) < 0) {
@@ -60,7 +56,7 @@ const char *ux_sweep_fingerprint(const ux_sweep_t *sweep, const ux_arguments_t *
     }
     for (const ux_axis_t *axis = space->axes; axis < space->axes + space->axis_count; axis++) {
         for (size_t i = 0; axis->option != NULL && i < axis->values.count; i++) {
-            fold_option(&scratch, digest, axis->name, axis->values.items[i]);
+            fold_option(&scratch, digest, axis->option, axis->values.items[i]);
         }
     }
     /* The first scenario brings in this machine, its ucx.conf and the environment. */

@@ -153,6 +153,7 @@ ux_status_t ux_journal_open(ux_sweep_t *sweep, const ux_arguments_t *arguments, 
     const char *path = ux_argument(arguments, "db");
     path = path != NULL ? path : ux_store_default_path(sweep->arena);
     journal_t *journal = sweep->journal = UX_NEW(sweep->arena, journal_t);
+    journal->scratch.exhausted = sweep->arena->exhausted;
     journal->fingerprint = ux_sweep_fingerprint(sweep, arguments);
     journal->run.name = name;
     describe(sweep, arguments, journal);

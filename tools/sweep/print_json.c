@@ -61,13 +61,19 @@ static json_object *head_to_json(const ux_sweep_t *sweep)
             json_object_array_add(idle, ux_json_string(space->axes[i].name));
         }
     }
+    ux_json_add_assumptions(head, &space->assumptions);
+    const ux_workload_t *workload = sweep->ranking.workload;
+    json_object *guesses = ux_json_add_array(head, "workload_assumptions");
+    for (size_t i = 0; workload != NULL && i < workload->assumptions.count; i++) {
+        json_object_array_add(guesses, ux_json_string(workload->assumptions.items[i]));
+    }
     return head;
 }
 
 ux_status_t ux_sweep_print_json(ux_sweep_t *sweep, size_t top, ux_error_t *error)
 {
     ux_json_stream_t stream = {.file = stdout};
-    ux_arena_t scratch = {0};
+    ux_arena_t scratch = {.exhausted = sweep->arena->exhausted};
     ux_status_t status = UX_OK;
     ux_json_stream_open(&stream, head_to_json(sweep), "groups");
     for (size_t i = 0; status == UX_OK && i < UX_MIN(top, sweep->groups.count); i++) {

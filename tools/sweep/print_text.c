@@ -28,6 +28,7 @@ static void print_summary(const ux_sweep_t *sweep)
         printf("Made no difference: %s\n",
                ux_printable(sweep->arena, ux_strings_join(sweep->arena, &idle, ", ")));
     }
+    ux_print_assumptions(sweep->arena, stdout, &sweep->space.assumptions);
     const ux_workload_t *workload = sweep->ranking.workload;
     if (workload != NULL) {
         puts("Times are UCX's own estimates, summed over the workload's calls; nothing was "

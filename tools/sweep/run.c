@@ -31,12 +31,15 @@ typedef struct round {
     time_t deadline;
     ux_progress_t progress;
     uint64_t done;
+    bool out_of_memory;
 } round_t;
 
 typedef struct worker {
     round_t *round;
     ux_evaluator_t evaluator;
     pthread_t thread;
+    jmp_buf exhausted; /* a thread must not jump to another's stack */
+    bool holds_lock;
 } __attribute__((aligned(128))) worker_t; /* each on cache lines of its own */
 
 /* The places for the next chunk's results, or NULL when the round is over. */
@@ -52,8 +55,8 @@ static ux_sweep_result_t *claim(round_t *round, uint64_t finished, uint64_t *chu
     while (round->next_chunk < sweep->chunk_count && !ux_sweep_owes(sweep, round->next_chunk)) {
         round->next_chunk++;
     }
-    if (round->next_chunk < sweep->chunk_count && !interrupted && time(NULL) < round->deadline &&
-        round->result_count + sweep->chunk_size <= ROUND_RESULTS) {
+    if (round->next_chunk < sweep->chunk_count && !interrupted && !round->out_of_memory &&
+        time(NULL) < round->deadline && round->result_count + sweep->chunk_size <= ROUND_RESULTS) {
         *chunk = round->next_chunk++;
         sweep->chunks_done[*chunk] = true;
         places = &round->results[round->result_count];
@@ -63,9 +66,20 @@ static ux_sweep_result_t *claim(round_t *round, uint64_t finished, uint64_t *chu
     return places;
 }
 
-static void *work(void *argument)
+static ux_group_t *find_group(worker_t *worker, const ux_outcome_t *outcome)
 {
-    worker_t *worker = argument;
+    ux_groups_t *groups = &worker->round->sweep->groups;
+    pthread_mutex_lock(&worker->round->lock);
+    worker->holds_lock = true;
+    groups->arena->exhausted = &worker->exhausted;
+    ux_group_t *group = ux_groups_find(groups, outcome->digest, outcome->verdict, outcome->score);
+    worker->holds_lock = false;
+    pthread_mutex_unlock(&worker->round->lock);
+    return group;
+}
+
+static void evaluate_chunks(worker_t *worker)
+{
     round_t *round = worker->round;
     ux_sweep_t *sweep = round->sweep;
     uint64_t chunk, length = 0;
@@ -75,12 +89,23 @@ static void *work(void *argument)
             ux_outcome_t outcome;
             places[i].number = chunk * sweep->chunk_size + i;
             ux_evaluate(&worker->evaluator, places[i].number, &outcome);
-            pthread_mutex_lock(&round->lock);
-            places[i].group =
-                ux_groups_find(&sweep->groups, outcome.digest, outcome.verdict, outcome.score);
-            pthread_mutex_unlock(&round->lock);
+            places[i].group = find_group(worker, &outcome);
         }
     }
+}
+
+static void *work(void *argument)
+{
+    worker_t *worker = argument;
+    if (setjmp(worker->exhausted) == 0) {
+        evaluate_chunks(worker);
+        return NULL;
+    }
+    if (!worker->holds_lock) {
+        pthread_mutex_lock(&worker->round->lock);
+    }
+    worker->round->out_of_memory = true;
+    pthread_mutex_unlock(&worker->round->lock);
     return NULL;
 }
 
@@ -98,12 +123,13 @@ static void play(round_t *round, worker_t *workers, unsigned count)
     while (--started > 0) {
         pthread_join(workers[started].thread, NULL);
     }
+    round->sweep->groups.arena->exhausted = round->sweep->arena->exhausted;
 }
 
 static ux_status_t take_results(const round_t *round, ux_error_t *error)
 {
     ux_sweep_t *sweep = round->sweep;
-    ux_arena_t scratch = {0};
+    ux_arena_t scratch = {.exhausted = sweep->arena->exhausted};
     for (size_t i = 0; i < round->result_count; i++) {
         ux_sweep_take(sweep, &scratch, round->results[i]);
     }
@@ -113,10 +139,21 @@ static ux_status_t take_results(const round_t *round, ux_error_t *error)
                : UX_OK;
 }
 
+static const char *resuming(const ux_sweep_t *sweep)
+{
+    return sweep->journal != NULL ? "the same command resumes"
+                                  : "with --save NAME a sweep can resume";
+}
+
 static ux_status_t play_all(round_t *round, worker_t *workers, unsigned count, ux_error_t *error)
 {
     while (round->done < round->progress.total && !interrupted) {
         play(round, workers, count);
+        if (round->out_of_memory) {
+            return ux_fail(
+                error, UX_UNAVAILABLE, "out of memory with %u thread%s and %zu outcomes; %s", count,
+                count == 1 ? "" : "s", round->sweep->groups.count, resuming(round->sweep));
+        }
         UX_TRY(take_results(round, error));
     }
     if (round->done == round->progress.total) {
@@ -124,9 +161,7 @@ static ux_status_t play_all(round_t *round, worker_t *workers, unsigned count, u
     }
     fputc('\n', stderr);
     return ux_fail(error, UX_UNAVAILABLE, "interrupted with %ju scenarios to go; %s",
-                   (uintmax_t)(round->progress.total - round->done),
-                   round->sweep->journal != NULL ? "the same command resumes"
-                                                 : "with --save NAME a sweep can resume");
+                   (uintmax_t)(round->progress.total - round->done), resuming(round->sweep));
 }
 
 ux_status_t ux_sweep_run(ux_sweep_t *sweep, unsigned threads, ux_error_t *error)
@@ -141,8 +176,8 @@ ux_status_t ux_sweep_run(ux_sweep_t *sweep, unsigned threads, ux_error_t *error)
         return ux_fail(error, UX_UNAVAILABLE, "out of memory");
     }
     for (unsigned i = 0; i < threads; i++) {
-        workers[i] =
-            (worker_t){&round, .evaluator = {.space = &sweep->space, .ranking = &sweep->ranking}};
+        workers[i] = (worker_t){&round, .evaluator = ux_evaluator_make(
+                                            &sweep->space, &sweep->ranking, &workers[i].exhausted)};
     }
     /* A second signal ends the program at once. */
     const struct sigaction action = {.sa_handler = interrupt,

@@ -1,5 +1,7 @@
 #include "tools/sweep/shard.h"
 
+#include "tools/machine/job.h"
+
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,42 +10,21 @@ enum {
     MAX_SHARDS = 1 << 20
 };
 
-static uint64_t number_in(const char *variable, uint64_t absent)
+static bool is_known(ux_place_t place)
 {
-    const char *value = getenv(variable);
-    return value != NULL && *value != '\0' ? strtoull(value, NULL, 10) : absent;
-}
-
-/* SLURM_NTASKS would not do: a batch script, which is one process, has it too. */
-static ux_shard_t rank_in_job(void)
-{
-    static const char *const variables[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                               {"PMI_RANK", "PMI_SIZE"},
-                                               {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
-    for (size_t i = 0; i < UX_COUNT(variables); i++) {
-        if (getenv(variables[i][0]) != NULL && getenv(variables[i][1]) != NULL) {
-            return (ux_shard_t){number_in(variables[i][0], 0), number_in(variables[i][1], 1)};
-        }
-    }
-    return (ux_shard_t){0, 1};
+    return place.index < place.count && place.count <= MAX_SHARDS;
 }
 
 static ux_status_t from_launcher(ux_shard_t *shard, ux_error_t *error)
 {
-    const ux_shard_t rank = rank_in_job();
-    const uint64_t tasks = number_in("SLURM_ARRAY_TASK_COUNT", 1);
-    const uint64_t id = number_in("SLURM_ARRAY_TASK_ID", 0);
-    const uint64_t first = number_in("SLURM_ARRAY_TASK_MIN", 0);
-    const uint64_t step = UX_MAX(number_in("SLURM_ARRAY_TASK_STEP", 1), 1);
-    const uint64_t last = number_in("SLURM_ARRAY_TASK_MAX", first + (tasks - 1) * step);
-    const uint64_t task = (id - first) / step;
-    if (tasks > MAX_SHARDS || rank.count > MAX_SHARDS || rank.index >= rank.count || id < first ||
-        task >= tasks || last != first + (tasks - 1) * step) {
-        return ux_fail(
-            error, UX_BAD_INPUT,
-            "the launcher's variables give no even division into shards; use --shard I/N");
+    const ux_place_t rank = ux_job_rank(), task = ux_job_array_task();
+    if (!is_known(rank) || !is_known(task)) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "%s, so this task cannot tell its share; use --shard I/N",
+                       is_known(rank) ? "the Slurm array is not evenly numbered"
+                                      : "the launcher does not say how many tasks there are");
     }
-    *shard = (ux_shard_t){task * rank.count + rank.index, tasks * rank.count};
+    *shard = (ux_shard_t){task.index * rank.count + rank.index, task.count * rank.count};
     return UX_OK;
 }
 

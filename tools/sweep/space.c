@@ -3,6 +3,7 @@
 #include "mock/machines/catalogue.h"
 #include "policies/releases/releases.h"
 #include "policies/stages.h"
+#include "tools/files/text_file.h"
 #include "tools/output/text.h"
 #include "tools/scenario/build.h"
 #include "tools/settings/gather.h"
@@ -143,20 +144,37 @@ static ux_status_t add_gpu_pairs(ux_arena_t *arena, ux_space_t *space, ux_error_
     return add_axis(arena, ux_format(arena, "remote-gpu=0..%zu", most - 1), space, error);
 }
 
-/* Each thread reads a scenario's files again whenever an option changes. */
-static ux_status_t refuse_pipes(const ux_arguments_t *base, ux_error_t *error)
+bool ux_names_a_pipe(const char *option, const char *value)
 {
-    static const char *const files[] = {"machine",         "remote-machine", "settings", "topology",
-                                        "remote-topology", "preset",         "overlay",  NULL};
-    for (const ux_given_option_t *option = base->options;
-         option < base->options + base->option_count; option++) {
-        struct stat file;
-        if (ux_name_index(files, option->name) >= 0 &&
-            (strcmp(option->value, "-") == 0 ||
-             (stat(option->value, &file) == 0 && S_ISFIFO(file.st_mode)))) {
-            return ux_fail(error, UX_BAD_INPUT,
-                           "--%s: a sweep reads it many times, so it needs a file and not a pipe",
-                           option->name);
+    static const char *const files[] = {
+        "machine", "remote-machine", "topology", "remote-topology", "settings",
+        "preset",  "overlay",        "policy",   "workload",        NULL};
+    struct stat file;
+    return ux_name_index(files, option) >= 0 &&
+           (strcmp(value, "-") == 0 ||
+            (stat(value, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode)));
+}
+
+static ux_status_t drain(ux_arena_t *arena, const char *option, const char *value,
+                         ux_error_t *error)
+{
+    char *bytes;
+    size_t size;
+    return ux_names_a_pipe(option, value)
+               ? ux_file_read(arena, value, UX_LARGEST_SWEPT_FILE, &bytes, &size, error)
+               : UX_OK;
+}
+
+/* Threads read a scenario's files again and again. A pipe's bytes are remembered when it is first
+ * read, so that must happen before they start. */
+static ux_status_t drain_pipes(ux_arena_t *arena, const ux_space_t *space, ux_error_t *error)
+{
+    for (size_t i = 0; i < space->base.option_count; i++) {
+        UX_TRY(drain(arena, space->base.options[i].name, space->base.options[i].value, error));
+    }
+    for (const ux_axis_t *axis = space->axes; axis < space->axes + space->axis_count; axis++) {
+        for (size_t i = 0; axis->option != NULL && i < axis->values.count; i++) {
+            UX_TRY(drain(arena, axis->option, axis->values.items[i], error));
         }
     }
     return UX_OK;
@@ -196,7 +214,7 @@ ux_status_t ux_space_read(ux_arena_t *arena, const ux_arguments_t *arguments, ux
         space->context.elsewhere = ux_argument(arguments, "machine") != NULL;
         ux_arguments_remove(&space->base, "machine");
     }
-    UX_TRY(refuse_pipes(&space->base, error));
+    UX_TRY(drain_pipes(arena, space, error));
     if (ux_argument(arguments, "gpu-pairs") != NULL) {
         UX_TRY(add_gpu_pairs(arena, space, error));
     }

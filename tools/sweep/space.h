@@ -3,12 +3,14 @@
 #define UX_SWEEP_SPACE_H
 
 #include "policies/predict.h"
+#include "tools/machine/assumptions.h"
 #include "tools/scenario/build.h"
 
 enum {
     UX_MAX_AXES = 32,
     UX_MAX_AXIS_VALUES = 1000000,
-    UX_MAX_COMBINATIONS = 100000000
+    UX_MAX_COMBINATIONS = 100000000,
+    UX_LARGEST_SWEPT_FILE = 1 << 26
 };
 
 /* One thing that varies. An empty value leaves it unset. */
@@ -28,6 +30,7 @@ typedef struct ux_space {
     ux_axis_t axes[UX_MAX_AXES];   /* the last changes fastest */
     size_t axis_count;
     uint64_t count;
+    ux_assumptions_t assumptions;
 } ux_space_t;
 
 /* A combination: the position of each axis's value. */
@@ -41,6 +44,12 @@ ux_status_t ux_space_read(ux_arena_t *arena, const ux_arguments_t *arguments, ux
 
 /* check.c: refuses an option's value that no machine takes, and sets `first`. */
 ux_status_t ux_space_check(ux_arena_t *arena, ux_space_t *space, ux_error_t *error);
+
+/* assumed.c: sets `assumptions`, less the facts that vary, and warns of damaged dumps. */
+void ux_space_gather_assumptions(ux_arena_t *arena, ux_space_t *space);
+
+/* Whether an option's value is a file that gives its bytes only once. */
+bool ux_names_a_pipe(const char *option, const char *value);
 
 /* The axis that sets an option, or NULL. */
 const ux_axis_t *ux_space_axis(const ux_space_t *space, const char *option);

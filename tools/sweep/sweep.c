@@ -14,10 +14,12 @@ ux_status_t ux_sweep_open(ux_arena_t *arena, const ux_arguments_t *arguments, ux
                           ux_error_t *error)
 {
     *sweep = (ux_sweep_t){.arena = arena,
-                          .groups = {.space = &sweep->space, .arena = arena},
-                          .evaluator = {.space = &sweep->space, .ranking = &sweep->ranking}};
+                          .groups = {.space = &sweep->space, .arena = ux_arena_child(arena)},
+                          .evaluator =
+                              ux_evaluator_make(&sweep->space, &sweep->ranking, arena->exhausted)};
     UX_TRY(ux_space_read(arena, arguments, &sweep->space, error));
     UX_TRY(ux_space_check(arena, &sweep->space, error));
+    ux_space_gather_assumptions(arena, &sweep->space);
     UX_TRY(ux_ranking_read(arena, arguments, &sweep->ranking, error));
     UX_TRY(ux_shard_read(arena, arguments, &sweep->shard, error));
     sweep->chunk_size = UX_MAX(1, UX_MIN(sweep->space.count / LEAST_CHUNKS, LARGEST_CHUNK));

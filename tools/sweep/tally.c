@@ -36,8 +36,10 @@ ux_group_t *ux_groups_find(ux_groups_t *groups, const char *digest, const char *
         return group;
     }
     if (groups->count == groups->bucket_count) {
-        groups->bucket_count = UX_MAX(256, 2 * groups->bucket_count);
-        groups->buckets = UX_NEW_ARRAY(groups->arena, ux_group_t *, groups->bucket_count);
+        /* Other threads still look groups up after an allocation has failed here. */
+        const size_t more = UX_MAX(256, 2 * groups->bucket_count);
+        groups->buckets = UX_NEW_ARRAY(groups->arena, ux_group_t *, more);
+        groups->bucket_count = more;
         for (size_t i = 0; i < groups->count; i++) {
             link_group(groups, groups->items[i]);
         }

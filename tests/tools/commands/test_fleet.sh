@@ -23,6 +23,18 @@ test_a_node_that_is_odd_because_its_dump_is_cut_says_so() {
     expect_json '([.groups[].nodes[]] | sort) == ["b.txt", "cpu-ib"]'
 }
 
+# shellcheck disable=SC2016 # jq expands it
+test_lists_what_was_assumed_of_dumps() {
+    cp "$root/tests/tools/machine/samples/dump.txt" a.txt
+    cp a.txt b.txt
+    ucxplain select --machine a.txt --set cma=true --json >one.json
+    run 1 ucxplain fleet a.txt b.txt laptop --set cma=true --json
+    expect_json --slurpfile one one.json '.assumed != [] and
+        .assumed == ($one[0].assumed | map(.machines = ["a.txt", "b.txt"]))'
+    run 0 ucxplain fleet a.txt b.txt
+    expect_out "Assumed of a.txt, b.txt: --set "
+}
+
 test_a_thousand_nodes_have_their_odd_ones_named() {
     make_nodes gh200 1000
     spoil 1 nics.mlx5_0.active=false

@@ -130,6 +130,44 @@ test_a_changed_file_starts_a_new_sweep() {
     expect_out tcp/
 }
 
+test_reads_pipes_as_it_reads_files() {
+    local varied=(--op tag_send --vary 'ucx=1.18|1.22' --vary 'ppn=1..20' --jobs 3 --json)
+    echo UCX_TLS=tcp >job.env
+    ucxplain machines laptop --json >node.json
+    ucxplain sweep "${varied[@]}" --machine node.json --settings job.env >expected
+    run 0 ucxplain sweep "${varied[@]}" --machine <(cat node.json) --settings - --save s --db s.db <job.env
+    cmp expected "$out"
+    run 0 ucxplain sweep "${varied[@]}" --machine <(cat node.json) --settings - --save s --db s.db <job.env
+    expect_err "40 are in the store already"
+}
+
+test_a_piped_policy_that_changed_starts_a_new_sweep() {
+    local name
+    for name in no-tcp-fallback gpu-zero-copy; do
+        run 0 ucxplain sweep --machine gh200 --peer inter --vary 'UCX_TLS=tcp,cuda|rc,cuda' --policy - \
+            --save s --db s.db < <(find "$root/policies" -name "$name.yaml" -exec cat {} +)
+        expect_absent "in the store already"
+    done
+}
+
+# shellcheck disable=SC2016 # jq expands it
+test_lists_what_was_assumed_of_each_dump() {
+    cp "$root/tests/tools/machine/samples/dump.txt" a.txt
+    head -n 30 "$root/tests/fuzz/inputs/machine/dump.txt" >cut.txt
+    ucxplain select --machine a.txt --json >one.json
+    run 0 ucxplain sweep --op put --vary 'machine=laptop|a.txt|cut.txt' --json
+    expect_err "cut.txt: the dump is cut off"
+    expect_json --slurpfile one one.json '$one[0].assumed != [] and
+        [.assumed[] | select(.machines | index("a.txt")) | del(.machines)] == $one[0].assumed'
+    local fact
+    fact=$(jq -r '.assumed[0] | "\(.fact)=\(.value)"' one.json)
+    run 0 ucxplain sweep --op put --machine a.txt --vary ppn=1..2
+    expect_out "Assumed of a.txt: --set "
+    expect_out "$fact"
+    run 0 ucxplain sweep --op put --machine a.txt --vary "set.$fact" --json
+    expect_json --arg fact "${fact%%=*}" '.assumed != [] and all(.assumed[]; .fact != $fact)'
+}
+
 expect_merged_equals_single() {
     run 0 ucxplain sweep "${large[@]}" --save s --db s.db --json
     expect_err "2400 are in the store already"
@@ -157,6 +195,16 @@ test_tasks_of_a_slurm_array_share_the_work() {
     done
     run 0 ucxplain sweep "${large[@]}" --save s --db s.db --shard 2/3
     expect_merged_equals_single
+}
+
+test_a_task_that_cannot_tell_its_share_says_so() {
+    PMIX_RANK=1 run 2 ucxplain sweep "${small[@]}"
+    expect_err "does not say how many tasks"
+    SLURM_ARRAY_TASK_ID=2 SLURM_ARRAY_TASK_MIN=1 SLURM_ARRAY_TASK_MAX=5 SLURM_ARRAY_TASK_COUNT=3 \
+        run 2 ucxplain sweep "${small[@]}"
+    expect_err "not evenly numbered"
+    SLURM_PROCID=0 SLURM_NTASKS=4 run 0 ucxplain sweep "${small[@]}"
+    expect_absent shard
 }
 
 test_refuses_bad_input() {
