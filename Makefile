@@ -61,9 +61,10 @@ CHOSEN_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(CHOSEN_TESTS)))
 
 all: $(BUILD)/ucxplain $(PROGRAMS)
 
+# With the goals' own packages, so that a user without root is given one command and not several.
 $(BUILD)/packages.mk: tools/setup/packages.sh
 	@mkdir -p $(@D)
-	@$< build >$@
+	@$< build $(filter test lint bench dist,$(MAKECMDGOALS)) >$@
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -122,7 +123,7 @@ ucx:
 test-programs: all $(TEST_PROGRAMS) $(CHOSEN_UNIT_TESTS)
 
 # In two steps, since what can be built depends on the headers that the first one installs.
-test:
+test: test-packages
 	@tools/setup/ucx.sh || echo "The live checks that need it will be skipped." >&2
 	@tools/setup/packages.sh browser || echo "The tests in a browser will be skipped." >&2
 	@$(MAKE) --no-print-directory run-tests

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Usage: packages.sh build|test|browser|lint|fuzz|bench
-# Installs the Debian packages that a job needs and that are missing. Without root or apt-get, it
-# prints what to install, and fails. For `build`, it then prints the libraries' flags, for make.
+# Usage: packages.sh build|test|browser|lint|fuzz|bench|dist...
+# Installs the Debian packages that the jobs need and that are missing. Without root or apt-get, it
+# prints what to install, and fails. If `build` is first, it prints the libraries' flags, for make.
 set -eu
 
 libraries='json-c yaml-0.1 inih expat sqlite3 libdw'
@@ -9,17 +9,23 @@ libraries='json-c yaml-0.1 inih expat sqlite3 libdw'
 archives='libjson-c.a libyaml.a libinih.a libexpat.a libsqlite3.a'
 missing=
 
+add_missing() {
+    case "$missing " in
+    *" $1 "*) ;;
+    *) missing="$missing $1" ;;
+    esac
+}
+
 # Each takes what to look for, and the Debian package that has it.
 need_program() {
-    command -v "$1" >/dev/null || missing="$missing $2"
+    command -v "$1" >/dev/null || add_missing "$2"
 }
 
 need_library() {
-    pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"
+    pkg-config --exists "$1" 2>/dev/null || add_missing "$2"
 }
 
 find_missing() {
-    missing=
     case $1 in
     build)
         need_program cc 'gcc libc6-dev'
@@ -65,7 +71,7 @@ find_missing() {
     fuzz)
         need_program clang clang
         ls "$(clang -print-resource-dir 2>/dev/null)"/lib/*/libclang_rt.fuzzer* >/dev/null 2>&1 ||
-            missing="$missing libclang-rt-dev"
+            add_missing libclang-rt-dev
         ;;
     *)
         echo "usage: $0 build|test|browser|lint|fuzz|bench|dist" >&2
@@ -94,7 +100,9 @@ install_missing() {
 }
 
 PATH=$PATH:/usr/sbin:/sbin
-find_missing "${1:-}"
+for job in "${@:-}"; do
+    find_missing "$job"
+done
 if [ -n "$missing" ]; then
     install_missing >&2
 fi
