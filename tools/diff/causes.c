@@ -99,6 +99,12 @@ static bool is_variables(const ux_factor_t *factor)
     return strcmp(factor->name, UX_VARIABLES_SWITCH) == 0;
 }
 
+/* The stricter of the two sides'. */
+static ux_err_mode_t err_mode_of(const ux_inquest_t *inquest)
+{
+    return UX_MAX(inquest->before->scenario->err_mode, inquest->after->scenario->err_mode);
+}
+
 /* The factor's text, with what it does that the text alone would not show. */
 static ux_factor_t detailed(ux_arena_t *arena, experiment_t *experiment, size_t number)
 {
@@ -117,7 +123,8 @@ static ux_factor_t detailed(ux_arena_t *arena, experiment_t *experiment, size_t 
         detail = ux_attribute_details(&experiment->scratch, &without, &with, experiment->change,
                                       factor.kind == UX_FACTOR_ATTRIBUTE);
     } else if (factor.kind == UX_FACTOR_RULE || factor.kind == UX_FACTOR_COST) {
-        detail = ux_rulebook_details(&experiment->scratch, &without, &with, experiment->change);
+        detail = ux_rulebook_details(&experiment->scratch, &without, &with, experiment->change,
+                                     err_mode_of(experiment->inquest));
     }
     const char *side = factor.local == factor.remote ? ""
                        : factor.local                ? ", here"

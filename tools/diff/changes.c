@@ -58,11 +58,18 @@ static bool has_protocol(const ux_table_t *table, const ux_range_t *row)
     return false;
 }
 
+/* A rendezvous that can neither read nor write the peer's memory sends the data as messages. */
+static bool is_copied_rendezvous(const ux_range_t *row)
+{
+    return strstr(row->description, "rendezvous fragmented copy-in copy-out") != NULL;
+}
+
 static bool falls_back(const ux_range_t *before, const ux_range_t *after)
 {
     const unsigned added = after->traits & ~before->traits;
     return (added & UX_TRAIT_EMULATED) ||
-           ((added & UX_TRAIT_STAGED) && (before->traits & UX_TRAIT_ZERO_COPY));
+           ((before->traits & UX_TRAIT_ZERO_COPY) &&
+            ((added & UX_TRAIT_STAGED) || is_copied_rendezvous(after)));
 }
 
 static ux_impact_t judge(const ux_table_walk_t *walk, const ux_range_t *before,

@@ -34,6 +34,37 @@ static const char *rounded(ux_arena_t *arena, const char *value)
     return *end == '\0' && strchr(value, '.') != NULL ? ux_format(arena, "%.4g", number) : value;
 }
 
+/* "gains PUT_AM_ORDER", which two long masks would hide. */
+static const char *capability_changes(ux_arena_t *arena, uint64_t before, uint64_t after)
+{
+#define CAPABILITY(name) [__builtin_ctzll(UX_CAP_##name)] = #name
+    static const char *const names[64] = {
+        CAPABILITY(AM_SHORT),        CAPABILITY(AM_BCOPY),        CAPABILITY(AM_ZCOPY),
+        CAPABILITY(PUT_SHORT),       CAPABILITY(PUT_BCOPY),       CAPABILITY(PUT_ZCOPY),
+        CAPABILITY(GET_SHORT),       CAPABILITY(GET_BCOPY),       CAPABILITY(GET_ZCOPY),
+        CAPABILITY(ATOMIC_CPU),      CAPABILITY(ATOMIC_DEVICE),   CAPABILITY(PEER_FAILURE),
+        CAPABILITY(PUT_AM_ORDER),    CAPABILITY(TAG_EAGER_SHORT), CAPABILITY(TAG_EAGER_BCOPY),
+        CAPABILITY(TAG_EAGER_ZCOPY), CAPABILITY(TAG_RNDV_ZCOPY),  CAPABILITY(INTER_NODE),
+        CAPABILITY(DEVICE_EP)};
+    ux_strings_t words = {0};
+    UX_FOR_EACH_BIT (bit, before ^ after) {
+        ux_strings_addf(arena, &words, "%s %s", after & UX_BIT(bit) ? "gains" : "loses",
+                        names[bit] != NULL ? names[bit]
+                                           : ux_format(arena, "capability %u", (unsigned)bit));
+    }
+    return ux_strings_join(arena, &words, " and ");
+}
+
+static const char *difference_text(ux_arena_t *arena, const ux_uct_difference_t *item)
+{
+    if (strcmp(item->attribute, "caps") == 0) {
+        return capability_changes(arena, strtoull(item->first, NULL, 0),
+                                  strtoull(item->second, NULL, 0));
+    }
+    return ux_format(arena, "%s %s -> %s", item->attribute, rounded(arena, item->first),
+                     rounded(arena, item->second));
+}
+
 const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *before,
                                  const ux_prediction_t *after, const ux_row_change_t *change,
                                  bool or_others)
@@ -47,8 +78,8 @@ const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *befor
         const ux_uct_difference_t *item = &all.items[i];
         const bool used =
             carries(change->before, item->subject) || carries(change->after, item->subject);
-        ux_strings_addf(arena, used ? &on_lanes : &others, "%s %s %s -> %s", item->subject,
-                        item->attribute, rounded(arena, item->first), rounded(arena, item->second));
+        ux_strings_addf(arena, used ? &on_lanes : &others, "%s %s", item->subject,
+                        difference_text(arena, item));
     }
     return briefly(arena, on_lanes.count > 0 || !or_others ? on_lanes : others);
 }
@@ -82,34 +113,44 @@ static const ux_selection_t *only_selection(const ux_prediction_t *prediction)
     return prediction->tables.table_count > 0 ? prediction->tables.tables->selection : NULL;
 }
 
-static const char *rule_difference(const ux_rule_t *before, const ux_rule_t *after)
+/* Only a difference that can bear on this question, since the others would mislead. */
+static const char *rule_difference(const ux_rule_t *before, const ux_rule_t *after,
+                                   ux_datatype_t datatype, ux_err_mode_t err_mode)
 {
+    const uint32_t flags = before->flags ^ after->flags;
     if ((before->veto == NULL) != (after->veto == NULL)) {
         return after->veto == NULL ? "is there only afterwards" : "is gone";
     }
-    if (before->datatypes != after->datatypes || before->min_iov != after->min_iov) {
-        return "takes other datatypes";
+    if ((before->datatypes ^ after->datatypes) & UX_BIT(datatype)) {
+        return after->datatypes & UX_BIT(datatype) ? "now takes this datatype"
+                                                   : "no longer takes this datatype";
     }
-    if ((before->flags ^ after->flags) & UX_RULE_SURVIVES_FAILURE) {
+    if ((flags & UX_RULE_SURVIVES_FAILURE) && err_mode != UX_ERR_MODE_NONE) {
         return after->flags & UX_RULE_SURVIVES_FAILURE ? "now works in peer error mode"
                                                        : "no longer works in peer error mode";
     }
     if (before->priority != after->priority || before->threshold != after->threshold) {
         return "has another threshold or priority";
     }
-    return before->flags != after->flags ? "has other limits or costs" : NULL;
+    if (flags & (UX_RULE_LANE_MIN_SIZE | UX_RULE_TAKES_MIN_SIZE | UX_RULE_OFFLOAD_MIN_SIZE)) {
+        return "has another minimum size";
+    }
+    return (flags & ~(uint32_t)UX_RULE_SURVIVES_FAILURE) || before->min_iov != after->min_iov
+               ? "has other limits or costs"
+               : NULL;
 }
 
 /* The winner and all that it wraps. */
 static void compare_rules(ux_arena_t *arena, const ux_selection_t *selection, uint64_t size,
                           const ux_rulebook_t *before, const ux_rulebook_t *after,
-                          ux_strings_t *found)
+                          ux_err_mode_t err_mode, ux_strings_t *found)
 {
     const ux_stretch_t *choice = ux_choice_at(selection, size);
     for (const ux_candidate_t *at = choice != NULL ? choice->winner : NULL; at != NULL;) {
         const char *name = at->rule->name;
         const char *difference =
-            rule_difference(ux_rulebook_find(before, name), ux_rulebook_find(after, name));
+            rule_difference(ux_rulebook_find(before, name), ux_rulebook_find(after, name),
+                            at->table->question.datatype, err_mode);
         const char *text = difference != NULL ? ux_format(arena, "%s %s", name, difference) : NULL;
         if (text != NULL && !ux_strings_have(found, text)) {
             ux_strings_add(arena, found, text);
@@ -146,13 +187,14 @@ static void compare_constants(ux_arena_t *arena, const ux_rulebook_t *before,
 }
 
 const char *ux_rulebook_details(ux_arena_t *arena, const ux_prediction_t *before,
-                                const ux_prediction_t *after, const ux_row_change_t *change)
+                                const ux_prediction_t *after, const ux_row_change_t *change,
+                                ux_err_mode_t err_mode)
 {
     const ux_selection_t *old = only_selection(before), *new = only_selection(after);
     ux_strings_t found = {0};
     if (old != NULL && new != NULL) {
-        compare_rules(arena, old, ux_typical_size(change), old->book, new->book, &found);
-        compare_rules(arena, new, ux_typical_size(change), old->book, new->book, &found);
+        compare_rules(arena, old, ux_typical_size(change), old->book, new->book, err_mode, &found);
+        compare_rules(arena, new, ux_typical_size(change), old->book, new->book, err_mode, &found);
         compare_constants(arena, old->book, new->book, &found);
     }
     return briefly(arena, found);

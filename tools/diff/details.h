@@ -17,7 +17,8 @@ const char *ux_variable_details(ux_arena_t *arena, const ux_prediction_t *before
 
 /* The rules of the two winners, and the constants of all costs. Each prediction has one table. */
 const char *ux_rulebook_details(ux_arena_t *arena, const ux_prediction_t *before,
-                                const ux_prediction_t *after, const ux_row_change_t *change);
+                                const ux_prediction_t *after, const ux_row_change_t *change,
+                                ux_err_mode_t err_mode);
 
 /* Why one winner cannot compete on the other side, or the cost term that has moved most. */
 const char *ux_effect_text(ux_arena_t *arena, const ux_result_t *before, const ux_result_t *after,

@@ -113,7 +113,9 @@ const char *ux_change_summary(ux_arena_t *arena, const ux_change_t *change)
     case UX_IMPACT_EMULATION:
         return ux_format(arena, "%s to %s",
                          rows->before->traits & UX_TRAIT_ZERO_COPY ? "zero-copy" : "offload",
-                         rows->after->traits & UX_TRAIT_EMULATED ? "emulation" : "staging");
+                         rows->after->traits & UX_TRAIT_EMULATED ? "emulation"
+                         : rows->after->traits & UX_TRAIT_STAGED ? "staging"
+                                                                 : "copying");
     case UX_IMPACT_PROTOCOL:
         return "protocol changed";
     case UX_IMPACT_LANES:
@@ -156,6 +158,9 @@ const char *ux_diff_summary(const ux_diff_t *diff)
     if (diff->setting_count > 0) {
         text = ux_format(diff->arena, "%s, and %zu setting%s read differently", text,
                          diff->setting_count, diff->setting_count == 1 ? "" : "s");
+    }
+    if (diff->incomplete) {
+        text = ux_format(diff->arena, "%s, but UCX gives up on both sides", text);
     }
     if (diff->gate < UX_IMPACT_NOTE) {
         text = ux_format(diff->arena, "%s; the gate at '%s' %s", text, ux_impact_names[diff->gate],

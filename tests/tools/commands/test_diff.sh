@@ -86,9 +86,28 @@ test_no_transport_loses_every_size() {
         all(.changes[]; .severity == "lost" and .after == null and .causes[0].name == "UCX_TLS")'
 }
 
+test_a_rendezvous_that_starts_to_copy_fails_the_gate_of_emulation() {
+    run 1 ucxplain diff --machine laptop --op tag_send UCX_TLS=sm UCX_RNDV_THRESH=64k \
+        --to-set cma=false --fail-on emulation
+    expect_out "64K..inf bytes: zero-copy to copying"
+}
+
+test_a_cause_names_only_what_bears_on_the_question() {
+    local rails=(--machine dgx-a100 --peer inter --op get UCX_MAX_RMA_RAILS=2 --ucx 1.17 --to-ucx 1.22)
+    run 1 ucxplain diff "${rails[@]}" --mem cuda
+    expect_out "get/zcopy has another minimum size"
+    expect_absent "error mode"
+    expect_absent datatype
+    run 1 ucxplain diff "${rails[@]}" --err-mode peer
+    expect_out "get/zcopy now works in peer error mode"
+    run 1 ucxplain diff --machine cpu-ib --peer inter --op rndv_send --ucx 1.20 --to-ucx 1.22
+    expect_out "rc_mlx5/mlx5_0:1 gains PUT_AM_ORDER"
+}
+
 test_failing_on_both_sides_is_no_pass() {
     run 1 ucxplain diff "${upgrade[@]}" --peer inter UCX_TLS=sm --fail-on lost
     expect_out "After, UCX gives up"
+    expect_out "but UCX gives up on both sides"
 }
 
 test_the_gate_sets_the_exit_status() {
