@@ -5,6 +5,7 @@
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
 #include "tools/store/filter.h"
+#include "tools/store/outcomes.h"
 #include "tools/store/runs.h"
 
 static const ux_option_t options[] = {
@@ -23,16 +24,39 @@ typedef struct viewer {
     const char *release;
     ux_json_stream_t json;
     ux_arena_t scratch;
+    ux_outcome_list_t outcomes;
+    size_t outcomes_begun;
+    uint64_t tables_seen;
 } viewer_t;
+
+/* A sweep's tables follow one another, outcome by outcome. Some outcomes have none. */
+static void begin_outcomes(viewer_t *viewer)
+{
+    while (viewer->outcomes_begun < viewer->outcomes.count &&
+           viewer->outcomes.items[viewer->outcomes_begun].stored.first_table <=
+               viewer->tables_seen) {
+        const ux_listed_outcome_t *outcome = &viewer->outcomes.items[viewer->outcomes_begun++];
+        if (viewer->format == UX_TABLE_FORMAT_TEXT) {
+            ux_print_listed_outcome(&viewer->scratch, stdout, outcome);
+        }
+    }
+}
+
+static void print_json(viewer_t *viewer, const ux_table_t *table)
+{
+    json_object *object = ux_table_to_json(table);
+    if (viewer->size != NULL) {
+        json_object_object_del(object, "gaps");
+    }
+    if (viewer->outcomes_begun > 0) {
+        ux_json_add_string(object, "outcome",
+                           viewer->outcomes.items[viewer->outcomes_begun - 1].stored.digest);
+    }
+    ux_json_stream_item(&viewer->json, object);
+}
 
 static void print_row(viewer_t *viewer, const ux_table_t *table)
 {
-    if (viewer->format == UX_TABLE_FORMAT_JSON) {
-        json_object *object = ux_table_to_json(table);
-        json_object_object_del(object, "gaps");
-        ux_json_stream_item(&viewer->json, object);
-        return;
-    }
     printf("\n%s\n  %s\n", ux_printable(&viewer->scratch, table->title),
            table->range_count > 0 ? ux_range_text(&viewer->scratch, table->ranges) : "no protocol");
 }
@@ -42,15 +66,17 @@ static ux_status_t print_table(const ux_table_t *table, void *user, ux_error_t *
     (void)error;
     viewer_t *viewer = user;
     ux_arena_reset(&viewer->scratch);
+    begin_outcomes(viewer);
+    viewer->tables_seen++;
     if (!ux_table_filter_passes(&viewer->filter, table->query.op, table->peer)) {
         return UX_OK;
     }
     if (viewer->format == UX_TABLE_FORMAT_UCX) {
         ux_print_ucx_table(&viewer->scratch, stdout, table, viewer->release);
+    } else if (viewer->format == UX_TABLE_FORMAT_JSON) {
+        print_json(viewer, table);
     } else if (viewer->size != NULL) {
         print_row(viewer, table);
-    } else if (viewer->format == UX_TABLE_FORMAT_JSON) {
-        ux_json_stream_item(&viewer->json, ux_table_to_json(table));
     } else {
         putchar('\n');
         ux_print_table(&viewer->scratch, stdout, table);
@@ -88,7 +114,7 @@ static ux_status_t print_machine_file(const ux_call_t *call, const ux_run_t *run
 
 static ux_status_t show_run(const ux_call_t *call, ux_store_t *store, ux_error_t *error)
 {
-    viewer_t viewer = {.json.file = stdout};
+    viewer_t viewer = {.json.file = stdout, .scratch.exhausted = call->arena->exhausted};
     ux_entry_t entry;
     UX_TRY(read_filters(call, &viewer, error));
     UX_TRY(ux_store_find(store, call->arena, call->arguments.operands.items[0], &entry, error));
@@ -96,8 +122,11 @@ static ux_status_t show_run(const ux_call_t *call, ux_store_t *store, ux_error_t
         return print_machine_file(call, &entry.run, error);
     }
     viewer.release = entry.run.tables.ucx;
+    UX_TRY(ux_outcome_list_read(call->arena, store, &entry, &viewer.outcomes, error));
     if (viewer.format == UX_TABLE_FORMAT_JSON) {
-        ux_json_stream_open(&viewer.json, ux_run_to_json(&entry.run, false), "tables");
+        json_object *head = ux_run_to_json(&entry.run, false);
+        ux_json_add_outcomes(head, &viewer.outcomes);
+        ux_json_stream_open(&viewer.json, head, "tables");
     } else {
         if (viewer.format == UX_TABLE_FORMAT_TEXT) {
             ux_print_run_heading(call->arena, stdout, &entry.run);
@@ -108,6 +137,9 @@ static ux_status_t show_run(const ux_call_t *call, ux_store_t *store, ux_error_t
     }
     const ux_status_t status =
         ux_store_each_table(store, &entry, viewer.size, print_table, &viewer, error);
+    if (status == UX_OK) {
+        begin_outcomes(&viewer);
+    }
     if (viewer.format == UX_TABLE_FORMAT_JSON && status == UX_OK) {
         ux_json_stream_close(&viewer.json);
     }

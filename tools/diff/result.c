@@ -127,6 +127,11 @@ static ux_status_t open_stored(ux_arena_t *arena, const char *db, const char *na
     ux_store_close(store);
     UX_TRY(status);
     result->name = ux_run_reference(arena, &result->run);
+    if (ux_run_detail(&result->run, "sweep", NULL) != NULL) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "%s is a sweep, which holds many scenarios; save one of them with select",
+                       result->name);
+    }
     const int oracle = ux_name_index(ux_oracle_names, ux_run_detail(&result->run, "oracle", ""));
     result->oracle = oracle >= 0 ? ux_oracle_description(oracle) : NULL;
     ux_scenario_t scenario;

@@ -150,6 +150,7 @@ void ux_evaluate(ux_evaluator_t *evaluator, uint64_t number, ux_outcome_t *outco
         outcome->tables.basis = UX_MAX(outcome->tables.basis, prediction->tables.basis);
     }
     outcome->verdict = verdict;
+    outcome->tables.basis = verdict != NULL ? UX_BASIS_MODELLED : outcome->tables.basis;
     outcome->tables.tables = tables;
     outcome->tables.table_count = verdict == NULL ? count : 0;
     outcome->score = ux_ranking_unit(evaluator->ranking) == NULL ? NAN

@@ -71,7 +71,7 @@ static ux_status_t read_scenario(const ux_stored_scenario_t *scenario, void *use
     }
     if (!reading->repeats) {
         ux_sweep_take(sweep, &sweep->journal->scratch,
-                      (ux_sweep_result_t){scenario->number, group});
+                      (ux_sweep_result_t){.number = scenario->number, .group = group});
     }
     return UX_OK;
 }
@@ -138,9 +138,14 @@ static void describe(const ux_sweep_t *sweep, const ux_arguments_t *arguments, j
     run->machine = ux_space_axis(space, "machine") == NULL ? first.machine : run->machine;
     run->tables.ucx =
         ux_space_axis(space, "ucx") == NULL ? space->first.local.release->version : NULL;
-    run->tables.basis = UX_BASIS_MODELLED;
+    run->remote_machine = ux_space_axis(space, "remote-machine") == NULL &&
+                                  ux_argument(arguments, "remote-machine") != NULL
+                              ? first.remote_machine
+                              : run->remote_machine;
+    run->settings = first.settings;
+    run->remote_settings = first.remote_settings;
     ux_run_add_detail(sweep->arena, run, "sweep", journal->fingerprint);
-    ux_run_add_detail(sweep->arena, run, "command",
+    ux_run_add_detail(sweep->arena, run, "command_line",
                       ux_command_line(sweep->arena, "sweep", arguments));
 }
 
@@ -180,12 +185,22 @@ static ux_status_t write_outcome(ux_sweep_t *sweep, ux_sweep_result_t result, ui
     return ux_store_add_outcome(store, &stored, error);
 }
 
+static ux_basis_t weakest_basis(const ux_sweep_result_t *results, size_t count)
+{
+    ux_basis_t basis = UX_BASIS_CAPTURED;
+    for (size_t i = 0; i < count; i++) {
+        basis = UX_MAX(basis, results[i].basis);
+    }
+    return basis;
+}
+
 ux_status_t ux_journal_write(ux_sweep_t *sweep, const ux_sweep_result_t *results, size_t count,
                              ux_error_t *error)
 {
     journal_t *journal = sweep->journal;
     uint64_t table_count = 0;
     journal->batch++;
+    journal->run.tables.basis = weakest_basis(results, count);
     UX_TRY(ux_store_begin(journal->store, &journal->run, error));
     for (const ux_sweep_result_t *result = results; result < results + count; result++) {
         if (result->group->last_batch != journal->batch) {

@@ -89,6 +89,7 @@ static void evaluate_chunks(worker_t *worker)
             ux_outcome_t outcome;
             places[i].number = chunk * sweep->chunk_size + i;
             ux_evaluate(&worker->evaluator, places[i].number, &outcome);
+            places[i].basis = outcome.tables.basis;
             places[i].group = find_group(worker, &outcome);
         }
     }

@@ -26,7 +26,8 @@ typedef struct ux_sweep {
 } ux_sweep_t;
 
 typedef struct ux_sweep_result {
-    uint64_t number;
+    uint32_t number;
+    ux_basis_t basis;
     ux_group_t *group;
 } ux_sweep_result_t;
 

@@ -119,6 +119,31 @@ test_resumes_after_an_interrupt() {
     expect_equal "$(sqlite3 s.db 'SELECT count(*), count(DISTINCT number) FROM v_scenarios')" '20000|20000'
 }
 
+# shellcheck disable=SC2016 # jq expands it
+test_a_stored_sweep_shows_whose_tables_it_holds() {
+    local varied=(--machine laptop --op 'tag_send,put' UCX_ZCOPY_THRESH=1k --jobs 1
+        --vary 'UCX_TLS=bad|sm|tcp|worse' --vary 'UCX_TCP_KEEPCNT=1|2')
+    ucxplain sweep "${varied[@]}" --save s --db s.db --json >swept
+    run 0 ucxplain show s --db s.db --op put --json
+    expect_json '(.settings | map(.name)) == ["UCX_ZCOPY_THRESH"] and ([.outcomes[].count] | add) == 8'
+    expect_json --slurpfile swept swept '([.tables[] | [.outcome, .ranges]] | sort) ==
+        ([$swept[0].groups[] | select(.verdict == null) | [.outcome, .tables[1].ranges]] | sort)'
+    run 0 ucxplain show s --db s.db --op put
+    expect_equal "$(grep -oE 'such as UCX_TLS=\w+|no usable|^put,' "$out" | xargs)" \
+        "such as UCX_TLS=bad no usable such as UCX_TLS=sm put, such as UCX_TLS=tcp put,"
+    run 2 ucxplain diff s --db s.db --ucx 1.18
+    expect_err "s@1 is a sweep"
+}
+
+test_a_stored_sweep_has_the_basis_of_its_tables() {
+    need_ucx 1.22.0
+    export UCX_NET_DEVICES=lo
+    ucxplain capture --ucx-prefix "$ucx" -o node.json >/dev/null
+    run 0 ucxplain sweep --machine node.json --op put --vary 'UCX_RNDV_THRESH=1|2' --save a --db s.db
+    run 0 ucxplain sweep --machine node.json --op put --vary 'ucx=1.22|1.18' --save b --db s.db
+    expect_equal "$(sqlite3 s.db 'SELECT basis FROM v_runs ORDER BY run' | xargs)" "captured modelled"
+}
+
 test_a_changed_file_starts_a_new_sweep() {
     echo UCX_ZCOPY_THRESH=1k >job.env
     run 0 ucxplain sweep "${small[@]}" --settings job.env --save s --db s.db
