@@ -11,7 +11,7 @@ static const ux_option_t options[] = {
     {"avoid", "LIST", "And those to be rid of: tcp, staged", 0},
     {"settings-only", NULL, "Propose no change to the application", 0},
     {"strict", NULL, "Satisfy the rules of severity warning too", 0},
-    {"effort", "N", "Predictions to spend on combinations of changes (default: 1000)", 0},
+    {"effort", "N", "Predictions to spend on three or more changes (default: 1000)", 0},
     {"all", NULL, "List every range that the fix changes", 0},
     {0},
 };

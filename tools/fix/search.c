@@ -1,6 +1,9 @@
 /*
  * Sets of changes are tried by rising size on a few cases, the probes. Only a set that satisfies
  * those is held against the whole plan, and a case that it then fails becomes a probe too.
+ *
+ * The most promising sets are extended first. Pairs are then tried to the last, since two changes
+ * can open a path of which neither alone shows anything.
  */
 #include "tools/fix/search.h"
 
@@ -38,6 +41,7 @@ typedef struct searcher {
     size_t broken; /* tables of the whole plan, as it stands */
     attempt_t *attempts;
     size_t attempt_count;
+    bool *paired; /* for each remedy: it has been tried with every other, or needs none */
     uint64_t predictions;
 } searcher_t;
 
@@ -164,21 +168,75 @@ static void try_changes(searcher_t *searcher, const ux_changes_t *changes)
     }
 }
 
+static bool may_join(const searcher_t *searcher, const ux_changes_t *changes, size_t at)
+{
+    const ux_remedy_t *remedy = &searcher->remedies.items[at];
+    bool fits = !(searcher->request->settings_only && remedy->kind == UX_REMEDY_CALLER) &&
+                !(changes->count == 1 && searcher->paired[at]);
+    for (size_t i = 0; i < changes->count; i++) {
+        fits &= strcmp(changes->items[i]->name, remedy->name) != 0;
+    }
+    return fits;
+}
+
+static ux_changes_t joined(const searcher_t *searcher, ux_changes_t changes, size_t at)
+{
+    changes.items[changes.count++] = &searcher->remedies.items[at];
+    return changes;
+}
+
 static void extend(searcher_t *searcher, ux_changes_t changes)
 {
-    const ux_remedies_t *remedies = &searcher->remedies;
-    const size_t last = changes.count++;
-    for (size_t at = 0; at < remedies->count; at++) {
-        const ux_remedy_t *remedy = &remedies->items[at];
-        bool fits = !(searcher->request->settings_only && remedy->kind == UX_REMEDY_CALLER);
-        for (size_t i = 0; i < last; i++) {
-            fits &= strcmp(changes.items[i]->name, remedy->name) != 0;
-        }
-        if (fits) {
-            changes.items[last] = remedy;
-            try_changes(searcher, &changes);
+    for (size_t at = 0; at < searcher->remedies.count; at++) {
+        if (may_join(searcher, &changes, at)) {
+            const ux_changes_t more = joined(searcher, changes, at);
+            try_changes(searcher, &more);
         }
     }
+}
+
+static bool mends(searcher_t *searcher, const ux_plan_case_t *item, const ux_changes_t *changes)
+{
+    ux_score_t score = {0};
+    return add_score(searcher, item, changes, &score) && score.broken == 0;
+}
+
+/* The first probe, cut down to one table that is broken. */
+static ux_plan_case_t make_sieve(searcher_t *searcher)
+{
+    ux_plan_case_t sieve = *searcher->probes[0];
+    const ux_query_t *last = sieve.scenario.queries + sieve.scenario.query_count - 1;
+    sieve.scenario.query_count = 1;
+    while (sieve.scenario.queries < last && mends(searcher, &sieve, &(ux_changes_t){0})) {
+        sieve.scenario.queries++;
+    }
+    return sieve;
+}
+
+/* These do not count towards the effort, since one table rules out nearly all of them. */
+static void try_other_pairs(searcher_t *searcher)
+{
+    const ux_changes_t none = {0};
+    const ux_plan_case_t sieve = make_sieve(searcher);
+    const uint64_t spent = searcher->predictions;
+    for (size_t first = 0; first < searcher->remedies.count; first++) {
+        if (searcher->paired[first] || !may_join(searcher, &none, first)) {
+            continue;
+        }
+        const ux_changes_t single = joined(searcher, none, first);
+        for (size_t second = first + 1; second < searcher->remedies.count; second++) {
+            if (!may_join(searcher, &single, second)) {
+                continue;
+            }
+            const ux_changes_t pair = joined(searcher, single, second);
+            if (mends(searcher, &sieve, &pair)) {
+                try_changes(searcher, &pair);
+            } else {
+                searcher->answer->tried++;
+            }
+        }
+    }
+    searcher->predictions = spent;
 }
 
 /*
@@ -268,31 +326,42 @@ static void extend_best(searcher_t *searcher, size_t size)
     for (size_t i = 0; i < known; i++) {
         const attempt_t *attempt = &searcher->attempts[i];
         const bool done = attempt->score.broken == 0 && attempt->fix.harm == UX_HARM_NONE;
-        if (attempt->fix.changes.count == size && !done &&
-            (i == 0 || size == 0 || (double)searcher->predictions < limit)) {
-            extend(searcher, attempt->fix.changes);
+        const ux_changes_t changes = attempt->fix.changes;
+        const bool affordable = i == 0 || size == 0 || (double)searcher->predictions < limit;
+        if (changes.count == size && !done && affordable) {
+            extend(searcher, changes);
+        }
+        if (changes.count == size && size == 1 && (done || affordable)) {
+            searcher->paired[changes.items[0] - searcher->remedies.items] = true;
         }
     }
+}
+
+static bool has_ideal(const searcher_t *searcher, size_t size)
+{
+    for (size_t i = 0; i < searcher->attempt_count; i++) {
+        if (is_ideal(&searcher->attempts[i]) && searcher->attempts[i].fix.changes.count <= size) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void explore(searcher_t *searcher)
 {
     searcher->attempts = NULL;
     searcher->attempt_count = 0;
+    searcher->paired = UX_NEW_ARRAY(searcher->arena, bool, searcher->remedies.count);
     searcher->predictions = 0;
     try_changes(searcher, &(ux_changes_t){0});
-    for (size_t size = 0; size < UX_COUNT(effort_shares); size++) {
+    for (size_t size = 0; size < UX_COUNT(effort_shares) && !has_ideal(searcher, size); size++) {
         extend_best(searcher, size);
         if (size == 0) {
             try_unsetting(searcher);
+        } else if (size == 1 && !has_ideal(searcher, 2)) {
+            try_other_pairs(searcher);
         }
         qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
-        for (size_t i = 0; i < searcher->attempt_count; i++) {
-            const attempt_t *attempt = &searcher->attempts[i];
-            if (is_ideal(attempt) && attempt->fix.changes.count <= size + 1) {
-                return;
-            }
-        }
     }
 }
 

@@ -1,0 +1,108 @@
+/* The search against brute force, which holds every change and every pair to the whole plan. */
+#include "tests/engine/sample_process.h"
+#include "tools/fix/goal.h"
+#include "tools/fix/score.h"
+#include "tools/fix/search.h"
+
+#include <string.h>
+
+enum {
+    MAX_WORDS = 24
+};
+
+static ux_arena_t arena, scratch;
+
+static ux_plan_t plan_for(const char *line)
+{
+    static const ux_option_t goals[] = {{"want", "LIST", "", 0}, {"avoid", "LIST", "", 0}, {0}};
+    const ux_option_t *const tables[] = {goals, ux_plan_options, ux_scenario_options, NULL};
+    char *words[MAX_WORDS], *rest = ux_format(&arena, "fix %s", line);
+    int count = 0;
+    while (rest != NULL && count < MAX_WORDS) {
+        words[count++] = strsep(&rest, " ");
+    }
+    ux_arguments_t arguments;
+    ux_policy_t policy;
+    ux_plan_t plan = {0};
+    ux_error_t error;
+    if (ux_arguments_parse(&arena, tables, true, count, words, &arguments, &error) != UX_OK ||
+        ux_fix_goal(&arena, &arguments, &policy, &error) != UX_OK ||
+        ux_plan_make(&arena, &policy, &arguments, &plan, &error) != UX_OK) {
+        fail_msg("%s: %s", line, error.message);
+    }
+    return plan;
+}
+
+/* Less is better: the harm, then the number of changes. */
+static size_t rank(ux_harm_t harm, size_t count)
+{
+    return harm == UX_HARM_FATAL ? SIZE_MAX : (size_t)harm * UX_FIX_MAX_CHANGES + count;
+}
+
+static size_t rank_changes(const ux_plan_t *plan, const ux_watch_t *watch,
+                           const ux_changes_t *changes)
+{
+    ux_score_t score = {0};
+    ux_error_t error;
+    ux_arena_reset(&scratch);
+    for (size_t i = 0; i < plan->case_count; i++) {
+        if (ux_score_case(&scratch, &plan->cases[i], changes, &score, &error) != UX_OK ||
+            score.broken > 0) {
+            return SIZE_MAX;
+        }
+    }
+    return rank(ux_watch_compare(&scratch, watch, changes).harm, changes->count);
+}
+
+static size_t rank_by_brute_force(const ux_plan_t *plan, const ux_watch_t *watch)
+{
+    ux_remedies_t remedies = {0};
+    for (size_t i = 0; i < plan->case_count; i++) {
+        ux_remedies_gather(&arena, &plan->cases[i].scenario, plan->cases[i].rule, &remedies);
+        ux_offer_rivals(&arena, &plan->cases[i], &remedies);
+    }
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < remedies.count; i++) {
+        for (size_t j = i; j < remedies.count; j++) {
+            const ux_changes_t changes = {{&remedies.items[i], &remedies.items[j]}, 1 + (i != j)};
+            const size_t own = rank_changes(plan, watch, &changes);
+            best = UX_MIN(best, own);
+        }
+    }
+    return best;
+}
+
+/* Most need two changes, of which neither alone changes any table in scope. */
+static void finds_a_fix_as_small_as_brute_force_does(void **state)
+{
+    static const char *const lines[] = {
+        "--machine laptop --op put --avoid tcp --err-mode peer UCX_TLS=^sm",
+        "--machine laptop --op get --avoid emulated --preset ucxx --ucx 1.20 UCX_TLS=^sm",
+        "--machine laptop --op tag_send,get --want zero-copy --err-mode peer UCX_TLS=tcp",
+        "--machine laptop --op am_send --want cma --size 64..inf",
+        "--machine cpu-ib --op put --avoid ib --err-mode peer",
+        "--machine cpu-ib --op tag_send --want rndv/put/zcopy --peer inter",
+        "--machine pcie-gpu-tcp --op get --want cuda_ipc UCX_TLS=tcp,cuda_copy",
+    };
+    (void)state;
+    for (size_t i = 0; i < UX_COUNT(lines); i++) {
+        const ux_plan_t plan = plan_for(lines[i]);
+        /* With no effort to spare, since pairs must not depend on it. */
+        const ux_fix_request_t request = {&plan, UX_SEVERITY_ERROR, .effort = 1};
+        ux_fix_answer_t answer;
+        ux_error_t error;
+        assert_int_equal(ux_fix_search(&arena, &request, &answer, &error), UX_OK);
+        if (answer.fix_count == 0 || rank(answer.fixes[0].harm, answer.fixes[0].changes.count) !=
+                                         rank_by_brute_force(&plan, &answer.watch)) {
+            fail_msg("brute force does better: %s", lines[i]);
+        }
+    }
+    ux_arena_free(&arena);
+    ux_arena_free(&scratch);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_a_fix_as_small_as_brute_force_does)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
