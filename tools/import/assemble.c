@@ -1,12 +1,9 @@
 #include "tools/import/assemble.h"
 
-#include "tools/import/draft.h"
+#include "tools/import/rivals.h"
 #include "tools/import/title.h"
 
 #include <string.h>
-
-/* For one process; beyond it, the oldest counts as cut off. */
-#define MAX_OPEN 128
 
 /* The rest of a line that was broken into comes within this many lines. */
 #define REMAINDER_REACH 64
@@ -18,8 +15,7 @@ typedef struct step {
     const ux_writer_t *writer;
     const ux_table_line_t *line;
     size_t process;
-    ux_draft_t *drafts[MAX_OPEN];
-    size_t count;
+    ux_rivals_t open;
 } step_t;
 
 /* Untagged lines count as one more. */
@@ -73,17 +69,23 @@ static void finish(ux_assembler_t *assembler, ux_draft_t *draft)
 
 static void finish_all(step_t *step)
 {
-    while (step->count > 0) {
-        finish(step->assembler, step->drafts[--step->count]);
+    while (step->open.count > 0) {
+        finish(step->assembler, step->open.drafts[--step->open.count]);
     }
+}
+
+/* A line for this table has come after a newer one began. */
+static void note_mixing(const step_t *step, const ux_draft_t *draft)
+{
+    step->assembler->mixed |=
+        step->open.count > 0 && step->open.drafts[0]->first_line > draft->first_line;
 }
 
 static void touch(const step_t *step, ux_draft_t *draft)
 {
     /* A border below an older table may just be the top of the next one. */
-    const bool telling = !draft->tagged && step->line->kind != UX_LINE_BORDER;
-    for (size_t i = 0; i < step->count && telling; i++) {
-        step->assembler->mixed |= step->drafts[i]->first_line > draft->first_line;
+    if (!draft->tagged && step->line->kind != UX_LINE_BORDER) {
+        note_mixing(step, draft);
     }
     draft->last_line = step->ledger->line;
     step->assembler->latest = draft;
@@ -110,7 +112,7 @@ static void adopt_latest(step_t *step)
     if (cut || (!draft->tagged && draft->first_line == draft->last_line) || lost_prefix) {
         unlink_draft(step->assembler, draft);
         link_draft(step, draft);
-        step->drafts[step->count++] = draft;
+        step->open.drafts[step->open.count++] = draft;
     }
 }
 
@@ -127,13 +129,13 @@ static void gather_drafts(step_t *step)
         /* Among tagged lines, an untagged one is the rest of a torn line, and starts no table. */
         const bool stray =
             !draft->tagged && !draft->aligned && draft->last_line < assembler->tagged_line;
-        if (++open >= MAX_OPEN || draft->last_line < assembler->elision_line || stray) {
+        if (++open >= UX_MAX_OPEN_TABLES || draft->last_line < assembler->elision_line || stray) {
             finish(assembler, draft);
         } else if (draft->thread == step->writer->thread) {
-            step->drafts[step->count++] = draft;
+            step->open.drafts[step->open.count++] = draft;
         }
     }
-    if (step->count == 0) {
+    if (step->open.count == 0) {
         adopt_latest(step);
     }
 }
@@ -141,8 +143,8 @@ static void gather_drafts(step_t *step)
 static void report(const step_t *step, ux_problem_kind_t kind)
 {
     ux_ledger_add_problem(step->ledger, kind, step->ledger->line);
-    for (size_t i = 0; i < step->count; i++) {
-        step->drafts[i]->damaged = true;
+    for (size_t i = 0; i < step->open.count; i++) {
+        step->open.drafts[i]->damaged = true;
     }
     if (step->writer->thread == 0) {
         step->assembler->damage_line = step->ledger->line;
@@ -156,25 +158,6 @@ static bool title_is_whole(const ux_table_line_t *line)
     return line->title == NULL || line->right_bar || ux_title_parse(line->title, &query);
 }
 
-/*
- * Until it has rows, only its width ties an untagged table to its borders. Two that are equally
- * wide could swap theirs, and with them all their rows.
- */
-static void mark_rivals(const step_t *step, ux_draft_t *draft)
-{
-    for (size_t i = 0; i < step->count && !draft->tagged && draft->title_width != 0; i++) {
-        ux_draft_t *other = step->drafts[i];
-        if (other != draft && other->title_width == draft->title_width && !other->closed) {
-            draft->shared_width = other->shared_width = true;
-        }
-        if (other != draft && other->titled && other->record.row_count == 0 &&
-            other->title_width == draft->title_width && !ux_drafts_are_twins(draft, other) &&
-            !ux_draft_is_whole(other)) {
-            draft->contested = other->contested = true;
-        }
-    }
-}
-
 static void set_title(const step_t *step, ux_draft_t *draft)
 {
     ux_record_start(step->ledger, &draft->record, step->line->title);
@@ -186,7 +169,7 @@ static void set_title(const step_t *step, ux_draft_t *draft)
         step->line->right_bar || ux_bitmap_has(&step->assembler->barred, step->process);
     draft->open_title = step->line->left_bar && !step->line->right_bar && !step->line->padded;
     draft->atomic = strstr(step->line->title, "atomic") != NULL;
-    mark_rivals(step, draft);
+    ux_mark_rivals(&step->open, draft);
     touch(step, draft);
 }
 
@@ -229,29 +212,9 @@ static void start_table(step_t *step)
     }
 }
 
-/* The second line of a title goes under an endpoint of its own width, or else the only one. */
 static void add_title(step_t *step)
 {
-    ux_draft_t *chosen = NULL;
-    size_t waiting = 0;
-    for (size_t i = 0; i < step->count; i++) {
-        waiting += !step->drafts[i]->titled;
-    }
-    for (size_t i = 0; i < step->count; i++) {
-        ux_draft_t *draft = step->drafts[i];
-        const bool strict = waiting > 1 || (draft->exact && step->line->right_bar &&
-                                            (!draft->tagged || has_many_writers(step->assembler)));
-        if (draft->titled || (strict && draft->title_width != step->line->widths.whole)) {
-            continue;
-        }
-        if (chosen != NULL && chosen->peer != draft->peer) {
-            chosen->peer = draft->peer = UX_PEER_COUNT;
-        }
-        if (chosen != NULL && chosen->config_index != draft->config_index) {
-            chosen->config_index = draft->config_index = -1;
-        }
-        chosen = draft;
-    }
+    ux_draft_t *chosen = ux_owner_of_title(&step->open, step->line, has_many_writers(step->assembler));
     if (chosen == NULL || !title_is_whole(step->line)) {
         start_table(step);
         return;
@@ -277,8 +240,8 @@ static bool may_go_on(const ux_assembler_t *assembler, const ux_draft_t *draft)
 
 static void complete(step_t *step, ux_draft_t *done)
 {
-    for (size_t i = 0; i < step->count; i++) {
-        ux_draft_t *draft = step->drafts[i];
+    for (size_t i = 0; i < step->open.count; i++) {
+        ux_draft_t *draft = step->open.drafts[i];
         if (draft != done && draft->last_line < done->first_line &&
             !may_go_on(step->assembler, draft)) {
             finish(step->assembler, draft);
@@ -287,68 +250,10 @@ static void complete(step_t *step, ux_draft_t *done)
     finish(step->assembler, done);
 }
 
-static bool ended_before(const ux_draft_t *earlier, const ux_draft_t *draft)
-{
-    return earlier->closed && !earlier->amid_others && earlier->last_line < draft->first_line;
-}
-
-/* A row that skips sizes has only its width to go by. */
-static bool skips_amid_rivals(const step_t *step, const ux_draft_t *draft)
-{
-    for (size_t i = 0; i < step->count && step->line->range.min != draft->next_size; i++) {
-        const ux_draft_t *other = step->drafts[i];
-        if (other != draft && !ended_before(other, draft) &&
-            other->title_width == draft->title_width && other->record.row_count > 0 &&
-            other->next_size <= step->line->range.min && !ux_drafts_are_twins(draft, other)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The row may go on from an orphan of another table. */
-static bool follows_orphan(const step_t *step, const ux_draft_t *draft)
-{
-    for (size_t i = 0; i < step->count && step->line->range.min > 0; i++) {
-        const ux_draft_t *other = step->drafts[i];
-        if (other != draft && other->after_orphan == step->line->range.min &&
-            other->title_width == step->line->widths.whole) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static ux_draft_t *best_fit(const step_t *step)
-{
-    ux_draft_t *best = NULL;
-    unsigned best_fit = 0;
-    bool ambiguous = false;
-    for (size_t i = 0; i < step->count; i++) {
-        const ux_draft_t *draft = step->drafts[i];
-        const bool mixed = step->assembler->mixed && !draft->tagged;
-        /* Its borders are there, so a row that comes before them is another rank's. */
-        if (mixed && draft->exact && !draft->contested && ux_draft_awaits_border(draft)) {
-            continue;
-        }
-        const unsigned fit = ux_draft_fit(draft, step->line, mixed || step->count > 1);
-        if (fit > best_fit) {
-            best = step->drafts[i];
-            best_fit = fit;
-            ambiguous = false;
-        } else if (fit == best_fit && best != NULL && (mixed || !ended_before(draft, best))) {
-            ambiguous |= !ux_drafts_are_twins(best, step->drafts[i]);
-        }
-    }
-    const bool certain = best != NULL && !ambiguous && !best->contested &&
-                         !skips_amid_rivals(step, best) && !follows_orphan(step, best);
-    return certain ? best : NULL;
-}
-
 static void add_row(step_t *step)
 {
     const ux_table_line_t *row = step->line;
-    ux_draft_t *draft = best_fit(step);
+    ux_draft_t *draft = ux_owner_of_row(&step->open, row, step->assembler->mixed);
     if (draft != NULL) {
         if (draft->right_bars && !row->right_bar) {
             ux_ledger_add_problem(step->ledger, UX_PROBLEM_TORN, step->ledger->line);
@@ -365,13 +270,13 @@ static void add_row(step_t *step)
         strchr(row->range.config, '/') == NULL && row->range.config[0] != '\0') {
         return;
     }
-    for (size_t i = 0; i < step->count; i++) {
-        ux_draft_t *rival = step->drafts[i];
+    for (size_t i = 0; i < step->open.count; i++) {
+        ux_draft_t *rival = step->open.drafts[i];
         if (rival->title_width == row->widths.whole && rival->next_size <= row->range.min) {
             rival->after_orphan = row->range.max + 1;
         }
     }
-    ux_draft_t *open = step->count > 0 ? step->drafts[0] : NULL;
+    ux_draft_t *open = step->open.count > 0 ? step->open.drafts[0] : NULL;
     if (open != NULL && open->tagged && open->open_title && row->right_bar) {
         open->titled = false; /* its writer does print right bars, so the title is cut */
     }
@@ -383,64 +288,35 @@ static void add_row(step_t *step)
     }
 }
 
-/* The untagged table that a border belongs to; NULL if that is unclear. */
-static ux_draft_t *owner_of_border(const step_t *step)
-{
-    const ux_widths_t *widths = &step->line->widths;
-    ux_draft_t *header = NULL, *footer = NULL;
-    size_t footers = 0;
-    for (size_t i = 0; i < step->count; i++) {
-        ux_draft_t *draft = step->drafts[i];
-        if (draft->title_width != widths->whole || !draft->titled || draft->closed ||
-            (draft->aligned && draft->widths.description != widths->description)) {
-            continue;
-        }
-        if (!ux_draft_awaits_border(draft)) {
-            footer = draft;
-            footers++;
-        } else if (header != NULL && !ux_drafts_are_twins(header, draft)) {
-            return NULL;
-        } else {
-            header = draft;
-        }
-    }
-    if (header != NULL || footers > 0) {
-        return header != NULL ? header : (footers == 1 ? footer : NULL);
-    }
-    ux_draft_t *newest = step->drafts[0];
-    return !newest->aligned && !newest->exact && newest->last_line + 1 == step->ledger->line &&
-                   step->count == 1
-               ? newest
-               : NULL;
-}
-
 static void add_border(step_t *step)
 {
     const ux_table_line_t *border = step->line;
     if (border->columns == 0) {
         const bool barred =
-            step->count == 0 ? step->writer->thread != 0 : step->drafts[0]->right_bars;
+            step->open.count == 0 ? step->writer->thread != 0 : step->open.drafts[0]->right_bars;
         if (barred) {
             report(step, UX_PROBLEM_TORN);
         }
         return;
     }
-    if (step->count == 0) {
+    if (step->open.count == 0) {
         return;
     }
-    for (size_t i = 0; i < step->count; i++) {
-        ux_draft_t *open = step->drafts[i];
+    for (size_t i = 0; i < step->open.count; i++) {
+        ux_draft_t *open = step->open.drafts[i];
         open->title_missed |= !open->titled && open->title_width == border->widths.whole;
     }
     const bool tagged = step->writer->length > 0;
-    ux_draft_t *draft = tagged ? step->drafts[0] : owner_of_border(step);
+    ux_draft_t *draft = tagged ? step->open.drafts[0] : ux_owner_of_border(&step->open, border, step->ledger->line);
     if (draft == NULL) {
         return;
     }
     const bool in_header = ux_draft_awaits_border(draft);
-    for (size_t i = 0; i < step->count && in_header; i++) {
-        draft->amid_others |= step->drafts[i] != draft && !ux_draft_is_whole(step->drafts[i]);
-        step->assembler->mixed |= !tagged && step->drafts[i]->first_line > draft->first_line;
+    for (size_t i = 0; i < step->open.count && in_header && !draft->amid_others; i++) {
+        draft->amid_others |= step->open.drafts[i] != draft && !ux_draft_is_whole(step->open.drafts[i]);
+    }
+    if (in_header && !tagged) {
+        note_mixing(step, draft);
     }
     ux_draft_add_border(draft, border);
     touch(step, draft);
@@ -498,7 +374,7 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
     step.writer = writer;
     step.line = line;
     step.process = ux_ledger_process(ledger, writer->process, writer->length);
-    step.count = 0;
+    step.open.count = 0;
     gather_drafts(&step);
     assembler->tagged_line = writer->length > 0 ? ledger->line : assembler->tagged_line;
     switch (line->kind) {
@@ -515,10 +391,10 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
         add_row(&step);
         break;
     case UX_LINE_HEADINGS:
-        if (step.count > 0 && step.drafts[0]->right_bars && !line->right_bar) {
+        if (step.open.count > 0 && step.open.drafts[0]->right_bars && !line->right_bar) {
             report(&step, UX_PROBLEM_TORN);
-        } else if (step.count == 1 && step.drafts[0]->record.row_count == 0) {
-            touch(&step, step.drafts[0]);
+        } else if (step.open.count == 1 && step.open.drafts[0]->record.row_count == 0) {
+            touch(&step, step.open.drafts[0]);
         }
         break;
     default:
