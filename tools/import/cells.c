@@ -10,6 +10,8 @@
 /* Count, range, description and lanes; and one for text after the last bar. */
 #define MAX_CELLS 5
 
+#define MAX_PREFIX_BARS 5
+
 typedef struct cell {
     char *start, *end; /* without the padding */
     size_t width;      /* with it */
@@ -255,16 +257,34 @@ static bool read_cells(char *text, ux_table_line_t *line)
            (read_row(cells, count, line) || read_heading(text, cells, count, line));
 }
 
+/* The next bar or corner, unless the text that this skips could be the start of a torn line. */
+static char *next_start(char *text, char *from)
+{
+    char *start = strchr(from, '|');
+    start = start != NULL ? start : strstr(from, "+--");
+    if (start == NULL || from == text) {
+        return start;
+    }
+    const char kept = *start;
+    *start = '\0';
+    const bool is_prefix = !is_scrap(strchr(text, '|') != NULL ? strchr(text, '|') : text);
+    *start = kept;
+    return is_prefix ? start : NULL;
+}
+
 void ux_read_table_line(char *text, ux_table_line_t *line)
 {
     if (read_cells(text, line)) {
         return;
     }
-    /* The table's text may follow a prefix that we do not know. */
+    /* The table's text may follow a prefix that we do not know, even one with bars of its own. */
     char *bar = strchr(text, '|');
-    char *start = bar != NULL ? bar : strstr(text, "+--");
-    if (start != NULL && start != text && read_cells(start, line)) {
-        return;
+    char *start = next_start(text, text);
+    for (unsigned i = 0; i < MAX_PREFIX_BARS && start != NULL; i++) {
+        if (start != text && read_cells(start, line)) {
+            return;
+        }
+        start = next_start(text, start + 1);
     }
     line->kind = is_elision(text)                ? UX_LINE_ELISION
                  : bar != NULL && is_scrap(text) ? UX_LINE_SCRAP

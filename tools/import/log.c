@@ -3,6 +3,7 @@
 #include "tools/arguments/arguments.h"
 #include "tools/import/assemble.h"
 #include "tools/import/notes.h"
+#include "tools/import/numbering.h"
 #include "tools/import/sieve.h"
 #include "tools/import/stream.h"
 #include "tools/output/text.h"
@@ -12,6 +13,11 @@
 #include <string.h>
 
 #define PLACES_SHOWN 10
+
+typedef struct reader {
+    ux_assembler_t *assembler;
+    ux_numbering_t numbering;
+} reader_t;
 
 const char ux_log_advice[] =
     "To make UCX print its tables, run the program with UCX_PROTO_INFO=y, and with\n"
@@ -65,21 +71,18 @@ static void note_repetition(ux_assembler_t *assembler, char *text, size_t length
     }
 }
 
-static ux_status_t read_line(char *line, size_t length, void *user, ux_error_t *error)
+/* One line of a program's, into which others may have broken. */
+static void read_output(reader_t *reader, char *line, size_t length, const ux_sender_t *sender)
 {
-    ux_assembler_t *assembler = user;
-    ux_ledger_t *ledger = assembler->ledger;
-    ledger->line++;
-    if (!ux_line_may_matter(line, length)) {
-        return UX_OK;
-    }
+    ux_assembler_t *assembler = reader->assembler;
     note_repetition(assembler, line, ux_clean_line(line, length));
+    ux_remove_line_number(&reader->numbering, line);
     while (line != NULL) {
         ux_writer_t writer;
-        char *text = ux_strip_prefix(line, &writer);
+        char *text = ux_strip_prefix(line, sender, &writer);
         if (writer.restarted) {
-            ux_ledger_add_problem(ledger, UX_PROBLEM_TORN, ledger->line);
-            assembler->damage_line = ledger->line;
+            ux_ledger_add_problem(assembler->ledger, UX_PROBLEM_TORN, assembler->ledger->line);
+            assembler->damage_line = assembler->ledger->line;
             ux_assemble_break(assembler, &writer);
         }
         line = ux_find_intruder(text);
@@ -89,6 +92,30 @@ static ux_status_t read_line(char *line, size_t length, void *user, ux_error_t *
         read_text(assembler, &writer, text, line != NULL);
         if (line != NULL) {
             *line = '[';
+        }
+    }
+}
+
+static void preview(const char *text, size_t size, void *user)
+{
+    reader_t *reader = user;
+    reader->numbering = ux_numbering_of(text, size);
+}
+
+static ux_status_t read_line(char *line, size_t length, void *user, ux_error_t *error)
+{
+    reader_t *reader = user;
+    ux_ledger_t *ledger = reader->assembler->ledger;
+    ledger->line++;
+    if (!ux_line_may_matter(line, length)) {
+        return UX_OK;
+    }
+    ux_sender_t sender;
+    if (!ux_open_record(line, &sender)) {
+        read_output(reader, line, length, &sender);
+    } else {
+        for (char *part; (part = strsep(&line, "\n")) != NULL;) {
+            read_output(reader, part, strlen(part), &sender);
         }
     }
     if (ledger->charged > UX_LOG_MAX_KEPT) {
@@ -107,7 +134,8 @@ static ux_status_t read_stream(ux_assembler_t *assembler, FILE *stream, const ch
     ux_ledger_t *ledger = assembler->ledger;
     ledger->file = name;
     ledger->line = 0;
-    UX_TRY(ux_stream_lines(stream, name, read_line, assembler, error));
+    reader_t reader = {.assembler = assembler};
+    UX_TRY(ux_stream_lines(stream, name, &(ux_line_visitor_t){preview, read_line, &reader}, error));
     ux_assemble_end_of_file(assembler);
     ledger->earlier_lines += ledger->line;
     return UX_OK;

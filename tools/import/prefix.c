@@ -65,7 +65,6 @@ static char *skip_escape(char *text)
 
 static bool is_plain(const char *line, size_t length)
 {
-
     if (length < sizeof(ux_vector_t)) {
         return false;
     }
@@ -86,11 +85,24 @@ static char *skip_line_number(char *line)
     return digits != line && end != digits && *end == '\t' ? end + 1 : line;
 }
 
+/* Editors and `cat -A` spell a carriage return out. */
+static size_t trim_end(char *line, size_t length)
+{
+    if (length >= strlen("^M$") && memcmp(line + length - strlen("^M$"), "^M$", 3) == 0) {
+        length -= strlen("^M$");
+    } else if (length >= strlen("^M") && memcmp(line + length - strlen("^M"), "^M", 2) == 0) {
+        length -= strlen("^M");
+    }
+    while (length > 0 && (line[length - 1] == '\r' || line[length - 1] == ' ')) {
+        length--;
+    }
+    line[length] = '\0';
+    return length;
+}
+
 size_t ux_clean_line(char *line, size_t length)
 {
-    while (length > 0 && (line[length - 1] == '\r' || line[length - 1] == ' ')) {
-        line[--length] = '\0';
-    }
+    length = trim_end(line, length);
     if (is_plain(line, length)) {
         return length;
     }
@@ -157,8 +169,9 @@ static char *take_process(char *text, ux_writer_t *writer)
     char *pid_end = skip_digits(colon + 1);
     char *thread = skip_spaces(pid_end);
     char *end = *thread == ':' ? skip_name(thread + 1) : thread;
-    /* A clock reads alike: "[12:30:05]". */
-    const bool clock = colon - host == 2 && pid_end - colon == 3 && skip_digits(host) == colon;
+    /* A clock reads alike: "[12:30:05]", "[2026-01-02T12:30:05.123Z]". */
+    const bool clock = pid_end - colon == 3 && thread == pid_end && is_digit(*host) &&
+                       (colon - host == 2 || (colon - host > 2 && strchr("T_-", colon[-3])));
     if (pid_end == colon + 1 || *thread != ':' || *end != ']' || clock) {
         return NULL;
     }
@@ -203,12 +216,14 @@ static char *take_mpirun(char *text, ux_writer_t *writer)
     return end + strlen("]<stdout>:");
 }
 
-/* srun's "2: ", MPICH's "[2] " and torchrun's "[rank2]:". */
+/* srun's "2: ", MPICH's "[2] ", Horovod's "[2]<stdout>:" and torchrun's "[rank2]:". */
 static char *take_rank(char *text, ux_writer_t *writer)
 {
     char *digits = text + (*text == '[');
     if (*text == '[') {
-        digits += STARTS(digits, "rank") ? strlen("rank") : 0;
+        if (strncasecmp(digits, "rank", strlen("rank")) == 0) {
+            digits += strlen("rank") + strspn(digits + strlen("rank"), " :=");
+        }
         digits += STARTS(digits, "default") ? strlen("default") : 0;
     }
     char *end = skip_digits(digits);
@@ -216,7 +231,18 @@ static char *take_rank(char *text, ux_writer_t *writer)
         return NULL;
     }
     add_rank(writer, digits, end);
-    return end + 1 + (end[1] == ':');
+    const bool names_stream = STARTS(end, "]<stdout>:") || STARTS(end, "]<stderr>:");
+    return end + (names_stream ? strlen("]<stdout>:") : 1 + (end[1] == ':'));
+}
+
+/* Whether the brackets between these two pair up. */
+static bool encloses(const char *start, const char *end)
+{
+    int depth = 0;
+    for (const char *at = start + 1; at < end && depth >= 0; at++) {
+        depth += (*at == '(') - (*at == ')');
+    }
+    return depth == 0;
 }
 
 /* Ray's and vLLM's "(Worker_TP0 pid=4242, ip=10.0.0.2)", and kubectl's "[pod/name/container]". */
@@ -225,29 +251,17 @@ static char *take_worker(char *text, ux_writer_t *writer)
     if (*text != '(' && !STARTS(text, "[pod/")) {
         return NULL;
     }
-    char *end = memchr(text, *text == '(' ? ')' : ']', strnlen(text, MAX_TAG));
-    if (end == NULL || (*text == '(' && memmem(text, (size_t)(end - text), "pid=", 4) == NULL)) {
+    const size_t reach = strnlen(text, MAX_TAG);
+    /* An actor's name may have brackets of its own. */
+    char *pid = *text == '(' ? memmem(text, reach, "pid=", strlen("pid=")) : text;
+    char *end =
+        pid != NULL ? memchr(pid, *text == '(' ? ')' : ']', reach - (size_t)(pid - text)) : NULL;
+    if (end == NULL || !encloses(text, end)) {
         return NULL;
     }
     add_word(writer, text + 1, end);
     writer->parts |= UX_PREFIX_WORKER;
     return end + 1;
-}
-
-/* pdsh's "node1: " and Docker Compose's "worker-1  | ", before one of UCX's lines. */
-static char *take_host(char *text, ux_writer_t *writer)
-{
-    char *name_end = is_digit(*text) || *text == '-' ? text : skip_name(text);
-    char *mark = *name_end == ':' ? name_end : skip_spaces(name_end);
-    if (name_end == text || (*mark != ':' && *mark != '|') || mark[1] != ' ') {
-        return NULL;
-    }
-    const char *next = skip_spaces(mark + 1);
-    if (*next == '\0' || strchr("[|+(#", *next) == NULL) {
-        return NULL;
-    }
-    add_word(writer, text, name_end);
-    return mark + 1;
 }
 
 /* "ucp_worker.c:1903 UCX  INFO ", or its end. */
@@ -260,13 +274,99 @@ static char *skip_level(char *text)
                : NULL;
 }
 
+/* "2: " */
+static char *skip_bare_rank(char *text)
+{
+    char *end = skip_digits(text);
+    return end != text && end[0] == ':' && end[1] == ' ' ? end + 1 : NULL;
+}
+
+/* Whether what follows a name shows it to be a tag, and not a word of a program's. */
+static bool follows_tag(char *text)
+{
+    const bool is_date = skip_digits(text) == text + strlen("2026") && text[4] == '-';
+    return (*text != '\0' && strchr("[|+(#", *text) != NULL) || is_date || skip_bare_rank(text) ||
+           skip_level(text);
+}
+
+static bool is_address(char *text, const char *end)
+{
+    unsigned parts = 1;
+    for (text = skip_digits(text); *text == '.'; text = skip_digits(text + 1)) {
+        parts++;
+    }
+    return text == end && parts == 4;
+}
+
+/* pdsh's "node1: ", Cray PALS's "node1 2: " and Docker Compose's "worker-1  | ". */
+static char *take_host(char *text, ux_writer_t *writer)
+{
+    char *name_end = *text == '-' ? text : skip_name(text);
+    if (name_end == text || (is_digit(*text) && !is_address(text, name_end))) {
+        return NULL;
+    }
+    char *mark = skip_spaces(name_end), *end = NULL;
+    if ((*name_end == ':' || *mark == '|') && mark[1] == ' ') {
+        end = mark + 1;
+    } else if (skip_bare_rank(mark) != NULL && text + strcspn(text, "0123456789") < name_end) {
+        end = mark;
+    }
+    if (end == NULL || !follows_tag(skip_spaces(end))) {
+        return NULL;
+    }
+    add_word(writer, text, name_end);
+    return end;
+}
+
+char *ux_skip_file_name(char *text)
+{
+    static const char *const endings[] = {".log", ".out", ".err", ".txt"};
+    for (char *at = text;
+         at < text + MAX_TAG && (name_characters[(unsigned char)*at] || *at == '/'); at++) {
+        for (size_t i = 0; *at == '.' && i < UX_COUNT(endings); i++) {
+            const size_t length = strlen(endings[i]);
+            if (strncmp(at, endings[i], length) == 0 && (at[length] == ':' || at[length] == '-')) {
+                return at + length + 1;
+            }
+        }
+    }
+    return NULL;
+}
+
+static char *take_file(char *text, ux_writer_t *writer)
+{
+    char *end = ux_skip_file_name(text);
+    if (end != NULL) {
+        add_word(writer, text, end - 1);
+    }
+    return end;
+}
+
+/* The system journal's "Jan 02 12:30:05 node1 python3[4242]: ", with a date in any form. */
+static char *take_journal(char *text, ux_writer_t *writer)
+{
+    char *bracket = text + strcspn(text + 1, "[|") + 1;
+    char *end = *bracket == '[' ? skip_digits(bracket + 1) : bracket;
+    if (end <= bracket + 1 || !STARTS(end, "]: ") || !name_characters[(unsigned char)bracket[-1]]) {
+        return NULL;
+    }
+    char *program = memrchr(text, ' ', (size_t)(bracket - text));
+    char *date_end = program != NULL ? memrchr(text, ' ', (size_t)(program - text)) : NULL;
+    if (date_end == NULL) {
+        return NULL;
+    }
+    add_word(writer, date_end + 1, end + 1);
+    return end + strlen("]:");
+}
+
 static char *take_tag(char *text, ux_writer_t *writer)
 {
     if (*text == '#' || *text == '>') {
         return text + 1;
     }
     static char *(*const takers[])(char *, ux_writer_t *) = {take_process, take_mpirun, take_rank,
-                                                             take_worker,  take_pid,    take_host};
+                                                             take_worker,  take_pid,    take_file,
+                                                             take_host,    take_journal};
     char *end = NULL;
     for (size_t i = 0; end == NULL && i < UX_COUNT(takers); i++) {
         end = takers[i](text, writer);
@@ -300,10 +400,18 @@ static bool starts_prefix(char *text)
  */
 static char *skip_unknown(char *text)
 {
+    char *next = text;
     do {
-        text += 1 + strcspn(text + 1, "[(|+");
-    } while (*text != '\0' && !starts_table_line(text) && !starts_prefix(text));
-    return *text == '[' || *text == '(' ? text : NULL;
+        next += 1 + strcspn(next + 1, "[(|+");
+    } while (*next != '\0' && !starts_table_line(next) && !starts_prefix(next));
+    return *next == '[' || *next == '(' ? next : NULL;
+}
+
+/* For a message whose prefix is unknown, or has bars that pass for a table's. */
+static char *find_level(char *text)
+{
+    char *space = strstr(text, " UCX  ");
+    return space != NULL && space[6] >= 'A' && space[6] <= 'Z' ? space + 1 : NULL;
 }
 
 static bool starts_mpirun_tag(char *text)
@@ -322,9 +430,12 @@ static bool is_torn_tag(char *text, char *next)
             (*skip_name(text + 1) == ',' && starts_mpirun_tag(next)));
 }
 
-char *ux_strip_prefix(char *line, ux_writer_t *writer)
+char *ux_strip_prefix(char *line, const ux_sender_t *sender, ux_writer_t *writer)
 {
     writer->length = 0;
+    if (sender->length > 0) {
+        add_word(writer, sender->name, sender->name + sender->length);
+    }
     writer->thread = 0;
     writer->parts = 0;
     writer->has_level = writer->restarted = false;
@@ -346,6 +457,9 @@ char *ux_strip_prefix(char *line, ux_writer_t *writer)
                 *writer = (ux_writer_t){.restarted = true};
                 stamped = false;
             }
+        }
+        if (end == NULL && writer->thread == 0) {
+            end = find_level(text);
         }
         if (end == NULL) {
             break;

@@ -2,8 +2,8 @@
 #ifndef UX_IMPORT_PREFIX_H
 #define UX_IMPORT_PREFIX_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tools/files/record.h"
+
 #include <stdint.h>
 
 /* The parts of a prefix that say who wrote the line. */
@@ -27,8 +27,11 @@ typedef struct ux_writer {
 /* Removes colour codes and byte-order marks, and makes all blanks spaces. Returns the length. */
 size_t ux_clean_line(char *line, size_t length);
 
-/* Returns the text after the prefix. */
-char *ux_strip_prefix(char *line, ux_writer_t *writer);
+/* The text after the "job.log:" or "job.log-" that grep puts before a line, or NULL. */
+char *ux_skip_file_name(char *text);
+
+/* Returns the text after the prefix. `sender` is that of the record that held the line. */
+char *ux_strip_prefix(char *line, const ux_sender_t *sender, ux_writer_t *writer);
 
 /* Where another line starts inside this text, because two processes wrote at once; else NULL. */
 char *ux_find_intruder(char *text);

@@ -3,6 +3,7 @@
 #include "tools/import/log.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 
 #define BLOCK (64 * UX_KIB)
 #define SNIFFED 512
+#define PIPE_SIZE (1 << 20)
 
 typedef struct source {
     FILE *stream;
@@ -146,7 +148,7 @@ static char line_ending(const char *block, size_t size)
                : '\n';
 }
 
-static ux_status_t split_lines(source_t *source, char *buffer, ux_line_visitor_t visit, void *user,
+static ux_status_t split_lines(source_t *source, char *buffer, const ux_line_visitor_t *visitor,
                                ux_error_t *error)
 {
     for (size_t held = 0;;) {
@@ -154,14 +156,17 @@ static ux_status_t split_lines(source_t *source, char *buffer, ux_line_visitor_t
         UX_TRY(read_block(source, buffer + held, &size, error));
         if (size == 0) {
             buffer[held] = '\0';
-            return held > 0 ? visit(buffer, held, user, error) : UX_OK;
+            return held > 0 ? visitor->visit(buffer, held, visitor->user, error) : UX_OK;
+        }
+        if (source->lines == 0 && held == 0) {
+            visitor->preview(buffer, size, visitor->user);
         }
         const char ending = line_ending(buffer + held, size);
         char *line = buffer, *const end = buffer + held + size;
         for (char *stop = buffer + held; (stop = memchr(stop, ending, (size_t)(end - stop)));) {
             *stop = '\0';
             source->lines++;
-            UX_TRY(visit(line, (size_t)(stop - line), user, error));
+            UX_TRY(visitor->visit(line, (size_t)(stop - line), visitor->user, error));
             line = ++stop;
         }
         held = (size_t)(end - line);
@@ -177,7 +182,7 @@ static ux_status_t split_lines(source_t *source, char *buffer, ux_line_visitor_t
     }
 }
 
-ux_status_t ux_stream_lines(FILE *stream, const char *name, ux_line_visitor_t visit, void *user,
+ux_status_t ux_stream_lines(FILE *stream, const char *name, const ux_line_visitor_t *visitor,
                             ux_error_t *error)
 {
     /* Its pages are touched only as far as the longest line reaches. */
@@ -185,8 +190,10 @@ ux_status_t ux_stream_lines(FILE *stream, const char *name, ux_line_visitor_t vi
     if (buffer == NULL) {
         return ux_fail(error, UX_UNAVAILABLE, "out of memory");
     }
+    /* A larger pipe has its two ends take turns less often. On anything else, this fails. */
+    fcntl(fileno(stream), F_SETPIPE_SZ, PIPE_SIZE);
     source_t source = {stream, name, .unit = 1, .shows_progress = isatty(STDERR_FILENO)};
-    const ux_status_t status = split_lines(&source, buffer, visit, user, error);
+    const ux_status_t status = split_lines(&source, buffer, visitor, error);
     if (source.showed_progress) {
         fputs("\r\033[K", stderr);
     }

@@ -41,6 +41,13 @@ static ux_status_t parse_json(ux_arena_t *arena, const char *name, const ux_text
     return status;
 }
 
+/* JSON lines that hold a dump, as a container's log does. */
+static bool is_collected_dump(const char *text)
+{
+    const char *later = strstr(text, "}\n{");
+    return later != NULL && strstr(later, "Transport:") != NULL;
+}
+
 /* People paste a matrix and a dump together, in either order. */
 static ux_status_t parse_pasted(ux_arena_t *arena, const char *name, const ux_text_t *text,
                                 ux_machine_t **machine_p, ux_error_t *error)
@@ -76,7 +83,7 @@ ux_status_t ux_machine_parse(ux_arena_t *arena, const char *name, const char *te
 {
     ux_text_t decoded;
     UX_TRY(decode(arena, name, text, size, &decoded, error));
-    return first_character(decoded.text) == '{'
+    return first_character(decoded.text) == '{' && !is_collected_dump(decoded.text)
                ? parse_json(arena, name, &decoded, machine_p, error)
                : parse_pasted(arena, name, &decoded, machine_p, error);
 }
@@ -87,7 +94,8 @@ ux_status_t ux_machine_place(ux_arena_t *arena, ux_machine_t *machine, const cha
     ux_text_t decoded;
     ux_layout_t layout;
     UX_TRY(decode(arena, name, text, size, &decoded, error));
-    if (first_character(decoded.text) == '<') {
+    ux_text_unpaste(&decoded);
+    if (first_character(decoded.text) == '<' && strstr(decoded.text, "CPU Affinity") == NULL) {
         UX_TRY(ux_hwloc_parse(arena, name, strchr(decoded.text, '<'), &layout, error));
     } else {
         ux_strings_t lines;

@@ -146,6 +146,10 @@ static void read_remark(parser_t *parser, const char *text)
 static const char *without_margin(const char *line)
 {
     const char *mark = strchr(line, '#');
+    /* Docker numbers the steps of a build: "#12 0.345 # Memory domain". */
+    if (mark != NULL && isdigit((unsigned char)mark[1]) && strchr(mark + 1, '#') != NULL) {
+        mark = strchr(mark + 1, '#');
+    }
     if (mark == NULL && line[0] == '[') {
         mark = strstr(line, "<stdout>:");
         mark = mark != NULL ? strchr(mark, ':') : strchr(line, ']');

@@ -14,8 +14,16 @@ enum {
     MAX_PATH_LENGTH = 1024,
     MAX_ADAPTERS = UX_MAX_NETDEVS + UX_MAX_NICS,
     VENDOR_NVIDIA = 0x10de,
-    VENDOR_AMD = 0x1002
+    VENDOR_AMD = 0x1002,
+    CLASS_ETHERNET = 0x0200,
+    CLASS_VGA = 0x0300,
+    CLASS_INFINIBAND_BUS = 0x0c06,
+    CLASS_ACCELERATOR = 0x1200
 };
+
+typedef struct pci_type {
+    unsigned long kind, vendor, model;
+} pci_type_t;
 
 typedef struct reader {
     ux_arena_t *arena;
@@ -24,6 +32,7 @@ typedef struct reader {
     const char *fault;
     ux_pci_t places[MAX_DEPTH + 1]; /* of the open elements; a path is "" outside PCI */
     size_t depth;
+    pci_type_t device; /* the last one on PCI */
     ux_cpu_id_t cpu;
     bool in_distances;
     ux_strings_t indexes, distances; /* pieces of text */
@@ -79,13 +88,29 @@ static void read_node(reader_t *reader, const char **attributes)
     layout->numa_count = UX_MAX(layout->numa_count, index + 1);
 }
 
-/* "0302 [10de:2330] ...": a display controller or an accelerator, from a maker of GPUs. */
-static bool is_gpu(const char *pci_type)
+/* Of "0302 [10de:2330] ...". */
+static pci_type_t read_pci_type(const char *text)
 {
+    pci_type_t type;
     char *end;
-    const unsigned long kind = strtoul(pci_type, &end, 16) >> 8;
-    const unsigned long vendor = strtoul(end + strspn(end, " ["), NULL, 16);
-    return (kind == 0x03 || kind == 0x12) && (vendor == VENDOR_NVIDIA || vendor == VENDOR_AMD);
+    type.kind = strtoul(text, &end, 16);
+    type.vendor = strtoul(end + strspn(end, " ["), &end, 16);
+    type.model = strtoul(end + strspn(end, ":"), NULL, 16);
+    return type;
+}
+
+/* Many servers have an ATI Rage or ES1000 for their console. */
+static bool is_gpu(const pci_type_t *type)
+{
+    const bool is_console =
+        type->kind == CLASS_VGA && type->model >= 0x4000 && type->model < 0x6000;
+    return (type->kind >> 8 == CLASS_VGA >> 8 || type->kind >> 8 == CLASS_ACCELERATOR >> 8) &&
+           (type->vendor == VENDOR_NVIDIA || (type->vendor == VENDOR_AMD && !is_console));
+}
+
+static bool is_adapter(const pci_type_t *type)
+{
+    return type->kind >> 8 == CLASS_ETHERNET >> 8 || type->kind == CLASS_INFINIBAND_BUS;
 }
 
 static void add_device(reader_t *reader, const char *name)
@@ -100,7 +125,9 @@ static void add_device(reader_t *reader, const char *name)
     *(name == NULL ? UX_APPEND(reader->arena, layout->gpus, layout->gpu_count)
                    : UX_APPEND(reader->arena, layout->adapters, layout->adapter_count)) =
         (ux_placed_device_t){ux_strdup(reader->arena, name != NULL ? name : ""),
-                             .pci = reader->places[reader->depth]};
+                             .pci = reader->places[reader->depth],
+                             .vendor =
+                                 reader->device.vendor == VENDOR_AMD ? UX_GPU_AMD : UX_GPU_NVIDIA};
 }
 
 static void read_object(reader_t *reader, const char **attributes)
@@ -119,14 +146,15 @@ static void read_object(reader_t *reader, const char **attributes)
     } else if (*bus_id != '\0' && strlen(place->path) < MAX_PATH_LENGTH) {
         place->path =
             ux_format(reader->arena, "%s%s%.32s", place->path, *place->path ? "/" : "", bus_id);
-        if (strcmp(type, "PCIDev") == 0 && is_gpu(attribute(attributes, "pci_type"))) {
+        reader->device = read_pci_type(attribute(attributes, "pci_type"));
+        if (is_gpu(&reader->device)) {
             add_device(reader, NULL);
         }
     } else if (strcmp(type, "Bridge") == 0 && bracket != NULL) {
         /* A root complex has no bus id, only its buses: "0000:[10-1f]". */
         place->path = ux_format(reader->arena, "pci%.*s%.2s", (int)UX_MIN(bracket - range, 16),
                                 range, bracket + 1);
-    } else if (strcmp(type, "OSDev") == 0 && *place->path != '\0' &&
+    } else if (strcmp(type, "OSDev") == 0 && *place->path != '\0' && is_adapter(&reader->device) &&
                *attribute(attributes, "name") != '\0') {
         add_device(reader, attribute(attributes, "name"));
     }
@@ -144,6 +172,9 @@ static void read_info(reader_t *reader, const char *name, const char *value)
         reader->layout->has_cpu = true;
     } else if (strcmp(name, "CPUModelNumber") == 0 || strcmp(name, "CPUPart") == 0) {
         cpu->model = number;
+    } else if (strcmp(name, "Architecture") == 0 && ux_after_prefix(value, "ppc64") != NULL) {
+        cpu->arch = UX_ARCH_PPC64LE;
+        reader->layout->has_cpu = true;
     } else if (strcmp(name, "DMIProductName") == 0) {
         reader->layout->product = ux_strndup(reader->arena, value, MAX_PATH_LENGTH);
     }
@@ -237,6 +268,13 @@ static void read_distances(const reader_t *reader)
     }
 }
 
+/* The drivers number GPUs by bus id, which is not the order of the tree. */
+static int by_bus_id(const void *a, const void *b)
+{
+    return strcmp(basename(((const ux_placed_device_t *)a)->pci.path),
+                  basename(((const ux_placed_device_t *)b)->pci.path));
+}
+
 ux_status_t ux_hwloc_parse(ux_arena_t *arena, const char *name, const char *text,
                            ux_layout_t *layout, ux_error_t *error)
 {
@@ -264,6 +302,9 @@ ux_status_t ux_hwloc_parse(ux_arena_t *arena, const char *name, const char *text
         return ux_fail(error, UX_BAD_INPUT, "%s:%lu: %s", name, line, reader.fault);
     }
     read_distances(&reader);
+    if (layout->gpu_count > 0) {
+        qsort(layout->gpus, layout->gpu_count, sizeof(*layout->gpus), by_bus_id);
+    }
     ux_name_cpu(&reader.cpu, &layout->cpu);
     return UX_OK;
 }

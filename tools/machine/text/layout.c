@@ -42,10 +42,31 @@ static bool is_assumed(const ux_machine_t *machine, const char *fact)
     return false;
 }
 
+/* A machine has one maker's GPUs. Another's beside them drive its screen. */
+static ux_layout_t with_one_vendor(const placer_t *placer)
+{
+    const ux_layout_t *all = placer->layout;
+    ux_gpu_vendor_t vendor = UX_GPU_AMD;
+    for (size_t i = 0; i < all->gpu_count; i++) {
+        vendor = all->gpus[i].vendor == UX_GPU_NVIDIA ? UX_GPU_NVIDIA : vendor;
+    }
+    vendor = placer->machine->gpu_count != 0 ? placer->machine->gpus[0].vendor : vendor;
+    ux_layout_t kept = {0};
+    for (size_t i = 0; i < all->gpu_count; i++) {
+        if (all->gpus[i].vendor == vendor) {
+            *UX_APPEND(placer->arena, kept.gpus, kept.gpu_count) = all->gpus[i];
+        }
+    }
+    return kept;
+}
+
 static void place_gpus(placer_t *placer)
 {
-    const ux_layout_t *layout = placer->layout;
+    const ux_layout_t kept = with_one_vendor(placer), *layout = &kept;
     ux_machine_t *machine = placer->machine;
+    if (layout->gpu_count == 0 && machine->gpu_count != 0) {
+        ux_add_caveat(placer->arena, machine, "%s does not show this machine's GPUs", placer->name);
+    }
     if (layout->gpu_count != 0 && machine->gpu_count == 0 && !is_assumed(machine, "gpus")) {
         ux_add_caveat(placer->arena, machine,
                       "%s shows GPUs, but UCX has no GPU transport there, so they are left out",
@@ -60,6 +81,8 @@ static void place_gpus(placer_t *placer)
         ux_object_init(placer->arena, &ux_gpu_schema, &gpus[i]);
         if (machine->gpu_count != 0) {
             gpus[i] = machine->gpus[UX_MIN(i, machine->gpu_count - 1)];
+        } else {
+            gpus[i].vendor = layout->gpus[i].vendor;
         }
         move(placer, item, &gpus[i].pci, placed != NULL ? &placed->pci : NULL);
         /* A dump that shows no reads has found links that are down, which a matrix omits. */

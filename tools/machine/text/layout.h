@@ -8,7 +8,8 @@
 typedef struct ux_placed_device {
     const char *name; /* "mlx5_0", "eth0"; "" for a GPU, and for a NIC that the text only numbers */
     ux_pci_t pci;
-    unsigned nvlinks; /* 0 if the text shows none */
+    unsigned nvlinks;       /* 0 if the text shows none */
+    ux_gpu_vendor_t vendor; /* of a GPU */
 } ux_placed_device_t;
 
 typedef struct ux_layout {

@@ -1,5 +1,7 @@
 #include "tools/machine/text/lines.h"
 
+#include "tools/files/record.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -24,44 +26,66 @@ static const char *skip_colour(const char *text)
     return text;
 }
 
-/* Writes the line and a NUL. Returns the end of the line in `from`. */
-static const char *clean_line(const char *from, char *to)
+/* Takes one character, as HTML, Markdown or an editor may have spelt it. */
+static char take_character(const char **text_p)
 {
-    const char *const start = to;
-    bool space = false;
-    while (*from != '\0' && *from != '\n') {
-        const char *next = skip_colour(from);
-        if (next != from) {
-            from = next;
-        } else if ((next = ux_after_prefix(from, "\u00a0")) != NULL ||
-                   isspace((unsigned char)*from) || (*from == '>' && to == start)) {
-            space = to != start;
-            from = next != NULL ? next : from + 1;
-        } else {
-            *to = ' ';
-            to += space;
-            *to++ = *from++;
-            space = false;
+    static const struct {
+        const char *spelling;
+        char meaning;
+    } forms[] = {{"\u00a0", ' '}, {"&nbsp;", ' '}, {"<br>", ' '}, {"^M$", ' '},
+                 {"^M", ' '},     {"&lt;", '<'},   {"&gt;", '>'}, {"\\<", '<'},
+                 {"\\>", '>'},    {"\\_", '_'},    {"\\#", '#'},  {"\\*", '*'}};
+    for (size_t i = 0; i < UX_COUNT(forms); i++) {
+        const char *next =
+            **text_p == *forms[i].spelling ? ux_after_prefix(*text_p, forms[i].spelling) : NULL;
+        if (next != NULL) {
+            *text_p = next;
+            return forms[i].meaning;
         }
     }
+    return *(*text_p)++;
+}
+
+/* The line can only get shorter. */
+static char *clean_line(char *line)
+{
+    char *to = line;
+    bool space = false;
+    for (const char *from = line; *from != '\0';) {
+        const char *next = isalnum((unsigned char)*from) || *from == ' ' ? from : skip_colour(from);
+        if (next != from) {
+            from = next;
+            continue;
+        }
+        const char character = take_character(&from);
+        if (isspace((unsigned char)character) || (character == '>' && to == line)) {
+            space = to != line;
+            continue;
+        }
+        *to = ' ';
+        to += space;
+        *to++ = character;
+        space = false;
+    }
     *to = '\0';
-    return from;
+    return line;
 }
 
 ux_status_t ux_pasted_lines(ux_arena_t *arena, const char *name, const char *text,
                             ux_strings_t *lines, ux_error_t *error)
 {
-    char *room = ux_alloc_uninit(arena, strlen(text) + 1);
     *lines = (ux_strings_t){0};
-    while (*text != '\0') {
-        if (lines->count == UX_MAX_PASTED_LINES) {
+    for (char *rest = ux_strdup(arena, text); rest != NULL && *rest != '\0';) {
+        char *record = strsep(&rest, "\n");
+        ux_sender_t sender;
+        ux_open_record(record, &sender);
+        while (record != NULL && lines->count <= UX_MAX_PASTED_LINES) {
+            ux_strings_add(arena, lines, clean_line(strsep(&record, "\n")));
+        }
+        if (lines->count > UX_MAX_PASTED_LINES) {
             return ux_fail(error, UX_BAD_INPUT, "%s: more lines than the limit of %d", name,
                            UX_MAX_PASTED_LINES);
         }
-        text = clean_line(text, room);
-        text += *text == '\n';
-        ux_strings_add(arena, lines, room);
-        room += strlen(room) + 1;
     }
     return UX_OK;
 }

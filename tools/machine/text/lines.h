@@ -10,8 +10,8 @@ enum {
 };
 
 /*
- * The text's lines, without colour codes (real, or spelt out as ^[ or \x1b) and quoting marks, and
- * with each run of white space as one space.
+ * The text's lines, out of any log records, without colour codes (real, or spelt out as ^[ or \x1b)
+ * and quoting marks, and with each run of white space as one space.
  */
 ux_status_t ux_pasted_lines(ux_arena_t *arena, const char *name, const char *text,
                             ux_strings_t *lines, ux_error_t *error);

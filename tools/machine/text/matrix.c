@@ -9,7 +9,8 @@
 
 enum {
     MAX_COLUMNS = UX_MAX_GPUS + UX_MAX_NICS,
-    MAX_LINE_LENGTH = 65536
+    MAX_LINE_LENGTH = 65536,
+    MAX_TAG_WORDS = 12
 };
 
 /* Nearest first. NVLink hides how two GPUs are joined over PCIe. */
@@ -44,15 +45,27 @@ static bool is_numbered(const char *word, const char *prefix)
     return number != NULL && *number != '\0' && number[strspn(number, "0123456789")] == '\0';
 }
 
+/* People also make a Markdown table of it. */
+static ux_strings_t words_of(ux_arena_t *arena, const char *line)
+{
+    ux_strings_t words = {0};
+    for (char *rest = ux_strdup(arena, line), *word; (word = strsep(&rest, " |*")) != NULL;) {
+        if (*word != '\0') {
+            ux_strings_add(arena, &words, word);
+        }
+    }
+    return words;
+}
+
 /* The header has GPU0, more devices, and "CPU Affinity". */
 static void read_header(matrix_t *matrix, const char *line)
 {
-    const char *start = strstr(line, "GPU0 "), *end = start ? strstr(start, " CPU Affinity") : NULL;
+    const char *start = strstr(line, "GPU0"), *end = start ? strstr(start, "CPU Affinity") : NULL;
     if (end == NULL) {
         return;
     }
     const ux_strings_t labels =
-        ux_strings_split(matrix->arena, ux_strndup(matrix->arena, start, end - start), ' ');
+        words_of(matrix->arena, ux_strndup(matrix->arena, start, end - start));
     matrix->count = labels.count;
     matrix->columns = UX_NEW_ARRAY(matrix->arena, column_t, labels.count);
     for (size_t i = 0; i < labels.count; i++) {
@@ -93,20 +106,38 @@ static void read_cells(matrix_t *matrix, size_t row, const char *const *words, s
     }
 }
 
-/* A row is a label and its cells, after any tag of a launcher. A legend names a numbered NIC. */
-static void read_row(matrix_t *matrix, const char *line, const char **names)
+/* A word less any tag that is glued to its start: "[default0]:GPU1", "12-NIC0:". */
+static const char *without_tag(const char *word)
 {
-    const ux_strings_t words = ux_strings_split(matrix->arena, line, ' ');
-    for (size_t at = 0; at + 1 < words.count && at < 4; at++) {
-        const bool has_cells = read_span(words.items[at + 1]) >= 0;
-        for (size_t i = 0; i < matrix->count; i++) {
-            const char *rest = ux_after_prefix(words.items[at], matrix->columns[i].label);
-            if (rest != NULL && *rest == '\0' && has_cells && !matrix->columns[i].has_row) {
-                read_cells(matrix, i, words.items + at + 1, words.count - at - 1);
+    const char *start = word + strlen(word);
+    start -= start > word && start[-1] == ':';
+    while (start > word && (isalnum((unsigned char)start[-1]) || start[-1] == '_')) {
+        start--;
+    }
+    return start;
+}
+
+/* Whether the word is the label, and then that ending. */
+static bool is_label(const char *word, const char *label, const char *ending)
+{
+    const char *rest = ux_after_prefix(word, label);
+    rest = rest != NULL ? rest : ux_after_prefix(without_tag(word), label);
+    return rest != NULL && strcmp(rest, ending) == 0;
+}
+
+/* A row is a label and its cells, after any tag of a launcher. A legend names a numbered NIC. */
+static void read_row(matrix_t *matrix, const ux_strings_t *words, const char **names)
+{
+    for (size_t at = 0; at + 1 < words->count && at <= MAX_TAG_WORDS; at++) {
+        const bool has_cells = read_span(words->items[at + 1]) >= 0;
+        for (size_t i = 0; i < matrix->count && (has_cells || at + 2 == words->count); i++) {
+            const column_t *column = &matrix->columns[i];
+            if (has_cells && !column->has_row && is_label(words->items[at], column->label, "")) {
+                read_cells(matrix, i, words->items + at + 1, words->count - at - 1);
                 return;
             }
-            if (rest != NULL && strcmp(rest, ":") == 0 && at + 2 == words.count) {
-                names[i] = words.items[at + 1];
+            if (at + 2 == words->count && is_label(words->items[at], column->label, ":")) {
+                names[i] = words->items[at + 1];
                 return;
             }
         }
@@ -258,7 +289,8 @@ ux_status_t ux_matrix_parse(ux_arena_t *arena, const char *name, const ux_string
     const size_t header = line, end = UX_MIN(lines->count, line + 4 * matrix.count + 64);
     for (; line < end; line++) {
         if (strlen(lines->items[line]) <= MAX_LINE_LENGTH) {
-            read_row(&matrix, lines->items[line], names);
+            const ux_strings_t words = words_of(arena, lines->items[line]);
+            read_row(&matrix, &words, names);
         }
     }
     if (!matrix.columns[0].has_row) {
