@@ -87,7 +87,7 @@ if [[ -e $folder && ! -e $folder/$marker ]]; then
 fi
 releases=("$@")
 if ((${#releases[@]} == 0)); then
-    releases=("$installs"/[0-9]*)
+    releases=("$installs"/[0-9]*[0-9])
     releases=("${releases[@]##*/}")
 fi
 

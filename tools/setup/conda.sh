@@ -18,10 +18,17 @@ for installer in micromamba mamba conda; do
     # Packages record their prefix, so an install cannot be made elsewhere and moved into place.
     [ ! -e "$prefix.partial" ] || rm -rf "$prefix"
     [ -e "$prefix" ] || touch "$prefix.partial"
+    status=0
     "$installer" create --quiet --yes --prefix "$prefix" --override-channels \
-        --channel conda-forge "$@" >&2 9<&-
+        --channel conda-forge "$@" >&2 9<&- || status=$?
+    if [ "$status" != 0 ]; then
+        # With --quiet, micromamba does not even say that it failed.
+        echo "That failed; conda-forge may have no such package. This shows why:" >&2
+        echo "    $installer create --dry-run -n trial --override-channels -c conda-forge $*" >&2
+        [ ! -e "$prefix.partial" ] || rm -rf "$prefix"
+    fi
     rm -f "$prefix.partial"
-    exit 0
+    exit "$status"
 done
 echo "Installing $* from conda-forge needs micromamba, mamba or conda, and none is on PATH." >&2
 exit 1
