@@ -96,6 +96,7 @@ typedef struct ux_selection {
     ux_stretch_t *choices;
     size_t choice_count;
     ux_curve_t winners; /* the last unbroken run of real winners, if the model wraps those */
+    bool lacks_bus_id;  /* as in ux_nesting_t, by the time that this table was made */
 } ux_selection_t;
 
 /* The winner's stretch that holds a size; NULL if UCX gave up on the table. */

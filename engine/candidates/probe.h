@@ -12,6 +12,7 @@ typedef struct ux_nesting {
     const ux_rkey_t *(*key_for)(struct ux_nesting *nesting, uint64_t mds, ux_memory_t memory);
     /* From a device to each lane's, as lossy as in a key. */
     const ux_distance_t *(*distances)(struct ux_nesting *nesting, unsigned sys_dev);
+    bool lacks_bus_id; /* UCX has had to order a NIC that is on no bus, and aborts at that */
 } ux_nesting_t;
 
 /* One rule being tried. */

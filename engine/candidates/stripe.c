@@ -89,6 +89,7 @@ static unsigned this_process_nic(const ux_probe_t *probe, uint64_t lanes)
         }
         nics[at] = nic;
     }
+    probe->nesting->lacks_bus_id |= by_bus && count > 1 && seen[UX_NO_DEVICE];
     return count == 0 ? UX_NO_DEVICE : nics[probe->worker->node_local_id % count];
 }
 

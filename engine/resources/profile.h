@@ -30,6 +30,7 @@ typedef struct ux_wireup_profile {
     bool allocated_types_count;   /* as supported, even if nothing detects them */
     bool nonblocking_keeps_cache; /* a domain barred by REG_NONBLOCK_MEM_TYPES stays cacheable */
     bool no_rcache_clears_cache;  /* RCACHE_ENABLE=n empties the maps of cacheable domains */
+    bool copy_assumes_rcache;     /* a copy through a cacheable domain crashes without one */
     bool copy_avoids_mapped_keys; /* copy endpoints leave out domains with RKEY_PTR */
 
     unsigned max_v1_md;         /* the highest domain index that a version 1 address holds */

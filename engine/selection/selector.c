@@ -142,6 +142,7 @@ static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t
     selection->question.flags |= selector->book->extra_flags;
     ux_probe_rules(selector->arena, nesting, selection);
     ux_choose_winners(selector->arena, selection);
+    selection->lacks_bus_id = nesting->lacks_bus_id;
     table->next = selector->tables;
     selector->tables = table;
     return selection;
@@ -164,7 +165,7 @@ ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoi
                                   const ux_rulebook_t *book)
 {
     ux_selector_t *selector = UX_NEW(arena, ux_selector_t);
-    selector->nesting = (ux_nesting_t){select_table, key_for, distances};
+    selector->nesting = (ux_nesting_t){select_table, key_for, distances, false};
     selector->arena = arena;
     selector->endpoint = endpoint;
     selector->book = book;

@@ -6,6 +6,7 @@ enum {
     HERE = UX_TRAIT_LOCAL_PROGRESS_COPY,
     THERE = UX_TRAIT_REMOTE_PROGRESS_COPY,
     UNANSWERED = 1 << UX_TRAIT_COUNT, /* travels with the copies: a table on the way has a gap */
+    KEYLESS = UNANSWERED << 1,        /* likewise */
     ATOMICS = 1 << UX_OP_AMO_POST | 1 << UX_OP_AMO_FETCH | 1 << UX_OP_AMO_CSWAP
 };
 
@@ -25,7 +26,8 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
 /* The copies of what the peer runs, as seen from this side. */
 static unsigned change_sides(unsigned copies)
 {
-    return (copies & HERE ? THERE : 0) | (copies & THERE ? HERE : 0) | (copies & UNANSWERED);
+    return (copies & HERE ? THERE : 0) | (copies & THERE ? HERE : 0) |
+           (copies & (UNANSWERED | KEYLESS));
 }
 
 /* A transport such as cuda_ipc moves data with the GPU driver's own copy calls. */
@@ -126,7 +128,11 @@ static unsigned copies_of(const ux_candidate_t *candidate, sizes_t sizes, end_t 
     }
     if (candidate->nested == NULL) {
         const bool moves = candidate->rule->shape == UX_SHAPE_TRANSFER;
-        return moves ? own | transfer_copies(candidate, here.type, there.type) : 0;
+        const bool keyless = followed && (candidate->rule->flags & UX_RULE_OTHER_MAPPING) &&
+                             (candidate->table->question.flags & UX_FLAG_FRAGMENT);
+        return moves ? own | transfer_copies(candidate, here.type, there.type) |
+                           (keyless ? KEYLESS : 0)
+                     : 0;
     }
     const ux_candidate_t *inner = ux_candidate_inner(candidate, sizes.min);
     if (candidate->rule->shape == UX_SHAPE_PIPELINE) {
@@ -188,4 +194,5 @@ void ux_follow_rendezvous(const ux_selection_t *table, const ux_party_t *local,
     const unsigned found = table_copies(table, (sizes_t){row->min, row->max}, here, there);
     row->traits = (row->traits & ~(unsigned)(HERE | THERE)) | (found & (HERE | THERE));
     row->unanswered = found & UNANSWERED;
+    row->keyless = found & KEYLESS;
 }

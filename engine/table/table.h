@@ -25,6 +25,7 @@ typedef struct ux_range {
     const char *config;
     unsigned traits;
     bool unanswered; /* a rendezvous is predicted to find no protocol for its next step */
+    bool keyless;    /* it may pipeline fragments that need a key, which they are not given */
 } ux_range_t;
 
 typedef struct ux_table {

@@ -66,6 +66,7 @@ const ux_switch_t ux_switches[] = {
            "a domain that cannot register on demand keeps its cache"),
     WIREUP(no_rcache_clears_cache, FLAG, "UCX_RCACHE_ENABLE=n leaves no domain cacheable"),
     WIREUP(allocated_types_count, FLAG, "a memory type that can be allocated is supported"),
+    WIREUP(copy_assumes_rcache, FLAG, "a copy of GPU memory relies on the registration cache"),
     WIREUP(copy_avoids_mapped_keys, FLAG, "copies of GPU memory avoid domains that map keys"),
     WIREUP(device_eps_have_paths, FLAG, "device endpoints count as paths in an address"),
     WIREUP(max_lanes, NUMBER, "most lanes of an endpoint"),

@@ -30,6 +30,7 @@ typedef struct ux_child {
     ux_outcome_t outcome;
     ux_phase_t phase;
     int signal;
+    char site[UX_WIRE_SITE_SIZE];
     const char *message; /* NULL if all went well */
     const char *log;
     json_object *reports; /* its tables, transfers and results, as messages */

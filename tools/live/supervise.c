@@ -99,6 +99,8 @@ static void take_message(const watch_t *watch, ux_child_t *child, json_object *m
         child->phase = UX_MIN(ux_message_number(message, "phase"), UX_PHASE_DONE);
     } else if (ux_message_is(message, "crash")) {
         child->signal = (int)ux_message_number(message, "signal");
+        const char *site = ux_json_text(message, "site");
+        snprintf(child->site, sizeof(child->site), "%s", site ? site : "");
         end(watch, child, UX_OUTCOME_CRASHED, NULL);
     } else if (ux_message_is(message, "end")) {
         take_end(watch, child, message);
@@ -249,8 +251,8 @@ static void explain(ux_arena_t *arena, ux_child_t *child)
             child->signal = WTERMSIG(child->wait_status);
         }
         if (child->greeted) {
-            child->message =
-                ux_format(arena, "UCX crashed (%s)%s", describe_exit(arena, child), during);
+            child->message = ux_format(arena, "UCX crashed (%s)%s%s%s", describe_exit(arena, child),
+                                       during, *child->site ? "\n  in " : "", child->site);
         } else {
             const char *const *launcher = child->side->launcher;
             child->status = UX_UNAVAILABLE;

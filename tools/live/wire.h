@@ -15,6 +15,7 @@
 #define UX_WIRE_MARKER "ucxplain-probe: "
 #define UX_WIRE_PEER_MARKER "ucxplain-peer: "
 #define UX_WIRE_VERSION 1
+#define UX_WIRE_SITE_SIZE 240 /* of the text that says where a probe crashed */
 
 /* Cuts a stream into lines. Zero-initialise. */
 typedef struct ux_lines {

@@ -1,5 +1,7 @@
 #include "tools/probe/watchdog.h"
 
+#include "tools/probe/site.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -74,11 +76,14 @@ void probe_exit(void)
  */
 static void report_crash(int number)
 {
-    char line[sizeof(activity) + 100];
+    char site[UX_WIRE_SITE_SIZE];
+    probe_site_describe(site, sizeof(site));
+    char line[sizeof(activity) + sizeof(site) + 100];
     // NOLINTNEXTLINE(bugprone-signal-handler): glibc formats these without locks or allocation
     snprintf(line, sizeof(line),
-             "\n" UX_WIRE_MARKER "{\"type\":\"crash\",\"signal\":%d,\"activity\":\"%s\"}\n", number,
-             activity);
+             "\n" UX_WIRE_MARKER
+             "{\"type\":\"crash\",\"signal\":%d,\"activity\":\"%s\",\"site\":\"%s\"}\n",
+             number, activity, site);
     probe_report_line(line);
     remove_named_segments();
     raise(number);
@@ -88,6 +93,7 @@ static void catch_crashes(void)
 {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     static char stack[STACK_SIZE];
+    probe_site_prepare();
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof(stack)}, NULL);
     const struct sigaction action = {.sa_handler = report_crash,
                                      .sa_flags = SA_RESETHAND | SA_ONSTACK};

@@ -5,7 +5,7 @@
 #include "engine/machine/machine.h"
 #include "policies/lint/lint.h"
 #include "policies/overlays/overlay.h"
-#include "tools/scenario/queries.h"
+#include "tools/scenario/hazards.h"
 
 #include <string.h>
 
@@ -25,20 +25,6 @@ static void note_overlooked(ux_arena_t *arena, const ux_worker_t *worker, uint64
     }
 }
 
-static void note_missing_copier(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types,
-                                ux_strings_t *caveats)
-{
-    UX_FOR_EACH_BIT (type, types) {
-        const ux_endpoint_t *copier = worker->copy_endpoints[type];
-        if (copier != NULL && copier->first_lane[UX_ROLE_RMA_BW] == UX_NO_INDEX) {
-            ux_strings_addf(arena, caveats,
-                            "no transport qualifies to stage %s memory, and UCX does not notice: "
-                            "it names the wrong one, and may crash",
-                            ux_mem_type_names[type]);
-        }
-    }
-}
-
 static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_endpoint_t *endpoint, ux_strings_t *caveats)
 {
@@ -48,7 +34,6 @@ static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
         own |= UX_BIT(query->mem) | UX_BIT(query->reply_mem);
         peers |= UX_BIT(ux_query_peer_mem(query));
     }
-    note_missing_copier(arena, endpoint->worker, own, caveats);
     const bool alike = endpoint->remote == endpoint->worker;
     note_overlooked(arena, endpoint->worker, own | (alike ? peers : 0), "UCX", caveats);
     note_overlooked(arena, endpoint->remote, alike ? 0 : peers, "the peer", caveats);
@@ -101,41 +86,6 @@ static void note_surviving_copies(ux_arena_t *arena, const ux_tables_t *tables,
     }
 }
 
-static void note_unanswered(ux_arena_t *arena, const ux_tables_t *tables, ux_strings_t *caveats)
-{
-    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
-         table++) {
-        size_t first = 0;
-        while (first < table->range_count && !table->ranges[first].unanswered) {
-            first++;
-        }
-        if (first < table->range_count) {
-            ux_strings_addf(arena, caveats,
-                            "%s from %ju bytes starts a rendezvous that finds no protocol for its "
-                            "next step; UCX says \"cannot find remote protocol\", or hangs",
-                            ux_query_text(arena, &table->query),
-                            (uintmax_t)table->ranges[first].min);
-        }
-    }
-}
-
-static void note_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
-                             ux_strings_t *caveats)
-{
-    bool rewires;
-    ux_error_t failure;
-    if (ux_endpoint_check_late_wireup(arena, endpoint, &rewires, &failure) != UX_OK) {
-        ux_strings_addf(arena, caveats,
-                        "the two sides choose different lanes, so an operation that needs a reply "
-                        "can break the connection: %.*s",
-                        (int)strcspn(failure.message, ":\n"), failure.message);
-    } else if (rewires) {
-        ux_strings_addf(arena, caveats,
-                        "the two sides choose different lanes, and the first operation that needs "
-                        "a reply can make one of them change; these tables hold until then");
-    }
-}
-
 /* The full lint finds again what the quick one has found. */
 static void note_finding(ux_arena_t *arena, const ux_finding_t *finding, ux_strings_t *caveats)
 {
@@ -166,9 +116,8 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
     for (size_t i = 0; i < lint.finding_count; i++) {
         note_finding(arena, &lint.findings[i], &caveats);
     }
-    note_late_wireup(arena, endpoint, &caveats);
     note_memory(arena, scenario, endpoint, &caveats);
-    note_unanswered(arena, &prediction->tables, &caveats);
+    ux_add_hazards(arena, prediction, &caveats);
     note_emulated_atomics(arena, &prediction->tables, &caveats);
     note_surviving_copies(arena, &prediction->tables, &caveats);
     if (scenario->overlay != NULL) {

@@ -5,6 +5,7 @@
 #include "tools/live/peer_queries.h"
 #include "tools/output/tables.h"
 #include "tools/scenario/build.h"
+#include "tools/scenario/hazards.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -31,6 +32,13 @@ static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
     expected->fails_late |=
         ux_endpoint_check_late_wireup(arena, prediction.endpoint, &rewires, &verdict) != UX_OK;
     *tables = prediction.tables;
+    ux_strings_t hazards = {0};
+    ux_add_hazards(arena, &prediction, &hazards);
+    for (size_t i = 0; i < hazards.count; i++) {
+        if (!ux_strings_have(&expected->hazards, hazards.items[i])) {
+            ux_strings_add(arena, &expected->hazards, hazards.items[i]);
+        }
+    }
     return UX_OK;
 }
 
@@ -190,6 +198,9 @@ ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
         compare_side(arena, &expected->local, &live->local, false, &comparison);
         compare_side(arena, &expected->remote, &live->remote, true, &comparison);
         comparison.failure = live->outcome == UX_OUTCOME_OK ? NULL : live->message;
+    }
+    if (comparison.failure != NULL && expected->hazards.count > 0) {
+        comparison.foreseen = ux_strings_join(arena, &expected->hazards, "\n");
     }
     return comparison;
 }

@@ -2,6 +2,7 @@
 #ifndef UX_VALIDATE_COMPARE_H
 #define UX_VALIDATE_COMPARE_H
 
+#include "tools/arguments/strings.h"
 #include "tools/live/live.h"
 
 typedef enum ux_mismatch_kind {
@@ -33,6 +34,7 @@ typedef struct ux_comparison {
     size_t copies_confirmed; /* transfers that copied under progress, as predicted */
     const char *refusal;     /* the predicted verdict, if UCX refused too; else NULL */
     const char *failure;     /* how UCX crashed, hung or failed a transfer; else NULL */
+    const char *foreseen;    /* the hazards that were predicted, if it failed; else NULL */
 } ux_comparison_t;
 
 /* What is expected of the two processes together. */
@@ -41,6 +43,7 @@ typedef struct ux_expectation {
     const char *verdict;
     bool fails_late; /* a transfer may then find the peer unreachable */
     ux_tables_t local, remote;
+    ux_strings_t hazards; /* of both sides' operations */
 } ux_expectation_t;
 
 /* Fails only if the scenario is outside the model. */

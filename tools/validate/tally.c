@@ -78,9 +78,16 @@ static void add_mismatch(ux_tally_t *tally, ux_arena_t *arena, uint64_t index, j
 
 static const char *with_command(ux_arena_t *arena, json_object *verdict, const char *key)
 {
-    return ux_printable_lines(arena,
-                              ux_format(arena, " %s\n  reproduce: %s", ux_json_text(verdict, key),
-                                        ux_json_text(verdict, "command")));
+    ux_strings_t lines = {0};
+    ux_strings_addf(arena, &lines, " %s", ux_json_text(verdict, key));
+    const char *foreseen = ux_json_text(verdict, "foreseen");
+    const ux_strings_t hazards =
+        foreseen ? ux_strings_split(arena, foreseen, '\n') : (ux_strings_t){0};
+    for (size_t i = 0; i < hazards.count; i++) {
+        ux_strings_addf(arena, &lines, "  predicted: %s", hazards.items[i]);
+    }
+    ux_strings_addf(arena, &lines, "  reproduce: %s", ux_json_text(verdict, "command"));
+    return ux_printable_lines(arena, ux_strings_join(arena, &lines, "\n"));
 }
 
 static void add_trouble(ux_tally_t *tally, ux_arena_t *arena, uint64_t index, json_object *verdict)
@@ -92,12 +99,13 @@ static void add_trouble(ux_tally_t *tally, ux_arena_t *arena, uint64_t index, js
     }
     if (ux_json_text(verdict, "failure") && tally->failed++ < MOST_LISTED) {
         list(tally, "failures", index, verdict,
-             (const char *[]){"command", "outcome", "failure", NULL});
+             (const char *[]){"command", "outcome", "failure", "foreseen", NULL});
         if (tally->failed <= MOST_FAILURES_SHOWN) {
             announce(tally, arena, index, UX_STYLE_WARNING, "Real UCX failed",
                      with_command(arena, verdict, "failure"));
         }
     }
+    tally->foreseen += ux_json_text(verdict, "foreseen") != NULL;
     const char *refusal = ux_json_text(verdict, "refusal");
     tally->refused += refusal != NULL;
     if (refusal && !tally->numbered) {
@@ -144,6 +152,7 @@ static void print_json(ux_tally_t *tally)
     ux_json_add_number(document, "scenarios_mismatched", tally->mismatched);
     ux_json_add_number(document, "scenarios_refused", tally->refused);
     ux_json_add_number(document, "scenarios_failed", tally->failed);
+    ux_json_add_number(document, "failures_foreseen", tally->foreseen);
     ux_json_add_number(document, "scenarios_not_run", tally->not_run);
     json_object_object_add(document, "fit",
                            tally->tables_compared ? json_object_new_double(fit(tally)) : NULL);
@@ -184,6 +193,7 @@ static void print_text(const ux_tally_t *tally)
         print_count(tally->refused, "were refused or unreachable, as predicted");
         print_count(tally->failed,
                     "made real UCX crash, hang or fail a transfer; --json lists them");
+        print_count(tally->foreseen, "of those had a predicted hazard");
         print_count(tally->not_run, "could not be checked");
     }
     if (tally->numbered || coverage) {

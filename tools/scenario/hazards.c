@@ -1,0 +1,105 @@
+#include "tools/scenario/hazards.h"
+
+#include "engine/candidates/candidate.h"
+#include "engine/lanes/endpoint.h"
+#include "engine/resources/profile.h"
+#include "tools/scenario/queries.h"
+
+#include <string.h>
+
+static void note_copiers(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types,
+                         const char *who, ux_strings_t *hazards)
+{
+    UX_FOR_EACH_BIT (type, types) {
+        const ux_endpoint_t *copier = worker->copy_endpoints[type];
+        if (copier == NULL) {
+            continue;
+        }
+        const unsigned lane = copier->first_lane[UX_ROLE_RMA];
+        const ux_resource_t *resource = lane != UX_NO_INDEX ? copier->lanes[lane].resource : NULL;
+        if (copier->first_lane[UX_ROLE_RMA_BW] == UX_NO_INDEX) {
+            ux_strings_addf(arena, hazards,
+                            "no transport qualifies to stage %s memory, and %s does not notice: "
+                            "it names the wrong one, and may crash",
+                            ux_mem_type_names[type], who);
+        }
+        if (resource != NULL && !worker->rcache && worker->release->wireup->copy_assumes_rcache &&
+            (resource->md_attr->flags & UX_MD_NEED_RKEY) &&
+            (worker->cache_mds[type] & UX_BIT(resource->md))) {
+            ux_strings_addf(arena, hazards,
+                            "%s has no registration cache, and crashes when it copies %s memory; "
+                            "UCX_RCACHE_ENABLE=n avoids that",
+                            who, ux_mem_type_names[type]);
+        }
+    }
+}
+
+static void note_memory(ux_arena_t *arena, const ux_prediction_t *prediction, ux_strings_t *hazards)
+{
+    const ux_endpoint_t *endpoint = prediction->endpoint;
+    uint64_t own = 0, peers = 0;
+    for (size_t i = 0; i < prediction->tables.table_count; i++) {
+        const ux_query_t *query = &prediction->tables.tables[i].query;
+        own |= UX_BIT(query->mem) | UX_BIT(query->reply_mem);
+        peers |= UX_BIT(ux_query_peer_mem(query));
+    }
+    const bool alike = endpoint->remote == endpoint->worker;
+    note_copiers(arena, endpoint->worker, own | (alike ? peers : 0), "UCX", hazards);
+    note_copiers(arena, endpoint->remote, alike ? 0 : peers, "the peer", hazards);
+}
+
+static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *hazards)
+{
+    const ux_range_t *unanswered = NULL, *keyless = NULL;
+    for (size_t i = table->range_count; i-- > 0;) {
+        unanswered = table->ranges[i].unanswered ? &table->ranges[i] : unanswered;
+        keyless = table->ranges[i].keyless ? &table->ranges[i] : keyless;
+    }
+    if (unanswered != NULL) {
+        ux_strings_addf(arena, hazards,
+                        "%s from %ju bytes starts a rendezvous that finds no protocol for its "
+                        "next step; UCX says \"cannot find remote protocol\", or hangs",
+                        ux_query_text(arena, &table->query), (uintmax_t)unanswered->min);
+    }
+    if (keyless != NULL) {
+        ux_strings_addf(arena, hazards,
+                        "%s from %ju bytes can lead to a pipeline that copies to attached memory, "
+                        "in which UCX crashes",
+                        ux_query_text(arena, &table->query), (uintmax_t)keyless->min);
+    }
+}
+
+static void note_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                             ux_strings_t *hazards)
+{
+    bool rewires;
+    ux_error_t failure;
+    if (ux_endpoint_check_late_wireup(arena, endpoint, &rewires, &failure) != UX_OK) {
+        ux_strings_addf(arena, hazards,
+                        "the two sides choose different lanes, so an operation that needs a reply "
+                        "can break the connection: %.*s",
+                        (int)strcspn(failure.message, ":\n"), failure.message);
+    } else if (rewires) {
+        ux_strings_addf(arena, hazards,
+                        "the two sides choose different lanes, and the first operation that needs "
+                        "a reply can make one of them change; "
+                        "these tables hold until then, and UCX may crash after it");
+    }
+}
+
+void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_strings_t *hazards)
+{
+    const ux_tables_t *tables = &prediction->tables;
+    note_late_wireup(arena, prediction->endpoint, hazards);
+    note_memory(arena, prediction, hazards);
+    bool lacks_bus_id = false;
+    for (size_t i = 0; i < tables->table_count; i++) {
+        note_rows(arena, &tables->tables[i], hazards);
+        lacks_bus_id |= tables->tables[i].selection->lacks_bus_id;
+    }
+    if (lacks_bus_id) {
+        ux_strings_add(arena, hazards,
+                       "UCX_SINGLE_NET_DEVICE has to choose among equal devices of which one has "
+                       "no PCI address, and UCX aborts at that; leave it out of UCX_NET_DEVICES");
+    }
+}

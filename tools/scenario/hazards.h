@@ -1,0 +1,14 @@
+/* Ways in which real UCX is predicted to crash, hang or fail, although it has tables. */
+#ifndef UX_SCENARIO_HAZARDS_H
+#define UX_SCENARIO_HAZARDS_H
+
+#include "policies/predict.h"
+#include "tools/arguments/strings.h"
+
+/*
+ * One sentence each. Those of the peer's own operations come from the reversed scenario. A CPU that
+ * touches GPU memory is left to the caveats, since validate makes no such transfer.
+ */
+void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_strings_t *hazards);
+
+#endif
