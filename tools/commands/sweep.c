@@ -66,6 +66,15 @@ static void announce(const ux_sweep_t *sweep)
         fprintf(stderr, "; %ju are in the store already", (uintmax_t)sweep->groups.scenarios);
     }
     fputs(".\n", stderr);
+    if (sweep->shard.count == 1 || sweep->shard.index > 0) {
+        return;
+    }
+    if (sweep->journal != NULL) {
+        fputs("When all shards are done, the same command by itself merges and reports them.\n",
+              stderr);
+    } else if (sweep->csv == NULL) {
+        ux_warn("each shard reports only its own share; with --save NAME they can be merged");
+    }
 }
 
 static ux_status_t refuse_if_impossible(const ux_sweep_t *sweep, ux_error_t *error)
@@ -79,6 +88,15 @@ static ux_status_t refuse_if_impossible(const ux_sweep_t *sweep, ux_error_t *err
     return all ? ux_fail(error, UX_BAD_INPUT, "%s",
                          groups->items[0]->verdict + strlen(UX_IMPOSSIBLE))
                : UX_OK;
+}
+
+static bool always_gives_up(const ux_sweep_t *sweep)
+{
+    bool all = sweep->groups.scenarios == sweep->space.count;
+    for (size_t i = 0; all && i < sweep->groups.count; i++) {
+        all = sweep->groups.items[i]->verdict != NULL;
+    }
+    return all;
 }
 
 static ux_status_t sweep_and_print(const ux_call_t *call, ux_sweep_t *sweep, ux_error_t *error)
@@ -101,10 +119,14 @@ static ux_status_t sweep_and_print(const ux_call_t *call, ux_sweep_t *sweep, ux_
     }
     ux_groups_sort(&sweep->groups);
     UX_TRY(refuse_if_impossible(sweep, error));
-    if (sweep->csv == stdout) {
-        return UX_OK;
+    if (sweep->csv != stdout) {
+        UX_TRY((call->json ? ux_sweep_print_json : ux_sweep_print_text)(sweep, top, error));
     }
-    return (call->json ? ux_sweep_print_json : ux_sweep_print_text)(sweep, top, error);
+    if (always_gives_up(sweep)) {
+        ux_warn("no scenario has tables: %s", sweep->groups.items[0]->verdict);
+        return UX_FINDING;
+    }
+    return UX_OK;
 }
 
 static ux_status_t print_count(const ux_call_t *call, uint64_t count)
@@ -141,7 +163,8 @@ const ux_command_t ux_command_sweep = {
     .description =
         "Groups the combinations that give equal tables, and names what made no difference. With\n"
         "--workload or --policy it ranks them. With --save it resumes after an interrupt, and\n"
-        "merges the shards of a run under srun or mpirun. The limit is 100,000,000 scenarios.",
+        "merges the shards of a run under srun or mpirun. The limit is 100,000,000 scenarios.\n"
+        "Exits 1 if UCX gives up in all of them.",
     .example = "ucxplain sweep --machine laptop --op tag_send --vary "
                "'UCX_RNDV_THRESH=auto|4k..64k*2' --vary ucx=all\n"
                "ucxplain sweep --machine dgx-h100 --peer inter --mem cuda --op get --gpu-pairs",

@@ -35,10 +35,10 @@ ux_place_t ux_job_array_task(void)
     const uint64_t count = number_in("SLURM_ARRAY_TASK_COUNT", 1);
     const uint64_t first = number_in("SLURM_ARRAY_TASK_MIN", 0);
     const uint64_t id = number_in("SLURM_ARRAY_TASK_ID", first);
-    const uint64_t step = UX_MAX(number_in("SLURM_ARRAY_TASK_STEP", 1), 1);
-    const uint64_t last = first + (count - 1) * step;
-    const bool even =
-        id >= first && (id - first) % step == 0 && number_in("SLURM_ARRAY_TASK_MAX", last) == last;
+    const uint64_t span = number_in("SLURM_ARRAY_TASK_MAX", first + count - 1) - first;
+    /* SLURM_ARRAY_TASK_STEP would not do: it is 1 for --array=2,4,6. */
+    const uint64_t step = count > 1 ? UX_MAX(span / (count - 1), 1) : 1;
+    const bool even = id >= first && (id - first) % step == 0 && span == (count - 1) * step;
     return even ? (ux_place_t){(id - first) / step, count} : (ux_place_t){0, 0};
 }
 

@@ -54,8 +54,8 @@ test_kept_stages_give_the_answers_of_select() {
     local choice fixed=(--machine dgx-a100 --set gpudirect=false --peer inter --err-mode peer
         --op 'tag_send,put,get,amo_post' --table tag_send:mem=cuda:flags=fast-completion
         --table put:mem=cuda --table tag_send:flags=fast-completion)
-    for choice in 'BCOPY_BW=1GBs|90GBs' 'BCOPY_THRESH=0|50' 'EXTRA_OP_ATTR_FLAGS=0|131072' \
-        'PREFER_OFFLOAD=y|n' 'PROTO_EMULATION_ENABLE=y|n' 'PROTO_OVERHEAD=multi:9us|single:9us' \
+    for choice in 'BCOPY_BW=1GBs|90GBs' 'BCOPY_THRESH=0|50' 'EXTRA_OP_ATTR_FLAGS=no_imm_cmpl|multi_send' \
+        'PREFER_OFFLOAD=y|n' 'PROTO_EMULATION_ENABLE=y|n' 'PROTO_OVERHEAD=5ns,multi:9us|5ns,single:9us' \
         'PROTOS=all|^*zcopy' 'RMA_PPLN_ENABLE=n|y' 'RMA_ZCOPY_MAX_SEG_SIZE=auto|8k' \
         'RNDV_FRAG_MEM_TYPE=host|cuda' 'RNDV_FRAG_MEM_TYPES=host|cuda' 'RNDV_PERF_DIFF=1|60' \
         'RNDV_PIPELINE_ERROR_HANDLING=n|y' 'RNDV_PIPELINE_SHM_ENABLE=y|n' \
@@ -213,7 +213,7 @@ test_tasks_of_a_slurm_array_share_the_work() {
     for task in 4 6; do
         for rank in 0 1; do
             SLURM_ARRAY_TASK_ID=$task SLURM_ARRAY_TASK_MIN=4 SLURM_ARRAY_TASK_MAX=6 \
-                SLURM_ARRAY_TASK_STEP=2 SLURM_ARRAY_TASK_COUNT=2 SLURM_PROCID=$rank \
+                SLURM_ARRAY_TASK_STEP=1 SLURM_ARRAY_TASK_COUNT=2 SLURM_PROCID=$rank \
                 SLURM_STEP_NUM_TASKS=2 run 0 ucxplain sweep "${large[@]}" --save s --db s.db
             expect_out "600 of 2400 scenarios"
         done
@@ -230,6 +230,19 @@ test_a_task_that_cannot_tell_its_share_says_so() {
     expect_err "not evenly numbered"
     SLURM_PROCID=0 SLURM_NTASKS=4 run 0 ucxplain sweep "${small[@]}"
     expect_absent shard
+}
+
+test_a_shard_says_how_to_get_the_whole() {
+    run 0 ucxplain sweep "${small[@]}" --shard 1/2
+    expect_err "with --save NAME they can be merged"
+    run 0 ucxplain sweep "${small[@]}" --shard 1/2 --save s --db s.db
+    expect_err "the same command by itself merges"
+}
+
+test_giving_up_in_every_scenario_is_a_finding() {
+    UCX_TLS=nosuch run 1 ucxplain sweep "${small[@]}" --json
+    expect_json '.outcomes == 1'
+    expect_err "no scenario has tables: no usable transports"
 }
 
 test_refuses_bad_input() {
