@@ -6,6 +6,14 @@ FUZZ_SECONDS ?= 300
 FUZZ_BUILD ?= build-fuzz
 FUZZ_PARTS = $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/entry.o $(BUILD)/libinternal.a
 
+# libFuzzer traces comparisons to guess at a parser's words. Arithmetic has none, and tracing it
+# would take most of the time.
+ifneq ($(findstring fuzzer,$(SANITIZE)),)
+UNTRACED := engine/candidates engine/cost engine/lanes engine/selection policies/transports
+$(call objects,engine/base/nearest.c $(call find,$(UNTRACED),*.c)): \
+	SANITIZE_FLAGS += -fno-sanitize-coverage=trace-cmp
+endif
+
 OWN_SOURCES += $(wildcard tests/fuzz/*.c)
 ifneq ($(filter tests tests/ tests/fuzz%,$(or $(TESTS),tests)),)
 TEST_PROGRAMS += $(ALL_FUZZERS:%=$(BUILD)/fuzz/replay-%)

@@ -205,13 +205,18 @@ ux_status_t ux_text_decode(ux_arena_t *arena, const char *name, const char *byte
     return UX_OK;
 }
 
+bool ux_is_fence(const char *line)
+{
+    return strncmp(line + strspn(line, " "), "```", strlen("```")) == 0;
+}
+
 bool ux_text_unpaste(ux_text_t *text)
 {
     static const char no_break_space[] = "\xc2\xa0";
     bool had_space = false;
     char *kept = text->text;
     for (const char *at = text->text; *at != '\0';) {
-        if ((kept == text->text || kept[-1] == '\n') && strncmp(at, "```", strlen("```")) == 0) {
+        if ((kept == text->text || kept[-1] == '\n') && ux_is_fence(at)) {
             at += strcspn(at, "\n");
         } else if (*at == *no_break_space && at[1] == no_break_space[1]) {
             at += strlen(no_break_space);

@@ -27,6 +27,9 @@ typedef struct ux_text {
 ux_status_t ux_text_decode(ux_arena_t *arena, const char *name, const char *bytes, size_t size,
                            ux_text_t *text, ux_error_t *error);
 
+/* Whether the line opens or closes a block of code in Markdown. */
+bool ux_is_fence(const char *line);
+
 /* Drops Markdown's fences and makes no-break spaces plain. Returns whether it had such spaces. */
 bool ux_text_unpaste(ux_text_t *text);
 

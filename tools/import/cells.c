@@ -272,6 +272,17 @@ static char *next_start(char *text, char *from)
     return is_prefix ? start : NULL;
 }
 
+/* The last cells of another table can pass for a row: "| cma | memory | 1 | rma_bw |". */
+static bool is_unmistakable(const ux_table_line_t *line)
+{
+    const ux_range_t *range = &line->range;
+    if (line->kind == UX_LINE_ROW) {
+        return strchr(range->config, '/') != NULL ||
+               strcmp(range->description, "no data fetch") == 0;
+    }
+    return line->kind != UX_LINE_SCRAP;
+}
+
 void ux_read_table_line(char *text, ux_table_line_t *line)
 {
     if (read_cells(text, line)) {
@@ -282,6 +293,7 @@ void ux_read_table_line(char *text, ux_table_line_t *line)
     char *start = next_start(text, text);
     for (unsigned i = 0; i < MAX_PREFIX_BARS && start != NULL; i++) {
         if (start != text && read_cells(start, line)) {
+            line->kind = i == 0 || is_unmistakable(line) ? line->kind : UX_LINE_OTHER;
             return;
         }
         start = next_start(text, start + 1);

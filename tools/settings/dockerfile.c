@@ -52,7 +52,8 @@ static void split_instructions(dockerfile_t *file, const char *text)
 static ux_shell_command_t words_of(ux_source_t *source, const instruction_t *instruction)
 {
     ux_shell_command_t command;
-    ux_next_command(&(ux_lexer_t){source, instruction->arguments, instruction->line}, &command);
+    ux_next_command(&(ux_lexer_t){source, instruction->arguments, .line = instruction->line},
+                    &command);
     return command;
 }
 
@@ -104,7 +105,7 @@ static void read_start_command(ux_source_t *source, const instruction_t *instruc
 /* Only what a RUN writes to a file outlives it. */
 static void read_build_step(ux_source_t *source, const instruction_t *instruction)
 {
-    ux_lexer_t lexer = {source, instruction->arguments, instruction->line};
+    ux_lexer_t lexer = {source, instruction->arguments, .line = instruction->line};
     const char *start = lexer.at;
     unsigned line = lexer.line;
     for (ux_shell_command_t command; ux_next_command(&lexer, &command); start = lexer.at) {

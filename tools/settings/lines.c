@@ -1,4 +1,5 @@
 /* Formats that stand line by line: .env files, the output of `env`, and UCX's own log. */
+#include "tools/import/prefix.h"
 #include "tools/settings/words.h"
 
 #include <ctype.h>
@@ -48,30 +49,24 @@ void ux_read_env_file(ux_source_t *source, const char *text)
     }
 }
 
-/* Removes colour, whether the escape character is real or spelt out. */
-static void remove_colour(char *line)
+bool ux_read_environ(ux_source_t *source, const char *bytes, size_t size)
 {
-    char *kept = line;
-    for (const char *at = line; *at != '\0'; at++) {
-        const size_t escape = *at == '\x1b' ? 1 : strncmp(at, "^[", 2) == 0 ? 2 : 0;
-        const char *end = escape > 0 && at[escape] == '[' ? at + escape + 1 : "";
-        end += strspn(end, "0123456789;");
-        if (*end == 'm' || *end == 'K') {
-            at = end;
-        } else {
-            *kept++ = *at;
-        }
+    if (size == 0 || bytes[size - 1] != '\0' || ux_assigned_name_length(bytes) == 0) {
+        return false;
     }
-    *kept = '\0';
+    unsigned number = 1;
+    for (const char *entry = bytes; entry < bytes + size && source->status == UX_OK;
+         entry += strlen(entry) + 1, number++) {
+        const size_t name = ux_assigned_name_length(entry);
+        ux_source_pass(source, ux_strndup(source->arena, entry, name),
+                       ux_strdup(source->arena, entry + name + (name > 0)), number);
+    }
+    return true;
 }
 
 /* UCX does not quote, so a value runs up to the next word that is an assignment. */
 static void read_logged(ux_source_t *source, char *list, unsigned line)
 {
-    const size_t length = strlen(list);
-    if (length > 0 && list[length - 1] == '}' && strstr(list, "\\n\"") != NULL) {
-        *strstr(list, "\\n\"") = '\0'; /* the log is wrapped in JSON, as Docker keeps it */
-    }
     while (ux_is_assignment(list) && source->status == UX_OK) {
         char *value = list;
         const char *name = strsep(&value, "=");
@@ -95,10 +90,15 @@ void ux_read_settings_log(ux_source_t *source, const char *text)
     source->unordered = true;
     char *rest = ux_strdup(source->arena, text);
     for (unsigned line = 1; rest != NULL; line++) {
-        char *mark = strstr(strsep(&rest, "\n"), UX_LOG_SETTINGS_MARK);
-        if (mark != NULL && (mark = strchr(mark, ':')) != NULL) {
-            remove_colour(mark);
-            read_logged(source, trim(mark + 1), line);
+        char *record = strsep(&rest, "\n");
+        ux_sender_t sender;
+        ux_open_record(record, &sender);
+        while (record != NULL) {
+            char *mark = strstr(strsep(&record, "\n"), UX_LOG_SETTINGS_MARK);
+            if (mark != NULL && (mark = strchr(mark, ':')) != NULL) {
+                ux_clean_line(mark, strlen(mark));
+                read_logged(source, trim(mark + 1), line);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "tools/settings/listing.h"
 
 #include "engine/settings/resolved.h"
+#include "tools/import/index.h"
 #include "tools/output/grid.h"
 
 #include <string.h>
@@ -13,29 +14,28 @@ static const char *own_name(const ux_assignment_t *assignment)
                : inner + strlen("_UCX_");
 }
 
-static void add_once(ux_arena_t *arena, ux_listing_t *listing, ux_setting_t setting)
+static void add_once(ux_arena_t *arena, ux_listing_t *listing, ux_index_t *names,
+                     ux_setting_t setting)
 {
-    for (size_t i = 0; i < listing->setting_count; i++) {
-        if (strcmp(listing->settings[i].name, setting.name) == 0) {
-            return;
-        }
+    if (ux_index_add(arena, names, setting.name, strlen(setting.name)) == listing->setting_count) {
+        *UX_APPEND(arena, listing->settings, listing->setting_count) = setting;
     }
-    *UX_APPEND(arena, listing->settings, listing->setting_count) = setting;
 }
 
 ux_listing_t ux_listing_make(ux_arena_t *arena, const ux_lint_t *lint)
 {
     ux_listing_t listing = {0};
+    ux_index_t names = {0};
     size_t count;
     const ux_setting_t *settings = ux_settings_list(arena, lint->settings, &count);
     for (size_t i = 0; i < count; i++) {
-        add_once(arena, &listing, settings[i]);
+        add_once(arena, &listing, &names, settings[i]);
     }
     for (size_t i = 0; i < count; i++) {
         if (settings[i].source != NULL) {
             ux_setting_t shared = settings[i];
             shared.name = own_name(shared.source);
-            add_once(arena, &listing, shared);
+            add_once(arena, &listing, &names, shared);
         }
     }
     ux_finding_t *findings = NULL;

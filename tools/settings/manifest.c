@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Helm's {{ ... }} is not YAML: alone on a line it is dropped, and in a value it becomes $(...). */
-static const char *without_templates(ux_arena_t *arena, const char *text)
+static char *without_templates(ux_arena_t *arena, const char *text)
 {
     char *copy = ux_strdup(arena, text);
     for (char *start = copy, *end; (start = strstr(start, "{{")) != NULL; start = end + 1) {
@@ -30,6 +30,18 @@ static const char *without_templates(ux_arena_t *arena, const char *text)
         }
     }
     return copy;
+}
+
+/* An indented "..." stands for lines that were left out of an excerpt. */
+static void drop_elisions(char *text)
+{
+    for (char *line = text; *line != '\0'; line += *line == '\n') {
+        char *start = line + strspn(line, " ");
+        if (start != line && ux_starts_with(start, "...") && strchr("\n", start[3]) != NULL) {
+            memset(start, ' ', strlen("..."));
+        }
+        line = strchrnul(start, '\n');
+    }
 }
 
 /* Kubernetes writes $(NAME) for an earlier variable, and Compose has the shell's forms. */
@@ -85,7 +97,8 @@ static void read_scalar(ux_source_t *source, const ux_yaml_t *node)
     } else if (strstr(node->text, "UCX_") != NULL &&
                (node->key == NULL || is_command(node) || ux_name_index(scripts, key) >= 0 ||
                 strchr(node->text, '\n') != NULL)) {
-        ux_read_script(source, node->text, node->line + (strchr(node->text, '\n') != NULL));
+        (strchr(node->text, '\n') != NULL ? ux_read_fragment : ux_read_script)(
+            source, node->text, node->line + (strchr(node->text, '\n') != NULL));
     }
 }
 
@@ -138,11 +151,19 @@ static void read_node(ux_source_t *source, const ux_yaml_t *node)
 void ux_read_manifest(ux_source_t *source, const char *text)
 {
     const ux_yaml_t *documents;
-    text = without_templates(source->arena, text);
-    source->status = ux_yaml_parse_stream(source->arena, source->name, text, strlen(text),
-                                          &documents, source->error);
-    source->unordered = true;
-    if (source->status == UX_OK) {
+    char *plain = without_templates(source->arena, text);
+    drop_elisions(plain);
+    ux_error_t error;
+    if (ux_yaml_parse_stream(source->arena, source->name, plain, strlen(plain), &documents,
+                             &error) == UX_OK) {
+        const bool unordered = source->unordered;
+        source->unordered = true;
         read_node(source, documents);
+        source->unordered = unordered;
+    } else if (source->depth > 0) {
+        ux_read_script(source, text, 1); /* a script inside another file, which only looked so */
+    } else {
+        *source->error = error;
+        source->status = UX_BAD_INPUT;
     }
 }

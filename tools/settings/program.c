@@ -133,8 +133,7 @@ static const char *read_value(scanner_t *scanner)
 /* After a name that is followed by an opening bracket. */
 static void read_call(scanner_t *scanner, const char *function)
 {
-    static const char *const setters[] = {"setenv",  "pushenv",    "putenv",
-                                          "environ", "setdefault", NULL};
+    static const char *const setters[] = {"setenv", "pushenv", "putenv", "setdefault", NULL};
     ux_source_t *source = scanner->source;
     if (scanner->token.kind != STRING) {
         return;
@@ -144,8 +143,8 @@ static void read_call(scanner_t *scanner, const char *function)
     function = dot != NULL ? dot + 1 : function;
     if (strcmp(function, "unsetenv") == 0) {
         ux_source_set(source, name.text, NULL, name.line);
-    } else if (ux_name_index(setters, function) >= 0 &&
-               (skip(scanner, ",") || (skip(scanner, "]") && skip(scanner, "=")))) {
+    } else if ((ux_name_index(setters, function) >= 0 && skip(scanner, ",")) ||
+               (skip(scanner, "]") && skip(scanner, "="))) {
         const char *value = read_value(scanner);
         if (strcmp(function, "setdefault") != 0 || ux_source_lookup(source, name.text) == NULL) {
             ux_source_set(source, name.text, value, name.line);
@@ -157,13 +156,19 @@ void ux_read_program(ux_source_t *source, const char *text)
 {
     scanner_t scanner = {.source = source, .at = text, .line = 1};
     take(&scanner);
+    bool is_argument = false;
     while (scanner.token.kind != END && source->status == UX_OK) {
         const token_t token = take(&scanner);
+        const bool is_keyword = is_argument;
+        is_argument = token.kind == SIGN && strchr("(,", *token.text) != NULL;
         if (token.kind == WORD &&
             (skip(&scanner, "(") || skip(&scanner, "{") || skip(&scanner, "["))) {
+            is_argument = scanner.token.kind == WORD;
             read_call(&scanner, token.text);
         } else if (token.kind == WORD && skip(&scanner, "=")) {
-            ux_source_define(source, token.text, read_value(&scanner), token.line);
+            /* As in dict(os.environ, UCX_TLS="rc"). */
+            (is_keyword ? ux_source_pass : ux_source_define)(source, token.text,
+                                                             read_value(&scanner), token.line);
         } else if (token.kind == STRING && skip(&scanner, ":")) {
             ux_source_pass(source, token.text, read_value(&scanner), token.line);
         }

@@ -171,13 +171,21 @@ static void add_setting(ux_source_t *source, const char *name, const char *value
     }
 }
 
+bool ux_source_mention(ux_source_t *source, const char *name, size_t length)
+{
+    const size_t known = source->mentioned.count;
+    const char *inner = name_inside_container(name);
+    return ux_index_add(source->arena, &source->mentioned, inner,
+                        length - (size_t)(inner - name)) == known;
+}
+
 void ux_source_pass(ux_source_t *source, const char *name, const char *value, unsigned line)
 {
     name = name_inside_container(name);
     if (!ux_is_setting_name(name, strlen(name))) {
         return;
     }
-    source->mentions++;
+    ux_source_mention(source, name, strlen(name));
     const char *unknown = value != NULL ? strpbrk(value, UX_UNKNOWN_START UX_UNKNOWN_END) : NULL;
     if (unknown != NULL) {
         ux_source_note(source, name, line,

@@ -3,7 +3,10 @@
 #define UX_TOOLS_SETTINGS_SOURCE_H
 
 #include "tools/arguments/arguments.h"
+#include "tools/import/index.h"
 #include "tools/settings/collect.h"
+
+#include <string.h>
 
 enum {
     UX_SOURCE_MAX_SIZE = 4 << 20,
@@ -30,8 +33,8 @@ typedef struct ux_source {
     size_t work;
     unsigned depth;
     unsigned notes;
-    unsigned mentions; /* of settings, whether or not they could be resolved */
-    bool unordered;    /* a later value does not simply replace an earlier one */
+    ux_index_t mentioned; /* settings, whether or not they could be resolved */
+    bool unordered;       /* a later value does not simply replace an earlier one */
     ux_error_t *error;
     ux_status_t status; /* once it is not UX_OK, readers stop */
 } ux_source_t;
@@ -62,6 +65,19 @@ void ux_source_pass(ux_source_t *source, const char *name, const char *value, un
 /* Both of the above. */
 void ux_source_set(ux_source_t *source, const char *name, const char *value, unsigned line);
 
+/* Records that the file has this setting. Returns whether that is news. */
+bool ux_source_mention(ux_source_t *source, const char *name, size_t length);
+
+static inline bool ux_is_setting(const char *name)
+{
+    return ux_is_setting_name(name, strlen(name));
+}
+
+static inline bool ux_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 /* The length of NAME in "NAME=...", or 0. */
 size_t ux_assigned_name_length(const char *word);
 
@@ -71,8 +87,15 @@ void ux_read_command(ux_source_t *source, const ux_strings_t *words, unsigned li
 void ux_read_dockerfile(ux_source_t *source, const char *text);
 void ux_read_program(ux_source_t *source, const char *text);
 void ux_read_manifest(ux_source_t *source, const char *text);
+void ux_read_unit(ux_source_t *source, const char *text);
 void ux_read_env_file(ux_source_t *source, const char *text);
 void ux_read_settings_log(ux_source_t *source, const char *text);
+
+/* Text of any format inside another: a here-document, a string of YAML, a block of Markdown. */
+void ux_read_fragment(ux_source_t *source, const char *text, unsigned line);
+
+/* Reads /proc/PID/environ or the output of `env -0`, if that is what the bytes are. */
+bool ux_read_environ(ux_source_t *source, const char *bytes, size_t size);
 
 /* What UCX logs before the variables that it used. */
 #define UX_LOG_SETTINGS_MARK "UCX_* env variable"

@@ -22,6 +22,7 @@ static void advance(ux_lexer_t *lexer, size_t count)
 {
     for (; count > 0 && *lexer->at != '\0'; count--) {
         lexer->line += *lexer->at++ == '\n';
+        lexer->moved = true;
     }
 }
 
@@ -126,6 +127,17 @@ static const char *expand_braces(ux_source_t *source, const char *inside, unsign
     return value;
 }
 
+/* Its output is unknown, but it may be the launcher: RESULT=$(mpirun -x UCX_TLS=rc ./app). */
+static void read_substitution(const ux_lexer_t *lexer, size_t opener, size_t length)
+{
+    if (length > opener + 1 && lexer->at[opener] != '(') {
+        ux_source_t *source = lexer->source;
+        const char *inside = ux_strndup(source->arena, lexer->at + opener, length - opener - 1);
+        ux_read_script(source, strchr(inside, '$') || strstr(inside, "UCX_") ? inside : "",
+                       lexer->line);
+    }
+}
+
 /* At a '$' or a backquote. */
 static void read_expansion(builder_t *word, bool quoted)
 {
@@ -135,8 +147,10 @@ static void read_expansion(builder_t *word, bool quoted)
     size_t length = 1 + strspn(start + 1, UX_NAME_CHARACTERS);
     if (*start == '`') {
         length = bracketed_length(start, '`');
+        read_substitution(lexer, 1, length);
     } else if (start[1] == '(') {
         length = 1 + bracketed_length(start + 1, ')');
+        read_substitution(lexer, 2, length);
     } else if (start[1] == '{') {
         length = 1 + bracketed_length(start + 1, '}');
         if (start[length - 1] == '}') {
@@ -232,7 +246,7 @@ static void read_word(builder_t *word, const char *ends)
 
 const char *ux_expand_value(ux_source_t *source, const char *text, unsigned line)
 {
-    ux_lexer_t lexer = {source, text, line};
+    ux_lexer_t lexer = {source, text, .line = line};
     builder_t word = {.lexer = &lexer, .line = line};
     if (ux_source_spend(source, line, strlen(text)) && ux_source_descend(source, line)) {
         read_word(&word, "");
@@ -259,6 +273,11 @@ static void read_redirection(ux_lexer_t *lexer, ux_shell_command_t *command)
     }
 }
 
+static bool starts_line(const ux_lexer_t *lexer)
+{
+    return !lexer->moved || lexer->at[-1] == '\n';
+}
+
 bool ux_next_command(ux_lexer_t *lexer, ux_shell_command_t *command)
 {
     *command = (ux_shell_command_t){0};
@@ -275,10 +294,13 @@ bool ux_next_command(ux_lexer_t *lexer, ux_shell_command_t *command)
             command->comment =
                 (ux_word_t){ux_strndup(lexer->source->arena, at, length), lexer->line};
             advance(lexer, length);
+        } else if (*at == '>' && at[1] == ' ' && starts_line(lexer)) {
+            advance(lexer, strspn(at, "> ")); /* a shell's second prompt, or a quotation */
         } else if (*at == '<' || *at == '>') {
             read_redirection(lexer, command);
         } else if (strchr(WORD_ENDS, *at) != NULL) {
             command->guards_next = (*at == '&' || *at == '|') && at[1] == *at;
+            command->pipes = *at == '|' && !command->guards_next;
             command->ends_line = *at == '\n';
             advance(lexer, 1 + command->guards_next);
             return true;

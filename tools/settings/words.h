@@ -15,7 +15,7 @@ typedef struct ux_shell_command {
     const char *output;   /* the file that it writes to, or NULL */
     const char *here_end; /* the line that ends its here-document, or NULL */
     bool guards_next;     /* it ends with && or || */
-    bool ends_line;
+    bool pipes, ends_line;
     ux_word_t comment; /* from its '#'; the text may be NULL */
 } ux_shell_command_t;
 
@@ -24,6 +24,7 @@ typedef struct ux_lexer {
     ux_source_t *source;
     const char *at;
     unsigned line;
+    bool moved;
 } ux_lexer_t;
 
 /* False at the end of the text, or once the source has failed. */

@@ -28,7 +28,8 @@ test_the_ways_of_saving_a_log_change_nothing() {
     local edit
     ucxplain select --machine laptop --ucx 1.19 --format ucx >plain.log
     for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/^/# /' '/^+/d' 's/ *|$//' 's/  */ /g' \
-        's/.*/\x1b[36m(Worker pid=7)\x1b[0m &/' 's/$/\n4096  1.25  2.50/'; do
+        's/.*/\x1b[36m(Worker pid=7)\x1b[0m &/' 's/$/\n4096  1.25  2.50/' \
+        '$a [1750000000.000100] [n:1:0]   | cma | memory | 1 | rma_bw |'; do
         sed "$edit" plain.log >edited.log
         expect_same_tables edited.log
     done
@@ -36,6 +37,60 @@ test_the_ways_of_saving_a_log_change_nothing() {
     expect_same_tables numbered.log
     iconv -t UTF-16 plain.log >wide.log
     expect_same_tables wide.log
+}
+
+# Two ranks with tables of one width, which only a tag can keep apart.
+make_ranks() {
+    local rank
+    for rank in 1 2; do
+        {
+            echo "parser.c:1 UCX  INFO  UCX_* env variable: UCX_TLS=sm,tcp"
+            ucxplain select --machine laptop --format ucx UCX_RNDV_THRESH="${rank}000"
+        } >"$rank.log"
+    done
+    cat 1.log 2.log >plain.log
+}
+
+test_line_numbers_are_not_ranks() {
+    local format
+    make_ranks
+    for format in '%d:  %s' '%d-%s' '%7d %s' '[%d] %s' 'out/job.log:%d: %s'; do
+        awk -v format="$format\n" '{ printf format, NR, $0 }' plain.log >edited.log
+        expect_same_tables edited.log
+        expect_json '[.tables[].processes[]] | unique | length == 1'
+    done
+}
+
+test_text_before_and_around_a_line_changes_nothing() {
+    local edit
+    make_ranks
+    for edit in 's/^/[2026-01-02T12:30:05.123Z] /; n; s/^/[2026-01-02T12:30:05.456Z] /' \
+        's/^/12:30:05 | INFO | run:main:12 - /' 's/$/^M/' 's/^/build\tTest\t2026-01-02T12:30:05Z /' \
+        's,/,\\/,g; s/.*/{"log":"&\\n","stream":"stdout"}/' 's/.*/level=info msg="&" app=a/' \
+        's/.*/2026-01-02,"&"/'; do
+        sed "$edit" plain.log >edited.log
+        expect_same_tables edited.log
+        expect_json '.settings == [{name: "UCX_TLS", value: "sm,tcp"}]'
+    done
+    jq -Rsc '{message: .}' plain.log >edited.log
+    expect_same_tables edited.log
+    sed '5s/^/Trying "a", "b", then [1750000000.000100] /' plain.log >edited.log
+    expect_same_tables edited.log
+}
+
+test_more_tags_keep_ranks_apart() {
+    local form
+    make_ranks
+    for form in '10.0.0.@: &' 'node1: @: &' 'x1c0.site @: &' '[Rank @] &' 'logs\/@.out:&' \
+        'app-@  | 2026-01-02T12:30:05Z &' 'Jan 02 12:30:05 node1 app[40@]: &' \
+        '(Replica(a) pid=@) &' '{"pod": "app-@", "msg": "&"}' \
+        '<stdout rank="@">&\&#010;<\/stdout>'; do
+        paste -d '\n' <(sed "s/.*/${form/@/1}/" 1.log) <(sed "s/.*/${form/@/2}/" 2.log) >edited.log
+        run 0 ucxplain import edited.log --json
+        expect_json '.torn_lines + .orphan_rows == 0 and (.odd_ranks | length) > 0'
+        expect_equal "$(jq -c "$rows | sort" "$out")" \
+            "$(ucxplain import plain.log --json | jq -c "$rows | sort")"
+    done
 }
 
 test_equal_untagged_ranks_in_lockstep_lose_nothing() {

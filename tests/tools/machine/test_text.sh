@@ -50,6 +50,9 @@ test_reads_a_dump_however_it_was_pasted() {
     expect_same_machine "$dump" sed 's/^/[1,0]<stdout>:/'
     expect_same_machine "$dump" sed 's/^#/ 3: /'
     expect_same_machine "$dump" sed 's/Transport: .*/\x1b[1m&\x1b[0m/'
+    expect_same_machine "$dump" sed 's/^/#12 0.345 /; s/$/^M/'
+    expect_same_machine "$dump" sed 's/</\&lt;/g; s/_/\\_/g'
+    expect_same_machine "$dump" jq -Rc '{log: (. + "\n")}'
     expect_same_machine "$dump" sed -e '1i $ ucx_info -d' -e G \
         -e '/capabilities/i [1700000000.1] [node:7 :0] ib_md.c:9 UCX  WARN  Device: slow'
 }
@@ -183,6 +186,9 @@ test_a_matrix_decides_which_nic_a_gpu_uses() {
 test_reads_a_matrix_however_it_was_pasted() {
     cat "$samples/matrix.txt" "$samples/dump.txt" >both.txt
     expect_same_machine both.txt expand
+    expect_same_machine both.txt grep -n ''
+    expect_same_machine both.txt sed 's/^/Jan 02 12:30:05 node1 app[7]: [default0]:/'
+    expect_same_machine both.txt sed '/\t/{s/\t/ | /g; s/.*/| & |/}'
     expect_same_machine both.txt sed '1s/GPU0.*/\x1b[4m&\x1b[0m/'
     expect_same_machine both.txt sed '1s/GPU0.*/^[[4m&^[[0m/'
     expect_same_machine both.txt sed '/Legend/,/NIC2:/d; s/NIC\([0-9]\)/mlx5_\1/g'
@@ -203,6 +209,21 @@ test_hwloc_xml_places_the_devices() {
         nics.mlx5_0.pci.{path=pci0000:10/0000:10:01.0/0000:13:00.0,numa=0} \
         nics.mlx5_2.pci.numa=1 netdevs.eno1.pci.path=pci0000:80/0000:82:00.0 \
         numa.1.{cpus=4,distances=32\,10} "product=Sample 1U"
+}
+
+test_hwloc_xml_gives_the_gpus_that_the_driver_would() {
+    local other
+    for other in '0300 [1002:515e]' '0300 [1002:164e]' '0302 [10de:2330]'; do
+        sed "s/0300 \\[1a03:2000\\]/$other/" "$samples/hwloc.xml" >topo.xml
+        run 0 ucxplain machines --facts "$samples/dump.txt" --topology topo.xml
+        [[ $other == *10de* ]] || expect_facts gpus=1
+    done
+    expect_facts gpus=2 gpus.0.pci.path=pci0000:10/0000:10:02.0
+    sed 's/1a03:2000/1002:515e/; s/0302 \[10de:2330/0380 [1002:740c/' "$samples/hwloc.xml" >topo.xml
+    run 0 ucxplain machines --facts mi250x --topology topo.xml
+    expect_facts gpus=1
+    run 0 ucxplain machines --facts "$samples/dump.txt" --topology topo.xml
+    expect_err "does not show this machine's GPUs"
 }
 
 test_refuses_damaged_xml() {

@@ -122,6 +122,65 @@ END
     expect_err 'depends on {nic}:1'
 }
 
+test_a_systemd_unit() {
+    local name
+    for name in app.service override.conf pasted; do
+        read_as $name 'TLS=sm,tcp RNDV_THRESH=4k NUM_EPS=3' <<'END'
+[Service]
+ExecStart=/usr/bin/env UCX_NUM_EPS=3 \
+    /opt/app
+Environment=UCX_PROTOS=reset
+Environment=
+Environment="UCX_TLS=sm,tcp" 'NOTE=a UCX_PROTOS=inside' \
+# a comment between
+    UCX_RNDV_THRESH=4k UCX_NUM_EPS=2 UCX_NUM_PPN=2
+Environment=UCX_NET_DEVICES=mlx5_%i:1
+UnsetEnvironment=UCX_NUM_PPN
+EnvironmentFile=-/etc/default/app
+END
+        expect_err "$name:9: UCX_NET_DEVICES is left out: its value depends on %i"
+        expect_err "$name:11: the EnvironmentFile is not read"
+    done
+}
+
+test_other_places_that_hold_settings() {
+    local name text
+    while read -r name text; do
+        printf '%b' "$text" | read_as "$name" 'TLS=sm NUM_EPS=2'
+        expect_absent warning
+    done <<'END'
+job.sh OUT=$(mpirun -x UCX_TLS=sm -x UCX_NUM_EPS=2 ./app)
+job.sh mpirun -x UCX_TLS=sm -x UCX_NUM_EPS=2 $(hosts --for UCX_TLS) ./app
+job.sh cat <<E | sbatch\nexport UCX_TLS=sm UCX_NUM_EPS=2\nE
+job.sh kubectl apply -f - <<E\nenv:\n- name: UCX_TLS\n  value: sm\n- {name: UCX_NUM_EPS, value: 2}\nE
+job.sh export OMPI_MCA_mca_base_env_list='UCX_TLS=sm;UCX_NUM_EPS=2'
+terminal $ env UCX_TLS=sm \\\n> UCX_NUM_EPS=2 ./app
+tune.conf -x UCX_TLS=sm -x UCX_NUM_EPS=2
+spark.sh spark-submit --conf spark.executorEnv.UCX_TLS=sm --conf spark.executorEnv.UCX_NUM_EPS=2
+grepped a.sh:3:UCX_TLS=sm\na.sh:4:# export UCX_PROTOS=no\nb.sh:1:export UCX_NUM_EPS=2
+ranks 0: UCX_TLS=sm\n1: UCX_NUM_EPS=2
+quoted > env:\n>   UCX_TLS: sm\n>   UCX_NUM_EPS: 2
+described Name: a b\n  Environment:\n    UCX_TLS:  sm\n    UCX_NUM_EPS:  2\nEvents: none so far
+excerpt \x20 - {name: UCX_TLS, value: sm}\n  ...\n  - {name: UCX_NUM_EPS, value: 2}
+patch.yaml patch: |\n  - op: add\n    value: {name: UCX_TLS, value: sm}\nliterals: [UCX_NUM_EPS=2]
+inspected [{"Env": ["UCX_TLS=sm", "UCX_NUM_EPS=2"]}]
+run.py env = dict(os.environ, UCX_TLS="sm")\nenv["UCX_NUM_EPS"] = "2"
+environ A=b\0UCX_TLS=sm\0UCX_NUM_EPS=2\0
+issue.md It's slow:\n  ```\n  export UCX_TLS=sm\n  ```\nIt's in:\n```yaml\nenv: {UCX_NUM_EPS: 2}\n```
+log {"message": "UCX  INFO  UCX_* env variables: UCX_TLS=sm UCX_NUM_EPS=2", "pod": "a"}
+END
+}
+
+test_a_setting_that_is_not_understood_is_named() {
+    read_as job.sh 'TLS=sm' <<'END'
+export UCX_TLS=sm # not UCX_PROTOS
+echo "UCX_NUM_PPN is $UCX_NUM_PPN"
+export LAUNCHER_FLAGS="-x UCX_NUM_EPS=2"
+END
+    expect_err 'job.sh:3: UCX_NUM_EPS is left out: it is named here'
+    expect_equal "$(wc -l <"$err")" 1
+}
+
 test_files_saved_on_windows() {
     local encoding
     for encoding in UTF-8 UTF-16LE UTF-16BE; do

@@ -126,7 +126,7 @@ static void try_links(search_t *search)
     const unsigned lags[] = {1, nic->link == UX_LINK_ROCE && paths > 1 && paths <= 8 ? paths : 1};
     for (size_t lag = 0; lag < (lags[1] == 1 ? 1 : 2); lag++) {
         for (size_t width = 0; width < UX_COUNT(widths); width++) {
-            for (unsigned step = 0; step < UX_SPEED_COUNT; step++) {
+            for (unsigned step = 0; step < UX_SPEED_COUNT && search->best_error > 0; step++) {
                 nic->lag = lags[lag];
                 nic->width = widths[width];
                 nic->speed = (usual + step) % UX_SPEED_COUNT;
