@@ -1,9 +1,9 @@
 /* ucxplain merge: copies the runs of other stores into one. */
+#include "tools/files/same_file.h"
 #include "tools/output/json.h"
 #include "tools/store/runs.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 static const ux_option_t options[] = {
     {"only", "PATTERN", "Copy only the runs whose names match this glob", 0},
@@ -37,10 +37,7 @@ static ux_status_t count_run(const ux_entry_t *entry, void *user, ux_error_t *er
 static bool is_target(const ux_call_t *call, const char *path)
 {
     const char *target = ux_argument(&call->arguments, "db");
-    target = target != NULL ? target : ux_store_default_path(call->arena);
-    struct stat first, second;
-    return stat(path, &first) == 0 && stat(target, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return ux_same_file(path, target != NULL ? target : ux_store_default_path(call->arena));
 }
 
 static ux_status_t merge_stores(const ux_call_t *call, ux_store_t *target, ux_error_t *error)

@@ -1,7 +1,9 @@
 /* ucxplain sweep: every combination of settings, releases, machines and GPUs. */
+#include "db/store.h"
 #include "policies/releases/releases.h"
 #include "tools/cli/command.h"
 #include "tools/cli/save.h"
+#include "tools/files/same_file.h"
 #include "tools/output/json.h"
 #include "tools/output/text.h"
 #include "tools/scenario/build.h"
@@ -43,6 +45,29 @@ static void warn_of_unvalidated(const ux_space_t *space)
             ux_warn("the profile of UCX %s is unvalidated", release->version);
         }
     }
+}
+
+/* Opening the CSV empties it, and the sweep has yet to read its files. */
+static ux_status_t refuse_to_overwrite(const ux_call_t *call, const ux_space_t *space,
+                                       const char *csv, ux_error_t *error)
+{
+    const char *store = ux_argument(&call->arguments, "db");
+    bool used = store != NULL ? strcmp(store, csv) == 0
+                              : ux_same_file(csv, ux_store_default_path(call->arena));
+    for (size_t i = 0; i < call->arguments.option_count; i++) {
+        const ux_given_option_t *option = &call->arguments.options[i];
+        used |= (ux_takes_a_file(option->name) || strcmp(option->name, "db") == 0) &&
+                ux_same_file(csv, option->value);
+    }
+    for (const ux_axis_t *axis = space->axes; axis < space->axes + space->axis_count; axis++) {
+        for (size_t i = 0;
+             axis->option != NULL && ux_takes_a_file(axis->option) && i < axis->values.count; i++) {
+            used |= ux_same_file(csv, axis->values.items[i]);
+        }
+    }
+    return used ? ux_fail(error, UX_BAD_INPUT,
+                          "--csv would overwrite %s, which is an input or the store", csv)
+                : UX_OK;
 }
 
 static ux_status_t open_csv(ux_sweep_t *sweep, const char *path, ux_error_t *error)
@@ -109,6 +134,7 @@ static ux_status_t sweep_and_print(const ux_call_t *call, ux_sweep_t *sweep, ux_
     if (csv != NULL && call->json && strcmp(csv, "-") == 0) {
         return ux_fail(error, UX_BAD_INPUT, "--csv - and --json both need standard output");
     }
+    UX_TRY(csv != NULL ? refuse_to_overwrite(call, &sweep->space, csv, error) : UX_OK);
     warn_of_unvalidated(&sweep->space);
     UX_TRY(csv != NULL ? open_csv(sweep, csv, error) : UX_OK);
     UX_TRY(ux_journal_open(sweep, arguments, error));

@@ -144,13 +144,18 @@ static ux_status_t add_gpu_pairs(ux_arena_t *arena, ux_space_t *space, ux_error_
     return add_axis(arena, ux_format(arena, "remote-gpu=0..%zu", most - 1), space, error);
 }
 
-bool ux_names_a_pipe(const char *option, const char *value)
+bool ux_takes_a_file(const char *option)
 {
     static const char *const files[] = {
         "machine", "remote-machine", "topology", "remote-topology", "settings",
         "preset",  "overlay",        "policy",   "workload",        NULL};
+    return ux_name_index(files, option) >= 0;
+}
+
+bool ux_names_a_pipe(const char *option, const char *value)
+{
     struct stat file;
-    return ux_name_index(files, option) >= 0 &&
+    return ux_takes_a_file(option) &&
            (strcmp(value, "-") == 0 ||
             (stat(value, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode)));
 }

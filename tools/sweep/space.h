@@ -48,6 +48,8 @@ ux_status_t ux_space_check(ux_arena_t *arena, ux_space_t *space, ux_error_t *err
 /* assumed.c: sets `assumptions`, less the facts that vary, and warns of damaged dumps. */
 void ux_space_gather_assumptions(ux_arena_t *arena, ux_space_t *space);
 
+bool ux_takes_a_file(const char *option);
+
 /* Whether an option's value is a file that gives its bytes only once. */
 bool ux_names_a_pipe(const char *option, const char *value);
 
