@@ -61,6 +61,29 @@ static void add_transports(inquest_t *inquest, const ux_list_t *wanted)
     }
 }
 
+/* Of those that merely lose, only the best RDMA transport says anything: it loses to the winner. */
+static void add_uncopying_transports(inquest_t *inquest)
+{
+    static const char *const rdma[] = {"rc_verbs", "rc_mlx5"};
+    ux_transport_notes_t *notes = &inquest->obstacles;
+    add_transports(inquest, &(ux_list_t){0});
+    add_transports(inquest, &(ux_list_t){UX_LIST_ALLOW, rdma, 1});
+    const char *best = rdma[0];
+    for (size_t i = 0; i < notes->count; i++) {
+        const char *transport = notes->items[i].transport;
+        best = transport != NULL && strcmp(transport, rdma[1]) == 0 ? rdma[1] : best;
+    }
+    ux_transport_notes_t kept = {0};
+    for (size_t i = 0; i < notes->count; i++) {
+        const ux_transport_note_t *note = &notes->items[i];
+        if (note->reason.cause != UX_CAUSE_COST || note->transport == NULL ||
+            strcmp(note->transport, best) == 0) {
+            *UX_APPEND(inquest->subject.arena, kept.items, kept.count) = *note;
+        }
+    }
+    *notes = kept;
+}
+
 /* The refusals of the protocols that take other sizes or memory, and could have filled a gap. */
 static void add_refusals(inquest_t *inquest)
 {
@@ -110,9 +133,7 @@ static void add_obstacles(inquest_t *inquest, const ux_violation_t *violation)
     }
     /* A zero-copy row has no obstacle to that, but its transport may copy: ask about the others. */
     if (aspect == UX_ASPECT_TRAIT && !gap && (violation->row->traits & UX_TRAIT_ZERO_COPY)) {
-        static const char *const rdma[] = {"rc_verbs"};
-        add_transports(inquest, &(ux_list_t){0});
-        add_transports(inquest, &(ux_list_t){UX_LIST_ALLOW, rdma, UX_COUNT(rdma)});
+        add_uncopying_transports(inquest);
     }
     ux_notes_rank(&inquest->obstacles);
 }

@@ -1,6 +1,8 @@
 /* Where each protocol stands at one size, at every depth of nesting. */
 #include "policies/explain/case.h"
 
+#include <string.h>
+
 /* A table's candidates at one size. */
 typedef struct contest {
     const ux_selection_t *selection;
@@ -202,13 +204,16 @@ static ux_reason_t losing_reason(const ux_case_t *subject, const entrant_t *entr
     const double own = time_of(entrant);
     const double best = ux_candidate_time(contest->winner, contest->size);
     const char *rival = contest->winner->rule->name;
+    const char *own_text = ux_time_text(subject->arena, own);
+    const char *best_text = ux_time_text(subject->arena, best);
+    const char *against = strcmp(own_text, best_text) == 0
+                              ? "just above the winner"
+                              : ux_format(subject->arena, "against %s", best_text);
     return (ux_reason_t){
-        UX_CAUSE_COST,
-        own <= best
-            ? ux_format(subject->arena, "it ties with %s, which comes first", rival)
-            : ux_format(subject->arena, "UCX estimates %s, against %s%s",
-                        ux_time_text(subject->arena, own), ux_time_text(subject->arena, best),
-                        contest->decisive ? "" : " within the rendezvous")};
+        UX_CAUSE_COST, own <= best
+                           ? ux_format(subject->arena, "it ties with %s, which comes first", rival)
+                           : ux_format(subject->arena, "UCX estimates %s, %s%s", own_text, against,
+                                       contest->decisive ? "" : " within the rendezvous")};
 }
 
 static void judge(const ux_case_t *subject, const entrant_t *entrant, ux_contender_t *contender)

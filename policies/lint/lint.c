@@ -197,6 +197,27 @@ static void check_effect(ux_linter_t *linter, const ux_assignment_t *assignment)
                    reason);
 }
 
+/* A name that one source gives twice gets the same findings twice. */
+static void drop_repeats(ux_lint_t *lint)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < lint->finding_count; i++) {
+        const ux_finding_t *finding = &lint->findings[i];
+        const ux_assignment_t *own = finding->assignment;
+        bool repeats = false;
+        for (size_t j = 0; j < kept && !repeats && own != NULL && own->place == NULL; j++) {
+            const ux_assignment_t *other = lint->findings[j].assignment;
+            repeats = other != NULL && other->origin == own->origin &&
+                      strcmp(other->name, own->name) == 0 &&
+                      strcmp(lint->findings[j].message, finding->message) == 0;
+        }
+        if (!repeats) {
+            lint->findings[kept++] = *finding;
+        }
+    }
+    lint->finding_count = kept;
+}
+
 static void check_assignment(ux_linter_t *linter, const ux_assignment_t *assignment)
 {
     if (!ux_lint_name(linter, assignment)) {
@@ -225,6 +246,7 @@ static void check_all(ux_linter_t *linter)
         check_assignment(linter, &process->assignments[i]);
     }
     ux_lint_lists(linter);
+    drop_repeats(&linter->lint);
 }
 
 ux_lint_t ux_lint_settings(ux_arena_t *arena, const ux_scenario_t *scenario)

@@ -34,18 +34,22 @@ static const struct usual {
     {"RNDV_FRAG_MEM_TYPES", "cuda", "stage in GPU memory only", GPU | STEERS},
     {"RNDV_FRAG_MEM_TYPE", "cuda", "stage in GPU memory only", GPU | STEERS},
 
-    {"RNDV_SCHEME", "get_zcopy", "make the receiver read", STEERS},
-    {"RNDV_SCHEME", "put_zcopy", "make the sender write", STEERS},
-    {"RNDV_SCHEME", "rkey_ptr", "make the receiver map the sender's memory", STEERS},
-    {"RNDV_SCHEME", "get_ppln", "read through a pipeline", GPU | STEERS},
-    {"RNDV_SCHEME", "put_ppln", "write through a pipeline", GPU | STEERS},
-    {"RNDV_SCHEME", "am", "send rendezvous data as active messages", STEERS},
     {"MAX_RNDV_RAILS", "1", "keep each rendezvous on one lane", STEERS},
     {"MULTI_LANE_MAX_RATIO", "1", "stripe only over the fastest lanes", STEERS},
     {"PREFER_OFFLOAD", "n", "let emulation compete with RMA and atomics", STEERS},
     {"ATOMIC_MODE", "device", "run atomics on the NIC", NIC | STEERS},
     {"ATOMIC_MODE", "cpu", "run atomics on the CPU", STEERS},
     {"CMA_BW", "1000GBs", "overstate cma's bandwidth; UCX's estimates then mean nothing", MISLEADS},
+};
+
+/* Offered after the thresholds, which say plainly what a scheme with no lane does by accident. */
+static const struct usual schemes[] = {
+    {"RNDV_SCHEME", "get_zcopy", "make the receiver read", STEERS},
+    {"RNDV_SCHEME", "put_zcopy", "make the sender write", STEERS},
+    {"RNDV_SCHEME", "rkey_ptr", "make the receiver map the sender's memory", STEERS},
+    {"RNDV_SCHEME", "get_ppln", "read through a pipeline", GPU | STEERS},
+    {"RNDV_SCHEME", "put_ppln", "write through a pipeline", GPU | STEERS},
+    {"RNDV_SCHEME", "am", "send rendezvous data as active messages", STEERS},
 };
 
 typedef struct gatherer {
@@ -289,6 +293,9 @@ void ux_remedies_gather(ux_arena_t *arena, const ux_scenario_t *scenario,
     }
     offer_transports(&gatherer);
     offer_for_rule(&gatherer, rule);
+    for (size_t i = 0; i < UX_COUNT(schemes); i++) {
+        offer(&gatherer, &schemes[i]);
+    }
     ux_remedies_of_caller(arena, scenario, remedies);
 }
 

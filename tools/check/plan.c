@@ -9,6 +9,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     USUAL_OPS = 1 << UX_OP_TAG_SEND | 1 << UX_OP_AM_SEND | 1 << UX_OP_PUT | 1 << UX_OP_GET
@@ -26,6 +27,7 @@ typedef struct planner {
     const ux_policy_rule_t *rule;
     ux_preset_t preset;
     ux_scenario_context_t context;
+    bool takes_lists; /* of machines and peers; else the last one given counts, as elsewhere */
     ux_error_t *error;
 } planner_t;
 
@@ -140,10 +142,19 @@ static ux_status_t add_peers(planner_t *planner, const ux_arguments_t *arguments
     if (workload != NULL) {
         return UX_OK;
     }
-    if (ux_argument(arguments, "peer") || ux_argument(arguments, "remote-machine")) {
+    const ux_strings_t given = ux_argument_items(planner->arena, arguments, "peer");
+    const bool all = planner->takes_lists && ux_strings_have(&given, "all");
+    if (planner->takes_lists && given.count > 1 && !all) {
+        for (size_t i = 0; i < given.count; i++) {
+            const ux_arguments_t own = with(planner, arguments, "peer", given.items[i]);
+            UX_TRY(add_contexts(planner, &own));
+        }
+        return UX_OK;
+    }
+    if (!all && (ux_argument(arguments, "peer") || ux_argument(arguments, "remote-machine"))) {
         return add_contexts(planner, arguments);
     }
-    const unsigned listed = planner->rule->scope.peers;
+    const unsigned listed = all ? (unsigned)UX_BIT(UX_PEER_COUNT) - 1 : planner->rule->scope.peers;
     UX_FOR_EACH_BIT (peer, listed != 0 ? listed : UX_BIT(UX_PEER_INTRA) | UX_BIT(UX_PEER_INTER)) {
         const ux_arguments_t own = with(planner, arguments, "peer", ux_peer_names[peer]);
         const bool impossible = peer == UX_PEER_SELF && describes_peer(arguments);
@@ -195,17 +206,32 @@ static ux_status_t add_machines(planner_t *planner, const ux_arguments_t *argume
     return any ? UX_OK : add_releases(planner, arguments);
 }
 
-ux_status_t ux_plan_make(ux_arena_t *arena, const ux_policy_t *policy,
-                         const ux_arguments_t *arguments, ux_plan_t *plan, ux_error_t *error)
+/* A comma separates machines, unless it is part of a file's name. */
+static ux_status_t add_given_machines(planner_t *planner, const ux_arguments_t *arguments)
 {
-    return ux_plan_make_in(arena, &(ux_scenario_context_t){0}, policy, arguments, plan, error);
+    const ux_strings_t given = ux_argument_list(planner->arena, arguments, "machine");
+    if (given.count == 0 || !planner->takes_lists) {
+        return add_machines(planner, arguments);
+    }
+    for (size_t i = 0; i < given.count; i++) {
+        const char *value = given.items[i];
+        const ux_strings_t names = strchr(value, ',') == NULL || access(value, F_OK) == 0
+                                       ? (ux_strings_t){&value, 1}
+                                       : ux_strings_split(planner->arena, value, ',');
+        for (size_t j = 0; j < names.count; j++) {
+            const ux_arguments_t own = with(planner, arguments, "machine", names.items[j]);
+            UX_TRY(add_machines(planner, &own));
+        }
+    }
+    return UX_OK;
 }
 
-ux_status_t ux_plan_make_in(ux_arena_t *arena, const ux_scenario_context_t *context,
-                            const ux_policy_t *policy, const ux_arguments_t *arguments,
-                            ux_plan_t *plan, ux_error_t *error)
+static ux_status_t make(planner_t planner, const ux_policy_t *policy,
+                        const ux_arguments_t *arguments)
 {
-    planner_t planner = {.arena = arena, .plan = plan, .context = *context, .error = error};
+    ux_arena_t *arena = planner.arena;
+    ux_plan_t *plan = planner.plan;
+    ux_error_t *error = planner.error;
     *plan = (ux_plan_t){.lacks = UX_NEW_ARRAY(arena, const char *, policy->rule_count)};
     UX_TRY(ux_policy_narrow(arena, policy, arguments, &plan->policy, error));
     UX_TRY(ux_workload_from_arguments(arena, arguments, &plan->workload, error));
@@ -214,7 +240,20 @@ ux_status_t ux_plan_make_in(ux_arena_t *arena, const ux_scenario_context_t *cont
     }
     for (size_t i = 0; i < policy->rule_count; i++) {
         planner.rule = &plan->policy.rules[i];
-        UX_TRY(add_machines(&planner, arguments));
+        UX_TRY(add_given_machines(&planner, arguments));
     }
     return UX_OK;
+}
+
+ux_status_t ux_plan_make(ux_arena_t *arena, const ux_policy_t *policy,
+                         const ux_arguments_t *arguments, ux_plan_t *plan, ux_error_t *error)
+{
+    return make((planner_t){arena, plan, .takes_lists = true, .error = error}, policy, arguments);
+}
+
+ux_status_t ux_plan_make_in(ux_arena_t *arena, const ux_scenario_context_t *context,
+                            const ux_policy_t *policy, const ux_arguments_t *arguments,
+                            ux_plan_t *plan, ux_error_t *error)
+{
+    return make((planner_t){arena, plan, .context = *context, .error = error}, policy, arguments);
 }

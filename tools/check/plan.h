@@ -37,11 +37,12 @@ ux_status_t ux_policy_narrow(ux_arena_t *arena, const ux_policy_t *policy,
 /*
  * What the arguments fix stays fixed, what a rule lists is gone through, and the rest takes the
  * usual values: peers on this node and another, the usual operations, host and GPU memory.
+ * --machine, --ucx and --peer may be lists.
  */
 ux_status_t ux_plan_make(ux_arena_t *arena, const ux_policy_t *policy,
                          const ux_arguments_t *arguments, ux_plan_t *plan, ux_error_t *error);
 
-/* The same, with what the caller knows better than the defaults. */
+/* The same, with what the caller knows better than the defaults, and one machine and peer. */
 ux_status_t ux_plan_make_in(ux_arena_t *arena, const ux_scenario_context_t *context,
                             const ux_policy_t *policy, const ux_arguments_t *arguments,
                             ux_plan_t *plan, ux_error_t *error);

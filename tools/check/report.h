@@ -20,6 +20,7 @@ void ux_check_warn(ux_arena_t *arena, const ux_check_results_t *results, bool un
 /* The distinct values over all of a plan's scenarios. */
 typedef struct ux_check_scope {
     ux_strings_t machines, releases, peers, ops, memory, settings, assumed;
+    ux_strings_t remote_settings; /* those that only the peer has */
 } ux_check_scope_t;
 
 ux_check_scope_t ux_check_scope(ux_arena_t *arena, const ux_check_results_t *results);

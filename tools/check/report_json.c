@@ -28,6 +28,7 @@ void ux_json_add_check_scope(ux_arena_t *arena, json_object *object,
     add_strings(lists, "ops", &scope.ops);
     add_strings(lists, "mem", &scope.memory);
     add_strings(lists, "settings", &scope.settings);
+    add_strings(lists, "remote_settings", &scope.remote_settings);
     add_strings(object, "assumed", &scope.assumed);
     add_strings(object, "warnings", &results->caveats);
 }

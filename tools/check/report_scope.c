@@ -12,15 +12,18 @@ static void add_once(ux_arena_t *arena, ux_strings_t *strings, const char *text)
 }
 
 static void add_process(ux_arena_t *arena, const ux_process_t *process, const char *option,
-                        ux_check_scope_t *scope)
+                        ux_strings_t *settings, ux_check_scope_t *scope)
 {
     const ux_machine_t *machine = process->machine;
     add_once(arena, &scope->machines, machine->name);
     add_once(arena, &scope->releases, process->release->version);
     for (size_t i = 0; i < process->assignment_count; i++) {
         const ux_assignment_t *setting = &process->assignments[i];
-        add_once(arena, &scope->settings,
-                 ux_format(arena, "%s=%s", setting->name, ux_shell_word(arena, setting->value)));
+        const char *text =
+            ux_format(arena, "%s=%s", setting->name, ux_shell_word(arena, setting->value));
+        if (!ux_strings_have(&scope->settings, text)) {
+            add_once(arena, settings, text);
+        }
     }
     for (size_t i = 0; i < machine->assumed_count; i++) {
         const ux_assumption_t *assumed = &machine->assumed[i];
@@ -39,8 +42,9 @@ ux_check_scope_t ux_check_scope(ux_arena_t *arena, const ux_check_results_t *res
             continue;
         }
         const bool alike = scenario->remote.machine == scenario->local.machine;
-        add_process(arena, &scenario->local, "set", &scope);
-        add_process(arena, &scenario->remote, alike ? "set" : "remote-set", &scope);
+        add_process(arena, &scenario->local, "set", &scope.settings, &scope);
+        add_process(arena, &scenario->remote, alike ? "set" : "remote-set", &scope.remote_settings,
+                    &scope);
         add_once(arena, &scope.peers, ux_peer_names[scenario->peer]);
         for (size_t j = 0; j < scenario->query_count; j++) {
             add_once(arena, &scope.ops, ux_op_names[scenario->queries[j].op]);
@@ -73,6 +77,10 @@ ux_strings_t ux_check_scope_lines(ux_arena_t *arena, const ux_check_results_t *r
     if (scope.settings.count > 0) {
         ux_strings_addf(arena, &lines, "Settings: %s",
                         ux_strings_join(arena, &scope.settings, " "));
+    }
+    if (scope.remote_settings.count > 0) {
+        ux_strings_addf(arena, &lines, "On the peer only: %s",
+                        ux_strings_join(arena, &scope.remote_settings, " "));
     }
     if (scope.assumed.count > 0) {
         ux_strings_addf(arena, &lines, "Assumed: %s", ux_strings_join(arena, &scope.assumed, " "));

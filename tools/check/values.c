@@ -29,6 +29,22 @@ bool ux_glob_matches_any(const char *glob, const char *const *names)
     return *names != NULL;
 }
 
+const char *ux_protocol_family(ux_arena_t *arena, const char *word)
+{
+    const char *part = ux_format(arena, "/%s/", word);
+    for (const char *const *name = ux_known_protocols(arena); *name != NULL; name++) {
+        if (strcmp(*name, word) == 0) {
+            return NULL;
+        }
+    }
+    for (const char *const *name = ux_known_protocols(arena); *name != NULL; name++) {
+        if (strstr(ux_format(arena, "/%s/", *name), part) != NULL) {
+            return ux_format(arena, "*%s*", word);
+        }
+    }
+    return NULL;
+}
+
 void ux_globs_add(ux_arena_t *arena, ux_list_t *list, const char *glob)
 {
     const char **items = (const char **)list->items;

@@ -34,6 +34,8 @@ typedef struct inquiry {
 
     /* The answer to --why-not. */
     const char *name;
+    bool all;
+    const char *glob; /* of the protocols that it names */
     const ux_trail_t *trails;
     size_t trail_count;
     ux_transport_notes_t notes;
@@ -61,40 +63,85 @@ static bool names(const char *name, const char *text, char separator)
            (strncmp(name, text, length) == 0 && text[length] == separator);
 }
 
-static bool names_note(const char *name, const ux_transport_note_t *note)
+/* The note, less the devices that the name is not about. False if nothing is left. */
+static bool narrow(const inquiry_t *inquiry, ux_transport_note_t *note)
 {
-    bool named = names(name, note->transport, '_') || ux_alias_holds(name, note->transport);
-    for (size_t i = 0; i < note->device_count; i++) {
-        named |= names(name, note->devices[i], ':');
+    if (names(inquiry->name, note->transport, '_') ||
+        ux_alias_holds(inquiry->name, note->transport)) {
+        return true;
     }
-    return named;
+    const ux_transport_note_t whole = *note;
+    note->devices = NULL;
+    note->device_count = 0;
+    for (size_t i = 0; i < whole.device_count; i++) {
+        if (names(inquiry->name, whole.devices[i], ':')) {
+            *UX_APPEND(inquiry->arena, note->devices, note->device_count) = whole.devices[i];
+        }
+    }
+    return note->device_count > 0;
+}
+
+/* Whether the device has a note already: with this reason, or with any if that is NULL. */
+static bool is_noted(const ux_transport_notes_t *notes, const char *transport, const char *device,
+                     const char *reason)
+{
+    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
+         note++) {
+        const ux_strings_t devices = {note->devices, note->device_count};
+        if (strcmp(note->transport, transport) == 0 && ux_strings_have(&devices, device) &&
+            (reason == NULL ||
+             (note->reason.text != NULL && strcmp(note->reason.text, reason) == 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* After a device's first reason, only those that a user can act on are worth a line. */
+static bool adds_something(const inquiry_t *inquiry, const ux_transport_note_t *detail)
+{
+    const ux_reason_t reason = detail->reason;
+    const bool telling =
+        inquiry->all || (reason.cause != UX_CAUSE_COST && reason.cause != UX_CAUSE_CAPABILITY);
+    bool adds = detail->device_count == 0;
+    for (size_t i = 0; i < detail->device_count; i++) {
+        adds |= !is_noted(&inquiry->notes, detail->transport, detail->devices[i],
+                          telling ? reason.text : NULL);
+    }
+    return adds;
+}
+
+static void follow_transport(inquiry_t *inquiry, const char *transport)
+{
+    const ux_transport_notes_t *all = &inquiry->explanation->transports;
+    ux_transport_notes_t *notes = &inquiry->notes;
+    for (size_t i = 0; i < all->count; i++) {
+        ux_transport_note_t note = all->items[i];
+        if (strcmp(note.transport, transport) == 0 && note.protocol == NULL &&
+            note.device_count > 0 && narrow(inquiry, &note)) {
+            *UX_APPEND(inquiry->arena, notes->items, notes->count) = note;
+        }
+    }
+    const ux_transport_notes_t details = ux_explain_transport(
+        inquiry->arena, &inquiry->scenario, &inquiry->prediction, inquiry->explanation, transport);
+    for (size_t i = 0; i < details.count; i++) {
+        ux_transport_note_t detail = details.items[i];
+        if (narrow(inquiry, &detail) && adds_something(inquiry, &detail)) {
+            *UX_APPEND(inquiry->arena, notes->items, notes->count) = detail;
+        }
+    }
 }
 
 static void follow_transports(inquiry_t *inquiry)
 {
     const ux_transport_notes_t *all = &inquiry->explanation->transports;
-    ux_transport_notes_t *notes = &inquiry->notes;
-    const char *last = "";
-    for (const ux_transport_note_t *note = all->items; note < all->items + all->count; note++) {
-        if (!names_note(inquiry->name, note)) {
-            continue;
+    ux_strings_t followed = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        ux_transport_note_t note = all->items[i];
+        if (narrow(inquiry, &note) && !ux_strings_have(&followed, note.transport)) {
+            ux_strings_add(inquiry->arena, &followed, note.transport);
+            follow_transport(inquiry, note.transport);
         }
-        const ux_transport_notes_t details =
-            ux_explain_transport(inquiry->arena, &inquiry->scenario, &inquiry->prediction,
-                                 inquiry->explanation, note->transport);
-        if (note->protocol == NULL && note->device_count > 0) {
-            *UX_APPEND(inquiry->arena, notes->items, notes->count) = *note;
-        }
-        for (size_t i = 0; strcmp(last, note->transport) != 0 && i < details.count; i++) {
-            const ux_transport_note_t *detail = &details.items[i];
-            const bool repeats = note->protocol == NULL && note->device_count > 0 &&
-                                 note->reason.text != NULL && detail->reason.text != NULL &&
-                                 strcmp(note->reason.text, detail->reason.text) == 0;
-            if (!repeats && names_note(inquiry->name, detail)) {
-                *UX_APPEND(inquiry->arena, notes->items, notes->count) = *detail;
-            }
-        }
-        last = note->transport;
     }
 }
 
@@ -127,7 +174,9 @@ static void follow_bystander(inquiry_t *inquiry, const char *protocol)
 
 static ux_status_t follow(inquiry_t *inquiry, ux_error_t *error)
 {
-    inquiry->trails = ux_explain_trails(inquiry->arena, inquiry->explanation, inquiry->name,
+    const char *family = ux_protocol_family(inquiry->arena, inquiry->name);
+    inquiry->glob = family != NULL ? family : inquiry->name;
+    inquiry->trails = ux_explain_trails(inquiry->arena, inquiry->explanation, inquiry->glob,
                                         &inquiry->trail_count);
     follow_transports(inquiry);
     if (inquiry->trail_count > 0 || inquiry->notes.count > 0) {
@@ -137,7 +186,7 @@ static ux_status_t follow(inquiry_t *inquiry, ux_error_t *error)
     for (const char *const *name = ux_protocol_names(inquiry->arena, ux_release_newest()); *name;
          name++) {
         ux_nearest_offer(&nearest, *name);
-        if (fnmatch(inquiry->name, *name, 0) == 0) {
+        if (fnmatch(inquiry->glob, *name, 0) == 0) {
             follow_bystander(inquiry, *name);
         }
     }
@@ -178,6 +227,17 @@ static void print_json(const inquiry_t *inquiry)
     ux_json_print(stdout, document);
 }
 
+/* A trail is printed with all that its protocol wraps. */
+static bool is_within_another(const inquiry_t *inquiry, const ux_trail_t *trail)
+{
+    for (size_t i = 0; i + 1 < trail->length; i++) {
+        if (fnmatch(inquiry->glob, trail->steps[i]->protocol, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void print_why_not(const inquiry_t *inquiry)
 {
     ux_arena_t *arena = inquiry->arena;
@@ -188,7 +248,9 @@ static void print_why_not(const inquiry_t *inquiry)
            range != NULL ? ux_range_text(arena, range) : "no protocol",
            ux_printable(arena, inquiry->name));
     for (size_t i = 0; i < inquiry->trail_count; i++) {
-        ux_print_trail(arena, stdout, &inquiry->trails[i]);
+        if (!is_within_another(inquiry, &inquiry->trails[i])) {
+            ux_print_trail(arena, stdout, &inquiry->trails[i]);
+        }
     }
     ux_print_notes(arena, stdout, &inquiry->notes, 2);
 }
@@ -207,7 +269,9 @@ static ux_status_t read_size(const ux_call_t *call, uint64_t *size, ux_error_t *
 
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
-    inquiry_t inquiry = {.arena = call->arena, .name = ux_argument(&call->arguments, "why-not")};
+    inquiry_t inquiry = {.arena = call->arena,
+                         .name = ux_argument(&call->arguments, "why-not"),
+                         .all = ux_argument(&call->arguments, "all") != NULL};
     uint64_t size = 0;
     UX_TRY(read_size(call, &size, error));
     UX_TRY(predict(call, &inquiry, error));
@@ -230,8 +294,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     if (inquiry.name != NULL) {
         print_why_not(&inquiry);
     } else {
-        ux_print_explanation(call->arena, stdout, inquiry.explanation,
-                             ux_argument(&call->arguments, "all") != NULL);
+        ux_print_explanation(call->arena, stdout, inquiry.explanation, inquiry.all);
     }
     return UX_OK;
 }

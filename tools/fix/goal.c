@@ -29,6 +29,8 @@ static ux_status_t read_names(ux_arena_t *arena, const ux_arguments_t *arguments
                          ux_glob_matches_any(name, kinds[1]) ? name : family);
         } else if (ux_glob_matches_any(name, kinds[2])) {
             ux_globs_add(arena, &pattern->protocols, name);
+        } else if (ux_protocol_family(arena, name) != NULL) {
+            ux_globs_add(arena, &pattern->protocols, ux_protocol_family(arena, name));
         } else if (!ux_globs_add_alias(arena, &pattern->transports, name)) {
             ux_nearest_t nearest = {.typed = name};
             for (size_t kind = 0; kind < UX_COUNT(kinds); kind++) {

@@ -74,7 +74,7 @@ static const char *row_text(ux_arena_t *arena, const ux_range_t *row)
 {
     return row == NULL ? "no protocol"
                        : ux_format(arena, "%s%s%s", ux_range_description(arena, row),
-                                   *row->config != '\0' ? " on " : "", row->config);
+                                   *row->config != '\0' ? " | " : "", row->config);
 }
 
 static void print_effect(const printer_t *printer, const ux_side_effect_t *effect)
@@ -92,7 +92,10 @@ static void print_effect(const printer_t *printer, const ux_side_effect_t *effec
                     ux_query_text(arena, &effect->table->query),
                     ux_span_text(arena, effect->rows.min, effect->rows.max));
     if (effect->slowdown > 0 && fabs(effect->slowdown - 1) >= 0.01) {
-        ux_strings_addf(arena, &parts, "UCX's estimated time x%.3g", effect->slowdown);
+        const double factor = fmax(effect->slowdown, 1 / effect->slowdown);
+        ux_strings_addf(arena, &parts, "%.*f times as %s by UCX's estimate",
+                        (factor < 2) + (factor < 10), factor,
+                        effect->slowdown > 1 ? "slow" : "fast");
     }
     if (results->workload != NULL) {
         const ux_weight_t weight = ux_side_effect_weight(printer->outcome, effect);
@@ -102,14 +105,21 @@ static void print_effect(const printer_t *printer, const ux_side_effect_t *effec
         row_text(arena, effect->rows.before), row_text(arena, effect->rows.after));
 }
 
+/* By their impact; but with a workload, all that no call uses come last. */
+static unsigned turn_of(const printer_t *printer, const ux_side_effect_t *effect)
+{
+    const bool used = ux_side_effect_weight(printer->outcome, effect).calls > 0;
+    return effect->rows.severity + (used ? 0 : UX_IMPACT_COUNT);
+}
+
 static void print_effects(const printer_t *printer, bool in_scope)
 {
     const ux_side_effects_t *effects = &printer->outcome->effects;
     size_t listed = 0;
-    for (ux_impact_t impact = 0; impact < UX_IMPACT_COUNT; impact++) {
+    for (unsigned turn = 0; turn < 2 * UX_IMPACT_COUNT; turn++) {
         for (size_t at = 0; at < effects->count; at++) {
             const ux_side_effect_t *effect = &effects->items[at];
-            if (effect->in_scope != in_scope || effect->rows.severity != impact) {
+            if (effect->in_scope != in_scope || turn_of(printer, effect) != turn) {
                 continue;
             }
             if (listed++ == 0) {

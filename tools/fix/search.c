@@ -386,6 +386,21 @@ static const ux_plan_case_t *verify(searcher_t *searcher, const ux_changes_t *ch
     return NULL;
 }
 
+/* Any value replaces one that is in the way, so that overruling UCX with it is beside the point. */
+static bool only_overwrites(const ux_changes_t *changes, const ux_changes_t *best)
+{
+    for (size_t i = 0; i < changes->count; i++) {
+        const ux_remedy_t *own = changes->items[i];
+        for (size_t j = 0; j < best->count && own->force != UX_FORCE_FREES; j++) {
+            if (best->items[j]->kind == UX_REMEDY_UNSET &&
+                strcmp(best->items[j]->name, own->name) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* False if the best set fails elsewhere in the plan, so that the search must be repeated. */
 static bool collect_fixes(searcher_t *searcher)
 {
@@ -402,7 +417,9 @@ static bool collect_fixes(searcher_t *searcher)
         const bool distinct =
             answer->fix_count > 0 && (attempt->fix.changes.count < answer->fixes[0].changes.count ||
                                       count_kind(&attempt->fix.changes, true) > 0);
-        if (answer->fix_count + !distinct >= UX_FIX_KEPT) {
+        if (answer->fix_count + !distinct >= UX_FIX_KEPT ||
+            (answer->fix_count > 0 && !distinct &&
+             only_overwrites(&attempt->fix.changes, &answer->fixes[0].changes))) {
             continue;
         }
         const ux_plan_case_t *failing = verify(searcher, &attempt->fix.changes, NULL);

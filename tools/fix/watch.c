@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define HARMFUL_SLOWDOWN 3.0
+#define HARMFUL_SLOWDOWN_IN_SCOPE 10.0 /* there, some is the price of what was asked for */
 #define LARGE_SIZE (64 * UX_MIB)
 
 ux_scenario_t ux_changes_apply(ux_arena_t *arena, const ux_changes_t *changes,
@@ -181,7 +182,7 @@ static void compare_table(ux_arena_t *arena, const ux_watched_t *watched, size_t
         effects->cost += log2(fmax(slowdown(before, after, sizes[i]), 1));
     }
     const double large = slowdown(before, after, LARGE_SIZE);
-    if (!watched->in_scope[index] && large > HARMFUL_SLOWDOWN) {
+    if (large > (watched->in_scope[index] ? HARMFUL_SLOWDOWN_IN_SCOPE : HARMFUL_SLOWDOWN)) {
         note_harm(effects, UX_HARM_SLOWER,
                   ux_format(arena, "large %s would take %.0f times as long, by UCX's estimate",
                             name, large));

@@ -89,8 +89,16 @@ void ux_tuning_print(const ux_tuning_t *tuning)
     }
     printf("\nRecommended: %s\n"
            "This also acts on operations, peers and sizes that were not measured. To see where:\n"
-           "  ucxplain diff",
-           ux_styled(arena, stdout, UX_STYLE_GOOD, tuning->proposal->settings));
+           "  ucxplain diff --ucx %s",
+           ux_styled(arena, stdout, UX_STYLE_GOOD, tuning->proposal->settings),
+           tuning->scenario.local.release->version);
+    for (size_t i = 0; i < tuning->scenario.local.assignment_count; i++) {
+        const ux_assignment_t *setting = &tuning->scenario.local.assignments[i];
+        if (setting->origin > UX_ORIGIN_ENVIRONMENT || setting->origin == UX_ORIGIN_PRESET) {
+            printf(" %s=%s", setting->name,
+                   ux_printable(arena, ux_shell_word(arena, setting->value)));
+        }
+    }
     const ux_strings_t words = ux_strings_split(arena, tuning->proposal->settings, ' ');
     for (size_t i = 0; i < words.count; i++) {
         printf(" --to %s", words.items[i]);

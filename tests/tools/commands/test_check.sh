@@ -261,4 +261,18 @@ test_the_command_line_may_list_releases() {
     expect_json '.tables_checked == 3'
 }
 
+test_no_machine_or_peer_of_a_list_is_passed_over() {
+    run 1 ucxplain check --policy no-tcp-fallback --machine laptop --machine cpu-ib --json
+    expect_json '.scope.machines == ["laptop", "cpu-ib"] and all(.violations[]; .machine == "laptop")'
+    run 1 ucxplain check --policy no-tcp-fallback --machine cpu-ib,laptop --peer inter --peer self --json
+    expect_json '.scope | .machines == ["cpu-ib", "laptop"] and .peers == ["inter", "self"]'
+    run 0 ucxplain check --policy no-gaps --machine laptop --peer all --json
+    expect_json '.scope.peers == ["self", "intra", "inter"]'
+}
+
+test_the_reason_is_not_a_transport_that_loses_to_another_unused_one() {
+    run 1 ucxplain check --policy no-memtype-copy --machine dgx-h100 --op put
+    expect_out '; rc_mlx5: '
+}
+
 run_tests "$@"

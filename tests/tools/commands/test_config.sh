@@ -173,4 +173,9 @@ test_select_warns_of_a_slip_in_a_preset() {
     expect_err 'as 192'
 }
 
+test_a_name_given_twice_gets_each_finding_once() {
+    run 0 ucxplain config --machine laptop --json UCX_MAX_RNDV_LANES=2 UCX_MAX_RNDV_LANES=3
+    expect_json '[.findings[].kind] == ["renamed", "given-twice"]'
+}
+
 run_tests "$@"

@@ -102,4 +102,26 @@ test_a_cause_is_laid_at_the_right_door() {
     expect_absent tcp
 }
 
+test_why_not_a_device_speaks_of_no_other() {
+    run 0 ucxplain explain --machine dgx-h100 --mem cuda --peer inter --size 1M --why-not mlx5_5 --json
+    expect_json '[.why_not.notes[].devices[]] | unique == ["mlx5_5:1"]'
+}
+
+test_why_not_a_transport_of_many_devices_fits_a_screen() {
+    run 0 ucxplain explain --machine dgx-h100 --mem cuda --peer inter --size 1M --why-not rc
+    expect_out 'UCX_MAX_RNDV_RAILS=2'
+    (($(wc -l <"$out") <= 24)) || fail "it takes more than a screen"
+    run 0 ucxplain explain --machine dgx-h100 --mem cuda --peer inter --size 1M --why-not rc --all
+    expect_out 'for rndv/put/zcopy: UCX estimates'
+    expect_equal "$(sort "$out" | uniq -d)" ''
+}
+
+test_why_not_takes_a_part_of_a_name() {
+    run 0 ucxplain explain --machine laptop --size 1k --why-not rndv
+    expect_out 'tag/rndv: slower'
+    expect_equal "$(grep -c '^  tag/rndv:' "$out")" 1
+    run 0 ucxplain explain --machine laptop --size 5029 --why-not bcopy
+    expect_out 'just above the winner'
+}
+
 run_tests "$@"

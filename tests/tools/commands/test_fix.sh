@@ -118,4 +118,27 @@ test_the_setting_made_for_the_purpose_is_proposed() {
     expect_json '[.changes[].name] == ["UCX_MM_ERROR_HANDLING"]'
 }
 
+test_rendezvous_is_moved_or_ended_by_its_threshold() {
+    run 0 ucxplain fix --machine laptop --want rndv --size 1k --json
+    expect_json '[.changes[].name] == ["UCX_RNDV_THRESH"]'
+    run 0 ucxplain fix --machine laptop --avoid cma --op tag_send --size 1..inf --features t
+    expect_equal "$(grep -A1 '^Fix:' "$out" | grep -o 'UCX_[A-Z_]*')" UCX_RNDV_THRESH
+    expect_out "times as slow by UCX's estimate"
+}
+
+test_a_ruinous_change_loses_to_two_mild_ones_and_comes_with_a_warning() {
+    run 0 ucxplain fix --machine laptop --want zcopy --size 1k --json
+    expect_json '.harm == null and all(.changes[]; .name != "UCX_TLS")'
+    run 0 ucxplain fix --machine laptop --want tcp --op tag_send
+    expect_out 'Beware: large intra-node tag_send would take'
+}
+
+test_a_setting_of_the_peer_is_called_so_and_simply_unset() {
+    run 0 ucxplain fix --machine pcie-gpu-tcp --remote-setting 'UCX_TLS=^cuda' --mem cuda-managed \
+        --op tag_send --policy no-gaps --peer intra
+    expect_out "On the peer only: UCX_TLS='^cuda'"
+    expect_out 'unset UCX_TLS'
+    expect_absent 'These work too'
+}
+
 run_tests "$@"
