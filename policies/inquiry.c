@@ -223,7 +223,7 @@ static ux_party_t take_part(const inquiry_t *inquiry, ux_mem_type_t type)
     return party;
 }
 
-/* Whether the peer's own choices could add or remove a copy of GPU memory. */
+/* Whether the peer's own choices could add or remove a copy of GPU memory, or meet a gap. */
 static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
 {
     /* UCX's estimate also gives the receiver the sender's flags and datatype. */
@@ -232,7 +232,7 @@ static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
     const bool gpus = (inquiry->worker->supported_types |
                        inquiry->remote_worker->supported_types) != UX_BIT(UX_MEM_HOST);
     return table->query.mem != UX_MEM_HOST || ux_query_peer_mem(&table->query) != UX_MEM_HOST ||
-           (gpus && (!alike || ux_may_stage(table->selection)));
+           !alike || (gpus && ux_may_stage(table->selection));
 }
 
 static void follow_rendezvous(const inquiry_t *inquiry, const inquiry_t *peer, ux_table_t *table)

@@ -65,7 +65,7 @@ run_on_first_host() {
     until [[ $(<"/proc/$second/comm") == cat ]]; do
         sleep 0.01
     done
-    local -a launcher=(nsenter --target "$second" --net --ipc --mount --wd)
+    local -a launcher=(nsenter --target "$second" --net --ipc --mount --root --wd)
     ip link add veth0 type veth peer name veth0 netns "$second"
     start_host 1
     "${launcher[@]}" bash "$namespaces_script" --second

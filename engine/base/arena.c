@@ -17,12 +17,17 @@ struct ux_arena_block {
     alignas(max_align_t) char data[];
 };
 
+__attribute__((weak)) _Noreturn void ux_out_of_memory(void)
+{
+    abort();
+}
+
 _Noreturn void ux_arena_give_up(const ux_arena_t *arena)
 {
     if (arena->exhausted != NULL) {
         longjmp(*arena->exhausted, 1);
     }
-    abort();
+    ux_out_of_memory();
 }
 
 static ux_arena_block_t *take_block(ux_arena_t *arena, size_t size)

@@ -11,7 +11,7 @@ typedef struct ux_arena_block ux_arena_block_t;
 /*
  * Zero-initialise, then set `exhausted`. A failed allocation jumps there, so callers never check
  * for NULL; nothing leaks, since the arena owns all that was built. With no jump target, a failed
- * allocation aborts.
+ * allocation calls ux_out_of_memory.
  */
 typedef struct ux_arena {
     char *next;
@@ -45,6 +45,9 @@ ux_arena_t *ux_arena_child(ux_arena_t *parent) __attribute__((returns_nonnull));
 
 /* What a failed allocation does; for one that failed inside another library. */
 _Noreturn void ux_arena_give_up(const ux_arena_t *arena);
+
+/* Aborts, unless the program defines its own. */
+_Noreturn void ux_out_of_memory(void);
 
 /* Drops all allocations but keeps their memory for reuse. */
 void ux_arena_reset(ux_arena_t *arena);

@@ -10,6 +10,11 @@
 /* Starts again in the environment that the first message asks for. */
 static int launch(char *program)
 {
+    /* A terminal would echo each message back, as if the probe had sent it. */
+    if (isatty(STDIN_FILENO)) {
+        fprintf(stderr, "the launcher must not make a terminal, as ssh -tt and srun --pty do\n");
+        return UX_UNAVAILABLE;
+    }
     json_object *message = probe_receive(NULL);
     execve("/proc/self/exe", (char *[]){program, "serve", NULL},
            ux_launch_environment(&probe_arena, message));

@@ -69,6 +69,23 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
     }
 }
 
+/* The queue of posix, sysv and xpmem keeps the length of a message in 16 bits. */
+static void note_long_segments(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                               ux_strings_t *hazards)
+{
+    UX_FOR_EACH_BIT (lane, endpoint->role_lanes[UX_ROLE_AM] | endpoint->role_lanes[UX_ROLE_AM_BW]) {
+        const ux_iface_t *iface = endpoint->lanes[lane].resource->iface;
+        if (iface->device_type == UX_DEVICE_SHM && iface->am.max_bcopy > UINT16_MAX) {
+            ux_strings_addf(
+                arena, hazards,
+                "%s has segments of %ju bytes, but cuts short a message of 64K or more; "
+                "UCX then hangs or crashes",
+                iface->transport, (uintmax_t)iface->am.max_bcopy);
+            return;
+        }
+    }
+}
+
 static void note_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
                              ux_strings_t *hazards)
 {
@@ -91,6 +108,7 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
 {
     const ux_tables_t *tables = &prediction->tables;
     note_late_wireup(arena, prediction->endpoint, hazards);
+    note_long_segments(arena, prediction->endpoint, hazards);
     note_memory(arena, prediction, hazards);
     bool lacks_bus_id = false;
     for (size_t i = 0; i < tables->table_count; i++) {

@@ -24,7 +24,7 @@ const ux_option_t ux_oracle_options[] = {
     {"ucx-prefix", "DIR", "A real UCX install, with lib/libucp.so.0 under it", 0},
     {"remote-ucx-prefix", "DIR", "The peer's install (default: the same)", 0},
     {"oracle", "NAME", "What that UCX runs on: host, mock-uct or cuda-double", 0},
-    {"launcher", "COMMAND", "Starts the peer on another node, as in 'ssh node2' or 'srun -N1'", 0},
+    {"launcher", "COMMAND", "Starts the peer on another node, as in ssh or 'srun -N1 -n1'", 0},
     {"patience", "SECONDS", "How long UCX may stall before it counts as hung (default: 2)", 0},
     {0},
 };

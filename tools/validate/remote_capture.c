@@ -57,7 +57,30 @@ static ux_status_t run_into(ux_arena_t *arena, char *const *command, int output,
     return UX_OK;
 }
 
-/* A login on the other host may print a banner first. */
+/*
+ * A login on the other host may print a banner first, and a launcher may label each line. The
+ * capture opens with a brace on a line of its own, so what precedes that brace is the label.
+ */
+static const char *find_capture(ux_arena_t *arena, const char *output)
+{
+    const ux_strings_t lines = ux_strings_split(arena, output, '\n');
+    ux_strings_t kept = {0};
+    const char *label = NULL;
+    size_t length = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        const char *brace = strchr(line, '{');
+        if (label == NULL && brace != NULL && brace[1 + (brace[1] == '\r')] == '\0') {
+            label = line;
+            length = (size_t)(brace - line);
+        }
+        if (label != NULL && strncmp(line, label, length) == 0) {
+            ux_strings_add(arena, &kept, line + length);
+        }
+    }
+    return ux_strings_join(arena, &kept, "\n");
+}
+
 static ux_status_t read_capture(ux_arena_t *arena, int output, ux_machine_t **machine_p,
                                 ux_error_t *error)
 {
@@ -65,10 +88,13 @@ static ux_status_t read_capture(ux_arena_t *arena, int output, ux_machine_t **ma
     size_t size;
     UX_TRY(ux_file_read(arena, ux_format(arena, "/proc/self/fd/%d", output), MAX_CAPTURE_BYTES,
                         &text, &size, error));
-    const char *start = *text == '{' ? NULL : strstr(text, "\n{");
-    start = start ? start + 1 : text;
-    return ux_machine_parse(arena, "the peer's capture", start, size - (size_t)(start - text),
-                            machine_p, error);
+    const char *capture = find_capture(arena, text);
+    if (ux_machine_parse(arena, "the peer's capture", capture, strlen(capture), machine_p, error) !=
+        UX_OK) {
+        return ux_fail(error, UX_UNAVAILABLE, "the launcher must pass its program's output on: %s",
+                       ux_strdup(arena, error->message));
+    }
+    return UX_OK;
 }
 
 ux_status_t ux_capture_remote(ux_arena_t *arena, const ux_live_side_t *side,

@@ -105,6 +105,7 @@ static void add_trouble(ux_tally_t *tally, ux_arena_t *arena, uint64_t index, js
                      with_command(arena, verdict, "failure"));
         }
     }
+    tally->warned += ux_verdict_count(verdict, "hazards") > 0;
     tally->foreseen += ux_json_text(verdict, "foreseen") != NULL;
     const char *refusal = ux_json_text(verdict, "refusal");
     tally->refused += refusal != NULL;
@@ -152,6 +153,7 @@ static void print_json(ux_tally_t *tally)
     ux_json_add_number(document, "scenarios_mismatched", tally->mismatched);
     ux_json_add_number(document, "scenarios_refused", tally->refused);
     ux_json_add_number(document, "scenarios_failed", tally->failed);
+    ux_json_add_number(document, "scenarios_warned", tally->warned);
     ux_json_add_number(document, "failures_foreseen", tally->foreseen);
     ux_json_add_number(document, "scenarios_not_run", tally->not_run);
     json_object_object_add(document, "fit",
@@ -193,7 +195,7 @@ static void print_text(const ux_tally_t *tally)
         print_count(tally->refused, "were refused or unreachable, as predicted");
         print_count(tally->failed,
                     "made real UCX crash, hang or fail a transfer; --json lists them");
-        print_count(tally->foreseen, "of those had a predicted hazard");
+        print_count(tally->foreseen, "of those failures came with a warning from select");
         print_count(tally->not_run, "could not be checked");
     }
     if (tally->numbered || coverage) {

@@ -40,6 +40,7 @@ json_object *ux_verdict_new(ux_arena_t *arena, const ux_trial_t *trial)
     ux_json_add_number(verdict, "tables_untried", comparison->withheld);
     ux_json_add_string(verdict, "refusal", comparison->refusal);
     ux_json_add_string(verdict, "failure", comparison->failure);
+    ux_json_add_number(verdict, "hazards", trial->expected.hazards.count);
     ux_json_add_string(verdict, "foreseen", comparison->foreseen);
 
     json_object *differences = ux_json_add_array(verdict, "differences");

@@ -70,7 +70,8 @@ test_reports_a_crash_and_leaves_no_process() {
 test_reports_a_hang() {
     validate 1 --peer self --op tag_send --datatype iov --patience 1 --json \
         UCX_MEMTYPE_COPY_ENABLE=n UCX_RNDV_THRESH=1000 UCX_RNDV_SCHEME=put_zcopy
-    expect_json '.mismatches == 0 and .failures[0].outcome == "hung"'
+    expect_json '.mismatches == 0 and .failures[0].outcome == "hung" and
+        (.failures[0].foreseen | contains("finds no protocol"))'
 }
 
 test_validates_between_two_hosts() {
@@ -83,11 +84,22 @@ test_validates_between_two_hosts() {
         ([.live_tables[], .remote_live_tables[] | .peer] | unique) == ["inter"]'
 }
 
+test_reads_a_peer_whose_lines_are_labelled() {
+    printf '#!/bin/sh\necho "Welcome {user}"\n"$@" | sed -u "s/^/0: /"\n' >labelled
+    chmod +x labelled
+    validate 0 --launcher ./labelled --peer intra --op put --json
+    expect_json '.tables_compared == 2 and .mismatches == 0'
+}
+
 test_says_why_it_could_not_check() {
     validate 3 --launcher env
     expect_err "does not say inter-node"
     validate 3 --launcher false
     expect_err "cannot capture the peer's machine"
+    validate 3 --launcher true
+    expect_err "must pass its program's output on"
+    validate 3 --launcher "sh -c 'exec script -qec \"\$*\" /dev/null' sh"
+    expect_err "must not make a terminal"
     validate 2 --peer inter
     expect_err "needs --launcher"
     run 3 ucxplain validate --ucx-prefix "$HOME"

@@ -1,0 +1,51 @@
+#!/bin/bash
+# Each way in which select says that UCX will fail, beside a near scenario in which it does not.
+. tests/harness.sh
+
+# Usage: expect_hazard WARNING FAILURE HARMLESS HARMFUL ARGUMENT...
+# The third and fourth words are two values of the setting that makes the difference.
+expect_hazard() {
+    need_ucx 1.22.0
+    local check=(ucxplain validate --ucx-prefix "$ucx" --oracle "${oracle:-mock-uct}" --patience 1 --json)
+    run 0 "${check[@]}" "${@:5}" "$3"
+    run 0 ucxplain select "${@:5}" "$3" --json
+    expect_absent "$1"
+    run 0 ucxplain select "${@:5}" "$4" --json
+    expect_err "$1"
+    run 1 "${check[@]}" "${@:5}" "$4"
+    expect_json ".mismatches == 0 and .failures_foreseen == 1 and
+        (.failures[0] | (.foreseen | contains(\"$1\")) and (.failure | contains(\"$2\")))"
+}
+
+test_a_receiver_with_no_protocol() {
+    expect_hazard "finds no protocol" "cannot find remote protocol" \
+        '--remote-setting=UCX_PROTOS=*' '--remote-setting=UCX_PROTOS=^rndv/*' \
+        --machine laptop --op tag_send
+}
+
+test_a_copy_with_no_registration_cache() {
+    expect_hazard "no registration cache" "libucp.so.0:ucp_mem_type_pack" \
+        UCX_RCACHE_ENABLE=n UCX_RCACHE_ENABLE=try \
+        --machine mi250x --peer inter --op tag_send --mem rocm UCX_TLS=tcp,rocm UCX_MEM_EVENTS=n
+}
+
+test_a_single_nic_among_devices_on_no_bus() {
+    expect_hazard "no PCI address" "failed to get device bus id" \
+        UCX_SINGLE_NET_DEVICE=n UCX_SINGLE_NET_DEVICE=y \
+        --machine random:624897501 --peer inter --op rndv_recv --datatype generic \
+        --remote-allocated UCX_ADDRESS_VERSION=v2
+}
+
+test_a_pipeline_to_attached_memory() {
+    expect_hazard "copies to attached memory" "libucp.so.0:ucp_ep_peer_mem_get" \
+        UCX_RNDV_PIPELINE_SHM_ENABLE=n UCX_RNDV_PIPELINE_SHM_ENABLE=y \
+        --machine random:253317479 --peer self --op am_send --mem cuda --remote-mem host \
+        UCX_MAX_RNDV_RAILS=5 UCX_RNDV_SCHEME=get_ppln UCX_ALLOC_PRIO=thp,md:posix,heap
+}
+
+test_a_segment_too_long_for_its_queue() {
+    oracle=host expect_hazard "cuts short" "UCX " UCX_MM_SEG_SIZE=65535 UCX_MM_SEG_SIZE=128K \
+        --op am_send --flags eager UCX_NET_DEVICES=lo
+}
+
+run_tests "$@"
