@@ -1,0 +1,4 @@
+# The manual's examples run an MPI program, which tests/trace builds.
+ifneq ($(filter tests/docs%,$(TESTS)),)
+TEST_PROGRAMS += $(TRACED_MPIS:%=$(TRACED)/groups-%)
+endif
