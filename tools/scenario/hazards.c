@@ -69,18 +69,36 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
     }
 }
 
-/* The queue of posix, sysv and xpmem keeps the length of a message in 16 bits. */
-static void note_long_segments(ux_arena_t *arena, const ux_endpoint_t *endpoint,
-                               ux_strings_t *hazards)
+static const char *segment_hazard(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                                  const ux_lane_t *lane)
+{
+    const ux_iface_t *iface = lane->resource->iface;
+    const uint64_t sent = UX_MIN(iface->am.max_bcopy, lane->seg_size);
+    /* The queue of posix, sysv and xpmem keeps the length of a message in 16 bits. */
+    if (iface->device_type == UX_DEVICE_SHM && sent > UINT16_MAX) {
+        return ux_format(arena,
+                         "%s has segments of %ju bytes, but cuts short a message of 64K or more; "
+                         "UCX then hangs or crashes",
+                         iface->transport, (uintmax_t)sent);
+    }
+    /* TCP has a separate, larger size for receiving. */
+    const uint64_t taken = endpoint->remote->resources[lane->remote_resource].iface->am.max_bcopy;
+    if (iface->device_type == UX_DEVICE_NET && strcmp(iface->transport, "tcp") != 0 &&
+        sent > taken) {
+        return ux_format(arena,
+                         "%s/%s sends segments of %ju bytes, but the peer takes at most %ju; with "
+                         "UCX_ADDRESS_VERSION=v2 it would say so",
+                         iface->transport, iface->device, (uintmax_t)sent, (uintmax_t)taken);
+    }
+    return NULL;
+}
+
+static void note_segments(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards)
 {
     UX_FOR_EACH_BIT (lane, endpoint->role_lanes[UX_ROLE_AM] | endpoint->role_lanes[UX_ROLE_AM_BW]) {
-        const ux_iface_t *iface = endpoint->lanes[lane].resource->iface;
-        if (iface->device_type == UX_DEVICE_SHM && iface->am.max_bcopy > UINT16_MAX) {
-            ux_strings_addf(
-                arena, hazards,
-                "%s has segments of %ju bytes, but cuts short a message of 64K or more; "
-                "UCX then hangs or crashes",
-                iface->transport, (uintmax_t)iface->am.max_bcopy);
+        const char *hazard = segment_hazard(arena, endpoint, &endpoint->lanes[lane]);
+        if (hazard != NULL) {
+            ux_strings_add(arena, hazards, hazard);
             return;
         }
     }
@@ -108,7 +126,7 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
 {
     const ux_tables_t *tables = &prediction->tables;
     note_late_wireup(arena, prediction->endpoint, hazards);
-    note_long_segments(arena, prediction->endpoint, hazards);
+    note_segments(arena, prediction->endpoint, hazards);
     note_memory(arena, prediction, hazards);
     bool lacks_bus_id = false;
     for (size_t i = 0; i < tables->table_count; i++) {

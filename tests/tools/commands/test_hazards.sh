@@ -48,4 +48,14 @@ test_a_segment_too_long_for_its_queue() {
         --op am_send --flags eager UCX_NET_DEVICES=lo
 }
 
+# Mock UCT delivers such a message, so only the warning can be checked.
+test_a_peer_with_shorter_segments() {
+    local send=(ucxplain select --machine cpu-ib --peer inter --op tag_send --json
+        --remote-setting UCX_IB_SEG_SIZE=2K)
+    run 0 "${send[@]}"
+    expect_err "but the peer takes at most"
+    run 0 "${send[@]}" UCX_ADDRESS_VERSION=v2
+    expect_json '.warnings == []'
+}
+
 run_tests "$@"
