@@ -92,6 +92,15 @@ test_colours_only_a_terminal() {
     expect_absent $'\e['
 }
 
+test_folds_a_table_to_fit_a_terminal() {
+    local command="ucxplain select --machine dgx-h100 --peer inter --mem cuda --op tag_send"
+    export NO_COLOR=1
+    $command | grep '^ ' >wide
+    script -qec "stty cols 100; $command" /dev/null | tr -d '\r' | grep '^ ' >narrow
+    (($(wc -L <wide) > 100 && $(wc -L <narrow) <= 100)) || fail "the widths are wrong: $(cat wide narrow)"
+    expect_equal "$(xargs -n 1 <narrow | sort)" "$(xargs -n 1 <wide | sort)"
+}
+
 test_keeps_control_characters_off_the_terminal() {
     run 0 ucxplain select --machine laptop --op put $'UCX_LOG_FILE=\e[2J'
     expect_absent $'\e'
