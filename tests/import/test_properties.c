@@ -288,6 +288,48 @@ static void test_lost_and_torn_lines_never_move_a_row(void **state)
     assert_true(read > printed * 2 / 3);
 }
 
+/*
+ * As mpirun passes output on: in blocks, which end anywhere in a line. No rest of a line is put
+ * where one of just its length is due, since docs/import.md says that this is not detected.
+ */
+static void mix_blocks(job_t *job)
+{
+    ux_arena_t *arena = job->dice.arena;
+    const char *left[RANKS];
+    for (size_t rank = 0; rank < RANKS; rank++) {
+        ux_strings_add(arena, &job->ranks[rank], "");
+        left[rank] = ux_strings_join(arena, &job->ranks[rank], "\n");
+    }
+    const char **last = NULL;
+    for (size_t running = RANKS; running > 0;) {
+        const char **text = &left[ux_dice_below(&job->dice, running)];
+        text = last != NULL && strcspn(*last, "\n") == strcspn(*text, "\n") ? last : text;
+        const size_t size = strnlen(*text, 1024 + ux_dice_below(&job->dice, 1024));
+        ux_strings_add(arena, &job->lines, ux_strndup(arena, *text, size));
+        *text += size;
+        last = **text != '\0' ? text : NULL;
+        *text = last != NULL ? *text : left[--running];
+    }
+}
+
+static void test_lines_torn_between_blocks_are_mended_or_reported(void **state)
+{
+    (void)state;
+    size_t read = 0, printed = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        ux_arena_t arena = {0};
+        job_t job = print_job(&arena, seed, tagged[0]);
+        mix_blocks(&job);
+        read_job(&job, "");
+        const size_t rows = check_no_row_is_misplaced(&job);
+        assert_true(rows == count_rows(&job) || job.log.problem_count > 0);
+        read += rows;
+        printed += count_rows(&job);
+        ux_arena_free(&arena);
+    }
+    assert_true(read > printed * 85 / 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -295,6 +337,7 @@ int main(void)
         cmocka_unit_test(test_tagged_ranks_may_interleave),
         cmocka_unit_test(test_untagged_ranks_never_swap_rows),
         cmocka_unit_test(test_lost_and_torn_lines_never_move_a_row),
+        cmocka_unit_test(test_lines_torn_between_blocks_are_mended_or_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,7 +26,7 @@ static bool has_many_writers(const ux_assembler_t *assembler)
 
 static void unlink_draft(ux_assembler_t *assembler, const ux_draft_t *draft)
 {
-    ux_draft_t **link = &assembler->open[draft->process];
+    ux_draft_t **link = &assembler->processes[draft->process].open;
     while (*link != draft) {
         link = &(*link)->next;
     }
@@ -39,8 +39,8 @@ static void link_draft(const step_t *step, ux_draft_t *draft)
     draft->thread = step->writer->thread;
     draft->tagged = step->writer->length > 0;
     step->assembler->has_untagged |= !draft->tagged;
-    draft->next = step->assembler->open[step->process];
-    step->assembler->open[step->process] = draft;
+    draft->next = step->assembler->processes[step->process].open;
+    step->assembler->processes[step->process].open = draft;
 }
 
 /* Whether the border that followed its rows may have been another table's. */
@@ -120,10 +120,12 @@ static void gather_drafts(step_t *step)
 {
     ux_assembler_t *assembler = step->assembler;
     while (assembler->process_count <= step->process) {
-        *UX_APPEND(step->ledger->arena, assembler->open, assembler->process_count) = NULL;
+        *UX_APPEND(step->ledger->arena, assembler->processes, assembler->process_count) =
+            (ux_process_state_t){0};
     }
     size_t open = 0;
-    for (ux_draft_t *draft = assembler->open[step->process], *next; draft != NULL; draft = next) {
+    for (ux_draft_t *draft = assembler->processes[step->process].open, *next; draft != NULL;
+         draft = next) {
         next = draft->next;
         draft->damaged |= draft->last_line <= assembler->damage_line;
         /* Among tagged lines, an untagged one is the rest of a torn line, and starts no table. */
@@ -146,16 +148,51 @@ static void report(const step_t *step, ux_problem_kind_t kind)
     for (size_t i = 0; i < step->open.count; i++) {
         step->open.drafts[i]->damaged = true;
     }
-    if (step->writer->thread == 0) {
+    if (kind == UX_PROBLEM_ORPHAN && step->writer->length > 0) {
+        ux_bitmap_add(step->ledger->arena, &step->ledger->speakers, step->process);
+    }
+    /* A scrap that fits no table of its writer's may be under another's tag. */
+    if (step->writer->thread == 0 || (step->open.count == 0 && step->line->kind == UX_LINE_SCRAP)) {
         step->assembler->damage_line = step->ledger->line;
     }
 }
 
-/* Without a right bar, only its grammar shows that a title is all there. */
-static bool title_is_whole(const ux_table_line_t *line)
+/*
+ * Once lines have broken into each other, the start of one can meet the rest of another. The two
+ * then look like one whole line, and only its width or its grammar gives it away.
+ */
+static bool may_be_spliced(const step_t *step)
 {
+    return step->assembler->has_breaks && step->assembler->has_aligned && step->writer->thread != 0;
+}
+
+/* Without a right bar, only its grammar shows that a title is all there. */
+static bool title_is_whole(const step_t *step)
+{
+    const ux_table_line_t *line = step->line;
+    const ux_process_state_t *state = &step->assembler->processes[step->process];
+    const size_t top_width = state->thread == step->writer->thread ? state->top_width : 0;
+    const bool suspect = may_be_spliced(step);
+    if (suspect && top_width != 0 && line->widths.whole != top_width) {
+        return false;
+    }
     ux_query_t query;
-    return line->title == NULL || line->right_bar || ux_title_parse(line->title, &query);
+    return line->title == NULL || (line->right_bar && !suspect) ||
+           ux_title_parse(line->title, &query);
+}
+
+static void follow_borders(const step_t *step)
+{
+    ux_process_state_t *state = &step->assembler->processes[step->process];
+    const ux_table_line_t *line = step->line;
+    const bool same_thread = state->thread == step->writer->thread;
+    if (line->kind == UX_LINE_BORDER && step->open.count == 0) {
+        state->top_width = same_thread && state->after_row ? 0 : line->widths.whole;
+    } else if (!same_thread || line->kind != UX_LINE_ENDPOINT) {
+        state->top_width = 0;
+    }
+    state->after_row = line->kind == UX_LINE_ROW;
+    state->thread = step->writer->thread;
 }
 
 static void set_title(const step_t *step, ux_draft_t *draft)
@@ -180,7 +217,7 @@ static void start_table(step_t *step)
     if (step->writer->length > 0) {
         finish_all(step);
     }
-    if (!title_is_whole(line)) {
+    if (!title_is_whole(step)) {
         report(step, UX_PROBLEM_TORN);
         return;
     }
@@ -214,8 +251,9 @@ static void start_table(step_t *step)
 
 static void add_title(step_t *step)
 {
-    ux_draft_t *chosen = ux_owner_of_title(&step->open, step->line, has_many_writers(step->assembler));
-    if (chosen == NULL || !title_is_whole(step->line)) {
+    ux_draft_t *chosen =
+        ux_owner_of_title(&step->open, step->line, has_many_writers(step->assembler));
+    if (chosen == NULL || !title_is_whole(step)) {
         start_table(step);
         return;
     }
@@ -253,7 +291,8 @@ static void complete(step_t *step, ux_draft_t *done)
 static void add_row(step_t *step)
 {
     const ux_table_line_t *row = step->line;
-    ux_draft_t *draft = ux_owner_of_row(&step->open, row, step->assembler->mixed);
+    ux_draft_t *draft =
+        ux_owner_of_row(&step->open, row, step->assembler->mixed, may_be_spliced(step));
     if (draft != NULL) {
         if (draft->right_bars && !row->right_bar) {
             ux_ledger_add_problem(step->ledger, UX_PROBLEM_TORN, step->ledger->line);
@@ -307,18 +346,21 @@ static void add_border(step_t *step)
         open->title_missed |= !open->titled && open->title_width == border->widths.whole;
     }
     const bool tagged = step->writer->length > 0;
-    ux_draft_t *draft = tagged ? step->open.drafts[0] : ux_owner_of_border(&step->open, border, step->ledger->line);
+    ux_draft_t *draft =
+        tagged ? step->open.drafts[0] : ux_owner_of_border(&step->open, border, step->ledger->line);
     if (draft == NULL) {
         return;
     }
     const bool in_header = ux_draft_awaits_border(draft);
     for (size_t i = 0; i < step->open.count && in_header && !draft->amid_others; i++) {
-        draft->amid_others |= step->open.drafts[i] != draft && !ux_draft_is_whole(step->open.drafts[i]);
+        draft->amid_others |=
+            step->open.drafts[i] != draft && !ux_draft_is_whole(step->open.drafts[i]);
     }
     if (in_header && !tagged) {
         note_mixing(step, draft);
     }
     ux_draft_add_border(draft, border);
+    step->assembler->has_aligned |= draft->aligned;
     touch(step, draft);
     /* An untagged border may be another rank's, so the table stays open for its next size. */
     const bool empty = draft->record.row_count == 0 && ux_draft_is_whole(draft);
@@ -334,6 +376,7 @@ void ux_assemble_break(ux_assembler_t *assembler, const ux_writer_t *writer)
     assembler->broken_count = (recent ? assembler->broken_count : 0) + 1;
     assembler->broken_parts = writer->parts;
     assembler->broken_line = line;
+    assembler->has_breaks = true;
 }
 
 /* What is left of its prefix names nobody, or the wrong writer. */
@@ -373,11 +416,11 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
     step.ledger = ledger;
     step.writer = writer;
     step.line = line;
-    step.process = ux_ledger_process(ledger, writer->process, writer->length);
+    step.process = ux_ledger_process(ledger, writer);
     step.open.count = 0;
     gather_drafts(&step);
     assembler->tagged_line = writer->length > 0 ? ledger->line : assembler->tagged_line;
-    switch (line->kind) {
+    switch (line->trailing && may_be_spliced(&step) ? UX_LINE_SCRAP : line->kind) {
     case UX_LINE_ENDPOINT:
         start_table(&step);
         break;
@@ -400,16 +443,17 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
     default:
         report(&step, UX_PROBLEM_TORN);
     }
+    follow_borders(&step);
 }
 
 void ux_assemble_end_of_file(ux_assembler_t *assembler)
 {
     for (size_t i = 0; i < assembler->process_count; i++) {
-        while (assembler->open[i] != NULL) {
-            finish(assembler, assembler->open[i]);
+        while (assembler->processes[i].open != NULL) {
+            finish(assembler, assembler->processes[i].open);
         }
     }
     assembler->damage_line = assembler->elision_line = assembler->tagged_line = 0;
     assembler->broken_count = 0;
-    assembler->mixed = false;
+    assembler->mixed = assembler->has_aligned = assembler->has_breaks = false;
 }

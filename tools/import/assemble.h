@@ -10,16 +10,24 @@
 #include "tools/import/ledger.h"
 #include "tools/import/prefix.h"
 
+typedef struct ux_process_state {
+    struct ux_draft *open; /* a list, newest first */
+    uint64_t thread;       /* that printed its last line */
+    bool after_row;
+    size_t top_width; /* of the border that its next title is under; 0 if that is unknown */
+} ux_process_state_t;
+
 /* Set `ledger`, and zero the rest. */
 typedef struct ux_assembler {
     ux_ledger_t *ledger;
-    struct ux_draft **open; /* a list for each process, newest first */
+    ux_process_state_t *processes;
     size_t process_count;
     struct ux_draft *spare, *latest;
     ux_bitmap_t border_lengths;
     ux_bitmap_t barred; /* the processes whose titles have had right bars */
     uint64_t thread;    /* the last that a line named */
     bool many_threads;
+    bool has_aligned;      /* a table has been as wide as its borders, so nobody reflowed the log */
     bool has_untagged;     /* a table of untagged lines has been opened */
     uint64_t damage_line;  /* the last at which a line of an unknown table was lost */
     uint64_t tagged_line;  /* the last line of a table that named its writer */
@@ -27,6 +35,7 @@ typedef struct ux_assembler {
     bool mixed;            /* untagged tables have been seen to interleave */
 
     /* Lines that another broke into, and whose ends are still to come. */
+    bool has_breaks; /* there has been one */
     unsigned broken_count, broken_parts;
     uint64_t broken_line; /* the last of them */
 } ux_assembler_t;

@@ -127,6 +127,7 @@ bool ux_scan_endpoint(const char *text, const char **end_p, ux_peer_t *peer, int
 static const char *take_last(cell_t *cells, size_t count, size_t last, ux_table_line_t *line)
 {
     line->right_bar = last + 1 < count;
+    line->trailing = line->right_bar && (last + 2 < count || cells[last + 1].width > 0);
     line->columns = last + 1;
     for (size_t i = 0; line->left_bar && line->right_bar && i <= last; i++) {
         line->widths.whole += cells[i].width + 1 + (i == 0);

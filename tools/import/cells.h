@@ -26,6 +26,7 @@ typedef struct ux_widths {
 typedef struct ux_table_line {
     ux_line_kind_t kind;
     bool left_bar, right_bar;
+    bool trailing; /* text follows the right bar */
     size_t columns;
     size_t length; /* of a border */
     bool padded;   /* a cell of a title has more spaces than it needs */

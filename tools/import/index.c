@@ -51,3 +51,9 @@ size_t ux_index_add(ux_arena_t *arena, ux_index_t *index, const char *bytes, siz
     }
     return *slot - 1;
 }
+
+size_t ux_index_find(const ux_index_t *index, const char *bytes, size_t length)
+{
+    const ux_index_key_t key = {bytes, (uint32_t)length, hash_bytes(bytes, length)};
+    return index->count == 0 ? SIZE_MAX : (size_t)*find_slot(index, &key) - 1;
+}

@@ -23,4 +23,7 @@ typedef struct ux_index {
 /* The key's number. A new key is copied into the arena, and gets the old `count`. */
 size_t ux_index_add(ux_arena_t *arena, ux_index_t *index, const char *bytes, size_t length);
 
+/* The key's number, or SIZE_MAX. */
+size_t ux_index_find(const ux_index_t *index, const char *bytes, size_t length);
+
 #endif

@@ -7,6 +7,7 @@
 
 /* What each costs besides its text: its entries in the indexes, and later in the triage. */
 #define PROCESS_COST 176
+#define PARTS_COST 208
 #define TABLE_COST 1024
 #define NOTE_COST 512
 
@@ -59,18 +60,44 @@ void ux_record_row(ux_ledger_t *ledger, ux_record_t *record, const ux_range_t *r
     record->uses[record->row_count++] = uses;
 }
 
-size_t ux_ledger_process(ux_ledger_t *ledger, const char *name, size_t length)
+/*
+ * Open MPI 5 puts a rank's unfinished line after the tag of whichever rank writes next. Ranks in
+ * containers can share UCX's "host:pid" too, but then each comes with a tag that is new.
+ */
+static size_t add_process(ux_ledger_t *ledger, const ux_writer_t *writer, const char *name,
+                          size_t length)
 {
-    ux_index_t *index = &ledger->process_index;
-    if (length == 0) {
-        name = ledger->file;
-        length = strlen(name);
+    ux_arena_t *arena = ledger->arena;
+    if (writer->tag_length > 0) {
+        size_t known = ledger->own_index.count;
+        const size_t own = ux_index_add(arena, &ledger->own_index, name + writer->tag_length,
+                                        length - writer->tag_length);
+        if (own == known) {
+            *UX_APPEND(arena, ledger->owners, known) = ledger->process_index.count;
+        } else if (ledger->owners[own] != SIZE_MAX &&
+                   (writer->cut ||
+                    ux_index_find(&ledger->tag_index, name, writer->tag_length) != SIZE_MAX)) {
+            return ledger->owners[own];
+        } else {
+            ledger->owners[own] = SIZE_MAX;
+        }
+        ux_index_add(arena, &ledger->tag_index, name, writer->tag_length);
+        ledger->charged += PARTS_COST + length;
     }
-    const size_t known = index->count;
-    const ux_index_key_t *last = known > 0 ? &index->keys[ledger->last_process] : NULL;
+    ledger->charged += PROCESS_COST + length;
+    return ux_index_add(arena, &ledger->process_index, name, length);
+}
+
+size_t ux_ledger_process(ux_ledger_t *ledger, const ux_writer_t *writer)
+{
+    const ux_index_t *index = &ledger->process_index;
+    const char *name = writer->length > 0 ? writer->process : ledger->file;
+    const size_t length = writer->length > 0 ? writer->length : strlen(name);
+    const ux_index_key_t *last = index->count > 0 ? &index->keys[ledger->last_process] : NULL;
     if (last == NULL || last->length != length || memcmp(last->bytes, name, length) != 0) {
-        ledger->last_process = ux_index_add(ledger->arena, index, name, length);
-        ledger->charged += index->count > known ? PROCESS_COST + length : 0;
+        const size_t known = ux_index_find(index, name, length);
+        ledger->last_process =
+            known != SIZE_MAX ? known : add_process(ledger, writer, name, length);
     }
     return ledger->last_process;
 }
@@ -80,6 +107,7 @@ static void sight(ux_ledger_t *ledger, ux_sightings_t *seen, size_t process, uin
     if (seen->times++ == 0) {
         seen->first = (ux_log_place_t){ledger->file, line};
     }
+    ux_bitmap_add(ledger->arena, &ledger->speakers, process);
     /* The triage makes unions of these sets. */
     ledger->charged += 3 * ux_bitmap_add(ledger->arena, &seen->processes, process);
 }
@@ -201,7 +229,7 @@ void ux_ledger_close(ux_ledger_t *ledger, ux_log_t *log)
     *log = (ux_log_t){.tables = {only_release(ledger), UX_BASIS_IMPORTED, tables, count},
                       .origins = origins,
                       .processes = names,
-                      .process_count = ledger->process_index.count,
+                      .speakers = ledger->speakers,
                       .notes = ledger->notes,
                       .note_count = ledger->note_count,
                       .problems = ledger->problems,

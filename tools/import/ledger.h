@@ -4,6 +4,7 @@
 
 #include "tools/import/index.h"
 #include "tools/import/log.h"
+#include "tools/import/prefix.h"
 
 /* A table as bytes, which are equal for equal tables. Its memory is reused. */
 typedef struct ux_record {
@@ -29,6 +30,9 @@ typedef struct ux_ledger {
 
     ux_index_t process_index, table_index, note_index;
     size_t last_process;
+    ux_index_t tag_index, own_index; /* the two parts of the names that have both */
+    size_t *owners;       /* the process that has each own part; SIZE_MAX if several do */
+    ux_bitmap_t speakers; /* the processes that have a table, a row or a note */
     ux_kept_table_t **tables;
     size_t table_count;
     ux_log_note_t *notes;
@@ -42,8 +46,8 @@ void ux_record_start(ux_ledger_t *ledger, ux_record_t *record, const char *title
 void ux_record_row(ux_ledger_t *ledger, ux_record_t *record, const ux_range_t *range,
                    uint64_t uses);
 
-/* The process's number. An empty name stands for the current file's untagged lines. */
-size_t ux_ledger_process(ux_ledger_t *ledger, const char *name, size_t length);
+/* The process's number. A writer without a name stands for the current file's untagged lines. */
+size_t ux_ledger_process(ux_ledger_t *ledger, const ux_writer_t *writer);
 
 /* Of `head`, only the peer, the configuration's index and `partial` are read. */
 void ux_ledger_add_table(ux_ledger_t *ledger, ux_record_t *record, const ux_table_t *head,

@@ -2,6 +2,7 @@
 
 #include "tools/arguments/arguments.h"
 #include "tools/import/assemble.h"
+#include "tools/import/mend.h"
 #include "tools/import/notes.h"
 #include "tools/import/numbering.h"
 #include "tools/import/sieve.h"
@@ -17,6 +18,7 @@
 typedef struct reader {
     ux_assembler_t *assembler;
     ux_numbering_t numbering;
+    ux_mender_t mender;
 } reader_t;
 
 const char ux_log_advice[] =
@@ -25,9 +27,9 @@ const char ux_log_advice[] =
     "UCX before 1.16 also needs UCX_PROTO_ENABLE=y. Tables go to standard output, or to\n"
     "UCX_LOG_FILE if that is set.";
 
-/* `cut` says that another line broke into this one, so that its end is missing. */
-static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char *text, bool cut)
+static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char *text)
 {
+    const bool cut = writer->cut;
     ux_ledger_t *ledger = assembler->ledger;
     if (*text != '|' && *text != '+') {
         ux_note_kind_t kind;
@@ -35,8 +37,7 @@ static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char
         if (note != NULL && cut) {
             ux_ledger_add_problem(ledger, UX_PROBLEM_TORN, ledger->line);
         } else if (note != NULL) {
-            ux_ledger_add_note(ledger, kind, note,
-                               ux_ledger_process(ledger, writer->process, writer->length));
+            ux_ledger_add_note(ledger, kind, note, ux_ledger_process(ledger, writer));
         }
         if (note != NULL || writer->has_level) {
             return;
@@ -46,9 +47,10 @@ static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char
     ux_read_table_line(text, &line);
     /* UCX prints nothing but tables under a prefix that has no level. */
     const bool ours = writer->thread != 0 && !writer->has_level;
-    if (cut && !line.right_bar && (ours || line.kind != UX_LINE_OTHER)) {
+    if (cut && (!line.right_bar || line.trailing) && (ours || line.kind != UX_LINE_OTHER)) {
         line.kind = UX_LINE_SCRAP;
     }
+    assembler->has_breaks |= (cut && ours) || writer->restamped;
     if (line.kind != UX_LINE_OTHER) {
         ux_assemble(assembler, writer, &line);
     }
@@ -71,15 +73,41 @@ static void note_repetition(ux_assembler_t *assembler, char *text, size_t length
     }
 }
 
+/* Reads the writer's torn line again, if this text shows where its rest was. */
+static void mend(reader_t *reader, const ux_writer_t *writer, const char *line, const char *text)
+{
+    ux_ledger_t *ledger = reader->assembler->ledger;
+    if (writer->thread == 0) {
+        const char *start = text;
+        while (start > line && start[-1] == ' ') {
+            start--;
+        }
+        ux_mend_keep_rest(&reader->mender, text, (size_t)(text - start), ledger->line);
+        return;
+    }
+    char whole[UX_MAX_TABLE_WIDTH];
+    const size_t process = ux_ledger_process(ledger, writer);
+    if (ux_mend(&reader->mender, process, writer->thread, writer->cut ? "" : text, ledger->line,
+                whole)) {
+        read_text(reader->assembler, writer, whole);
+    }
+    if (writer->cut) {
+        ux_mend_keep_start(&reader->mender, process, writer->thread, text);
+    }
+}
+
 /* One line of a program's, into which others may have broken. */
 static void read_output(reader_t *reader, char *line, size_t length, const ux_sender_t *sender)
 {
     ux_assembler_t *assembler = reader->assembler;
     note_repetition(assembler, line, ux_clean_line(line, length));
     ux_remove_line_number(&reader->numbering, line);
-    while (line != NULL) {
+    ux_writer_t broken;
+    broken.tag_length = 0;
+    for (const char *start = line; line != NULL; start = line) {
         ux_writer_t writer;
         char *text = ux_strip_prefix(line, sender, &writer);
+        ux_inherit_tag(&writer, &broken);
         if (writer.restarted) {
             ux_ledger_add_problem(assembler->ledger, UX_PROBLEM_TORN, assembler->ledger->line);
             assembler->damage_line = assembler->ledger->line;
@@ -88,9 +116,14 @@ static void read_output(reader_t *reader, char *line, size_t length, const ux_se
         line = ux_find_intruder(text);
         if (line != NULL) {
             *line = '\0';
+            writer.cut = true;
         }
-        read_text(assembler, &writer, text, line != NULL);
+        if (writer.cut || reader->mender.count > 0) {
+            mend(reader, &writer, start, text);
+        }
+        read_text(assembler, &writer, text);
         if (line != NULL) {
+            broken = writer;
             *line = '[';
         }
     }

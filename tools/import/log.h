@@ -62,7 +62,7 @@ typedef struct ux_log {
     ux_tables_t tables;
     const ux_log_origin_t *origins; /* one for each table */
     const char *const *processes;   /* "rank 2 node1:4242"; the file's name for untagged lines */
-    size_t process_count;
+    ux_bitmap_t speakers;           /* those of them that printed a table, a row or a message */
     const ux_log_note_t *notes;
     size_t note_count;
     const ux_log_problem_t *problems;

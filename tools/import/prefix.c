@@ -175,6 +175,7 @@ static char *take_process(char *text, ux_writer_t *writer)
     if (pid_end == colon + 1 || *thread != ':' || *end != ']' || clock) {
         return NULL;
     }
+    writer->tag_length = writer->length;
     add_word(writer, host, pid_end);
     writer->parts |= UX_PREFIX_PROCESS | (host != text ? UX_PREFIX_HOST : 0);
     for (; thread < end; thread++) {
@@ -438,7 +439,8 @@ char *ux_strip_prefix(char *line, const ux_sender_t *sender, ux_writer_t *writer
     }
     writer->thread = 0;
     writer->parts = 0;
-    writer->has_level = writer->restarted = false;
+    writer->tag_length = 0;
+    writer->has_level = writer->cut = writer->restarted = writer->restamped = false;
     bool stamped = false;
     char *text = skip_spaces(line);
     while (*text != '\0' && !starts_table_line(text) &&
@@ -449,6 +451,7 @@ char *ux_strip_prefix(char *line, const ux_sender_t *sender, ux_writer_t *writer
             *writer = (ux_writer_t){.restarted = true};
             stamped = false;
         }
+        writer->restamped |= stamped && end != NULL;
         stamped |= end != NULL;
         end = end != NULL ? end : take_tag(text, writer);
         if (end == NULL && writer->thread == 0) {
@@ -467,6 +470,19 @@ char *ux_strip_prefix(char *line, const ux_sender_t *sender, ux_writer_t *writer
         text = skip_spaces(end);
     }
     return text;
+}
+
+void ux_inherit_tag(ux_writer_t *writer, const ux_writer_t *broken)
+{
+    if (writer->thread == 0 || writer->tag_length > 0 || broken->tag_length == 0) {
+        return;
+    }
+    const ux_writer_t own = *writer;
+    writer->length = 0;
+    add_word(writer, broken->process, broken->process + broken->tag_length);
+    writer->tag_length = writer->length;
+    add_word(writer, own.process, own.process + own.length);
+    writer->parts |= broken->parts & (UX_PREFIX_MPIRUN | UX_PREFIX_WORKER);
 }
 
 char *ux_find_intruder(char *text)

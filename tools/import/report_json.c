@@ -39,7 +39,7 @@ static json_object *head_to_json(const ux_log_t *log)
     ux_json_add_string(head, "ucx", log->tables.ucx);
     ux_json_add_string(head, "basis", ux_basis_names[log->tables.basis]);
     ux_json_add_number(head, "lines", log->line_count);
-    ux_json_add_number(head, "process_count", log->process_count);
+    ux_json_add_number(head, "process_count", log->speakers.count);
     for (ux_problem_kind_t kind = 0; kind < UX_PROBLEM_KIND_COUNT; kind++) {
         ux_json_add_number(head, totals[kind], log->problem_totals[kind]);
     }

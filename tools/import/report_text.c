@@ -18,7 +18,7 @@ typedef struct page {
 
 const char *ux_processes_text(ux_arena_t *arena, const ux_log_t *log, const ux_bitmap_t *processes)
 {
-    if (processes->count == log->process_count && processes->count > 1) {
+    if (processes->count == log->speakers.count && processes->count > 1) {
         return ux_format(arena, "all %zu processes", processes->count);
     }
     ux_strings_t names = {0};
@@ -48,7 +48,7 @@ static void print_heading(const page_t *page, ux_style_t style, const char *text
 static const char *seen_text(const page_t *page, const ux_sightings_t *seen)
 {
     const char *place = ux_format(page->arena, "%s:%" PRIu64, seen->first.file, seen->first.line);
-    if (page->log->process_count == 1) {
+    if (page->log->speakers.count == 1) {
         return place;
     }
     return ux_format(page->arena, "%s; first at %s",
@@ -77,7 +77,7 @@ static void print_notes(const page_t *page, ux_note_kind_t kind, const char *hea
         }
         ux_arena_reset(page->arena);
         say(page, "  %s", note->text);
-        if (error || note->seen.processes.count < page->log->process_count) {
+        if (error || note->seen.processes.count < page->log->speakers.count) {
             say(page, "      %s", seen_text(page, &note->seen));
         }
     }
@@ -193,7 +193,7 @@ static void print_summary(const page_t *page)
     }
     say(page, "%s", ux_tables_heading(page->arena, &log->tables));
     say(page, "lines %" PRIu64 ", processes %zu, tables %" PRIu64 ", distinct %zu", log->line_count,
-        log->process_count, printed, log->tables.table_count);
+        log->speakers.count, printed, log->tables.table_count);
     for (ux_problem_kind_t kind = 0; kind < UX_PROBLEM_KIND_COUNT; kind++) {
         if (log->problem_totals[kind] > 0) {
             say(page, "damage: %s", ux_log_problem_text(page->arena, log, kind));

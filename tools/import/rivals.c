@@ -19,7 +19,8 @@ void ux_mark_rivals(const ux_rivals_t *open, ux_draft_t *draft)
     }
 }
 
-ux_draft_t *ux_owner_of_title(const ux_rivals_t *open, const ux_table_line_t *line, bool many_writers)
+ux_draft_t *ux_owner_of_title(const ux_rivals_t *open, const ux_table_line_t *line,
+                              bool many_writers)
 {
     ux_draft_t *chosen = NULL;
     size_t waiting = 0;
@@ -28,8 +29,8 @@ ux_draft_t *ux_owner_of_title(const ux_rivals_t *open, const ux_table_line_t *li
     }
     for (size_t i = 0; i < open->count; i++) {
         ux_draft_t *draft = open->drafts[i];
-        const bool strict = waiting > 1 || (draft->exact && line->right_bar &&
-                                            (!draft->tagged || many_writers));
+        const bool strict =
+            waiting > 1 || (draft->exact && line->right_bar && (!draft->tagged || many_writers));
         if (draft->titled || (strict && draft->title_width != line->widths.whole)) {
             continue;
         }
@@ -50,7 +51,8 @@ static bool ended_before(const ux_draft_t *earlier, const ux_draft_t *draft)
 }
 
 /* A row that skips sizes has only its width to go by. */
-static bool skips_amid_rivals(const ux_rivals_t *open, const ux_table_line_t *line, const ux_draft_t *draft)
+static bool skips_amid_rivals(const ux_rivals_t *open, const ux_table_line_t *line,
+                              const ux_draft_t *draft)
 {
     for (size_t i = 0; i < open->count && line->range.min != draft->next_size; i++) {
         const ux_draft_t *other = open->drafts[i];
@@ -64,7 +66,8 @@ static bool skips_amid_rivals(const ux_rivals_t *open, const ux_table_line_t *li
 }
 
 /* The row may go on from an orphan of another table. */
-static bool follows_orphan(const ux_rivals_t *open, const ux_table_line_t *line, const ux_draft_t *draft)
+static bool follows_orphan(const ux_rivals_t *open, const ux_table_line_t *line,
+                           const ux_draft_t *draft)
 {
     for (size_t i = 0; i < open->count && line->range.min > 0; i++) {
         const ux_draft_t *other = open->drafts[i];
@@ -76,7 +79,8 @@ static bool follows_orphan(const ux_rivals_t *open, const ux_table_line_t *line,
     return false;
 }
 
-ux_draft_t *ux_owner_of_row(const ux_rivals_t *open, const ux_table_line_t *line, bool interleaved)
+ux_draft_t *ux_owner_of_row(const ux_rivals_t *open, const ux_table_line_t *line, bool interleaved,
+                            bool exact)
 {
     ux_draft_t *best = NULL;
     unsigned best_fit = 0;
@@ -86,6 +90,9 @@ ux_draft_t *ux_owner_of_row(const ux_rivals_t *open, const ux_table_line_t *line
         const bool mixed = interleaved && !draft->tagged;
         /* Its borders are there, so a row that comes before them is another rank's. */
         if (mixed && draft->exact && !draft->contested && ux_draft_awaits_border(draft)) {
+            continue;
+        }
+        if (exact && line->widths.whole != draft->title_width) {
             continue;
         }
         const unsigned fit = ux_draft_fit(draft, line, mixed || open->count > 1);
@@ -102,7 +109,8 @@ ux_draft_t *ux_owner_of_row(const ux_rivals_t *open, const ux_table_line_t *line
     return certain ? best : NULL;
 }
 
-ux_draft_t *ux_owner_of_border(const ux_rivals_t *open, const ux_table_line_t *line, uint64_t number)
+ux_draft_t *ux_owner_of_border(const ux_rivals_t *open, const ux_table_line_t *line,
+                               uint64_t number)
 {
     const ux_widths_t *widths = &line->widths;
     ux_draft_t *header = NULL, *footer = NULL;
@@ -126,8 +134,7 @@ ux_draft_t *ux_owner_of_border(const ux_rivals_t *open, const ux_table_line_t *l
         return header != NULL ? header : (footers == 1 ? footer : NULL);
     }
     ux_draft_t *newest = open->drafts[0];
-    return !newest->aligned && !newest->exact && newest->last_line + 1 == number &&
-                   open->count == 1
+    return !newest->aligned && !newest->exact && newest->last_line + 1 == number && open->count == 1
                ? newest
                : NULL;
 }

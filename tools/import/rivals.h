@@ -22,8 +22,10 @@ void ux_mark_rivals(const ux_rivals_t *open, ux_draft_t *draft);
 ux_draft_t *ux_owner_of_title(const ux_rivals_t *open, const ux_table_line_t *line,
                               bool many_writers);
 
-/* `interleaved` says that untagged tables have been seen to mix. */
-ux_draft_t *ux_owner_of_row(const ux_rivals_t *open, const ux_table_line_t *line, bool interleaved);
+/* `interleaved` says that untagged tables have been seen to mix; `exact`, that the row must be as
+ * wide as its table. */
+ux_draft_t *ux_owner_of_row(const ux_rivals_t *open, const ux_table_line_t *line, bool interleaved,
+                            bool exact);
 
 /* For an untagged border on the line of that number. At least one table must be open. */
 ux_draft_t *ux_owner_of_border(const ux_rivals_t *open, const ux_table_line_t *line,

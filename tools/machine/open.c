@@ -83,6 +83,9 @@ ux_status_t ux_machine_parse(ux_arena_t *arena, const char *name, const char *te
 {
     ux_text_t decoded;
     UX_TRY(decode(arena, name, text, size, &decoded, error));
+    if (ux_is_fence(decoded.text)) {
+        ux_text_unpaste(&decoded);
+    }
     return first_character(decoded.text) == '{' && !is_collected_dump(decoded.text)
                ? parse_json(arena, name, &decoded, machine_p, error)
                : parse_pasted(arena, name, &decoded, machine_p, error);

@@ -93,6 +93,26 @@ test_more_tags_keep_ranks_apart() {
     done
 }
 
+# Open MPI 5 holds a rank's unfinished line back, and prints it under the next rank's tag.
+test_a_torn_row_under_another_ranks_tag_is_mended() {
+    local -a lines
+    local one='[1750000000.000100] [n:401:0]   ' two='[1750000000.000100] [n:402:0]   '
+    ucxplain select --machine laptop --ucx 1.18 --op tag_send --format ucx >plain.log
+    mapfile -t lines <plain.log
+    {
+        printf '[1,1]<stdout>: %s\n' "${lines[@]/#/$one}" | head -n 5
+        printf '[1,2]<stdout>: %s' "$one${lines[5]:0:40}"
+        echo "$two${lines[0]}"
+        printf '[1,2]<stdout>: %s\n' "${lines[@]/#/$two}" | tail -n +2
+        printf '[1,1]<stdout>: %s\n' "${lines[5]:40}" "$one${lines[6]}"
+    } >job.log
+    run 0 ucxplain import job.log --json
+    expect_json '[.process_count, .odd_ranks, .damage[0].line, .tables[].times] == [2, [], 6, 2]'
+    sed -i '13d' job.log
+    run 0 ucxplain import job.log --json
+    expect_json '[.process_count, .odd_ranks, .concerns, .tables[0].partial] == [2, [], [], true]'
+}
+
 test_equal_untagged_ranks_in_lockstep_lose_nothing() {
     local release
     for release in 1.18 1.22; do
