@@ -1,7 +1,7 @@
 #!/bin/bash
 # Usage: tests/agreement.sh SEED [RELEASE...]
-# Prints the table of agreement in docs/validate.md. Every prediction for the host comes from one
-# capture under the newest release. HOST, MOCK and DOUBLE set the numbers of scenarios.
+# Prints the table of agreement in docs/validate.md. Every prediction within the host comes from one
+# capture under the newest release. HOST, NODES, MOCK, MIXED and DOUBLE set the numbers of scenarios.
 set -euo pipefail
 seed=${1:?usage: agreement.sh SEED [RELEASE...]}
 
@@ -13,26 +13,32 @@ installs=${UX_INSTALLS:-.ucx}
 reports=${UX_BUILD:-build}/agreement
 mapfile -t releases < <(ucxplain --version --json | jq -r '.releases[] | select(.validated) | .ucx')
 mkdir -p "$reports"
-ucxplain capture --ucx-prefix "$installs/${releases[-1]}" -o "$reports/host.json" >&2
+newest=${releases[-1]}
+ucxplain capture --ucx-prefix "$installs/$newest" -o "$reports/host.json" >&2
 (($# == 1)) || releases=("${@:2}")
 agreed=true
 
-# Usage: row RELEASE ORACLE COUNT [ARGUMENT...]
+# Usage: row RELEASE PEER ORACLE COUNT [ARGUMENT...], where PEER says what is special about it.
 row() {
-    local report=$reports/$2-$1.json
-    (($3 > 0)) || return 0
-    ucxplain validate --ucx-prefix "$installs/$1" --oracle "$2" --random "$3" --seed "$seed" \
-        --jobs "$(nproc)" --patience 1 --json "${@:4}" >"$report" || agreed=false
-    jq -r '[.ucx, .oracle, .scenarios, .scenarios_refused, .scenarios_failed, .scenarios_not_run,
-        .tables_compared, .transfers, .mismatches] | "| " + join(" | ") + " |"' "$report"
+    local report=$reports/$3-$1${2:+-${2// /-}}.json
+    (($4 > 0)) || return 0
+    ucxplain validate --ucx-prefix "$installs/$1" --oracle "$3" --random "$4" --seed "$seed" \
+        --jobs "$(nproc)" --patience 1 --json "${@:5}" >"$report" || agreed=false
+    jq -r --arg peer "${2:+, $2}" '[.ucx, .oracle + $peer, .scenarios, .scenarios_refused,
+        .scenarios_warned, .scenarios_failed, .failures_foreseen, .tables_compared, .transfers,
+        .mismatches] | "| " + join(" | ") + " |"' "$report"
+    jq -r '.errors[] | "Not run: \(.error)"' "$report" >&2
 }
 
-echo "| Release | Oracle | Scenarios | Refused | UCX failed | Not run | Tables | Transfers | Mismatches |"
-echo "|---|---|--:|--:|--:|--:|--:|--:|--:|"
+echo "| Release | Oracle | Scenarios | Refused | Warned | UCX failed | Foreseen | Tables | Transfers | Mismatches |"
+echo "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|"
 for release in "${releases[@]}"; do
-    row "$release" host "${HOST:-1000}" --machine "$reports/host.json"
-    row "$release" mock-uct "${MOCK:-2000}"
-    row "$release" cuda-double "${DOUBLE:-200}"
+    row "$release" "" host "${HOST:-1000}" --machine "$reports/host.json"
+    row "$release" "two nodes" host "${NODES:-200}" --launcher "$UX_LAUNCHER"
+    row "$release" "" mock-uct "${MOCK:-2000}"
+    [[ $release == "$newest" ]] ||
+        row "$release" "peer on $newest" mock-uct "${MIXED:-200}" --remote-ucx-prefix "$installs/$newest"
+    row "$release" "" cuda-double "${DOUBLE:-200}"
 done
 $agreed || echo "The reports in $reports list what differs." >&2
 $agreed

@@ -42,6 +42,11 @@ test_mock_uct() {
     sample_each_release mock-uct
 }
 
+test_mock_uct_with_a_peer_on_the_newest_release() {
+    need_ucx 1.22.0
+    sample_each_release mock-uct --remote-ucx-prefix "$ucx" --tables-only
+}
+
 test_cuda_double() {
     [[ -e $build/cuda-double/libcuda.so.1 ]] || skip "no CUDA headers; 'make ucx' installs them"
     sample_each_release cuda-double
