@@ -1,6 +1,6 @@
 #include "tools/import/assemble.h"
 
-#include "tools/import/rivals.h"
+#include "tools/import/open.h"
 #include "tools/import/title.h"
 
 #include <string.h>
@@ -24,15 +24,6 @@ static bool has_many_writers(const ux_assembler_t *assembler)
     return assembler->process_count > 2 || assembler->many_threads;
 }
 
-static void unlink_draft(ux_assembler_t *assembler, const ux_draft_t *draft)
-{
-    ux_draft_t **link = &assembler->processes[draft->process].open;
-    while (*link != draft) {
-        link = &(*link)->next;
-    }
-    *link = draft->next;
-}
-
 static void link_draft(const step_t *step, ux_draft_t *draft)
 {
     draft->process = step->process;
@@ -43,34 +34,10 @@ static void link_draft(const step_t *step, ux_draft_t *draft)
     step->assembler->processes[step->process].open = draft;
 }
 
-/* Whether the border that followed its rows may have been another table's. */
-static bool end_is_doubtful(const ux_assembler_t *assembler, const ux_draft_t *draft)
-{
-    return assembler->mixed && !draft->tagged && draft->closed && !draft->atomic;
-}
-
-static void finish(ux_assembler_t *assembler, ux_draft_t *draft)
-{
-    if (draft->titled && !(draft->open_title && draft->record.row_count == 0)) {
-        const ux_table_t head = {.peer = draft->peer,
-                                 .config_index = draft->config_index,
-                                 .partial = !ux_draft_is_whole(draft) ||
-                                            end_is_doubtful(assembler, draft)};
-        ux_ledger_add_table(assembler->ledger, &draft->record, &head, draft->process,
-                            draft->first_line);
-    } else {
-        ux_ledger_add_problem(assembler->ledger, UX_PROBLEM_TORN, draft->first_line);
-    }
-    unlink_draft(assembler, draft);
-    draft->next = assembler->spare;
-    assembler->spare = draft;
-    assembler->latest = assembler->latest == draft ? NULL : assembler->latest;
-}
-
 static void finish_all(step_t *step)
 {
     while (step->open.count > 0) {
-        finish(step->assembler, step->open.drafts[--step->open.count]);
+        ux_finish_draft(step->assembler, step->open.drafts[--step->open.count]);
     }
 }
 
@@ -110,7 +77,7 @@ static void adopt_latest(step_t *step)
     const bool lost_prefix =
         writer->length == 0 && (line->kind != UX_LINE_ROW || !has_many_writers(step->assembler));
     if (cut || (!draft->tagged && draft->first_line == draft->last_line) || lost_prefix) {
-        unlink_draft(step->assembler, draft);
+        ux_unlink_draft(step->assembler, draft);
         link_draft(step, draft);
         step->open.drafts[step->open.count++] = draft;
     }
@@ -132,7 +99,7 @@ static void gather_drafts(step_t *step)
         const bool stray =
             !draft->tagged && !draft->aligned && draft->last_line < assembler->tagged_line;
         if (++open >= UX_MAX_OPEN_TABLES || draft->last_line < assembler->elision_line || stray) {
-            finish(assembler, draft);
+            ux_finish_draft(assembler, draft);
         } else if (draft->thread == step->writer->thread) {
             step->open.drafts[step->open.count++] = draft;
         }
@@ -221,13 +188,7 @@ static void start_table(step_t *step)
         report(step, UX_PROBLEM_TORN);
         return;
     }
-    ux_draft_t *draft = assembler->spare;
-    if (draft != NULL) {
-        assembler->spare = draft->next;
-    } else {
-        draft = UX_NEW(step->ledger->arena, ux_draft_t);
-        step->ledger->charged += sizeof(*draft);
-    }
+    ux_draft_t *draft = ux_take_draft(assembler);
     const bool named = line->kind == UX_LINE_ENDPOINT;
     *draft = (ux_draft_t){.record = draft->record,
                           .first_line = step->ledger->line,
@@ -242,6 +203,7 @@ static void start_table(step_t *step)
     draft->exact =
         (line->padded || doubtful) && ux_bitmap_has(&assembler->border_lengths, line->widths.whole);
     draft->record.size = draft->record.row_count = 0;
+    draft->record.counted = false;
     link_draft(step, draft);
     touch(step, draft);
     if (line->title != NULL) {
@@ -257,6 +219,7 @@ static void add_title(step_t *step)
         start_table(step);
         return;
     }
+    chosen = ux_single_draft(step->assembler, &step->open, chosen);
     chosen->title_width = step->line->widths.whole;
     set_title(step, chosen);
 }
@@ -271,7 +234,7 @@ static bool may_go_on(const ux_assembler_t *assembler, const ux_draft_t *draft)
         return draft->exact && (assembler->mixed || !draft->title_missed);
     }
     if (draft->closed) {
-        return draft->aligned && end_is_doubtful(assembler, draft);
+        return draft->aligned && ux_end_is_doubtful(assembler, draft);
     }
     return !ux_draft_is_whole(draft) && (draft->aligned || ux_draft_awaits_border(draft));
 }
@@ -282,10 +245,10 @@ static void complete(step_t *step, ux_draft_t *done)
         ux_draft_t *draft = step->open.drafts[i];
         if (draft != done && draft->last_line < done->first_line &&
             !may_go_on(step->assembler, draft)) {
-            finish(step->assembler, draft);
+            ux_finish_draft(step->assembler, draft);
         }
     }
-    finish(step->assembler, done);
+    ux_finish_draft(step->assembler, done);
 }
 
 static void add_row(step_t *step)
@@ -297,6 +260,7 @@ static void add_row(step_t *step)
         if (draft->right_bars && !row->right_bar) {
             ux_ledger_add_problem(step->ledger, UX_PROBLEM_TORN, step->ledger->line);
         }
+        draft = ux_single_draft(step->assembler, &step->open, draft);
         ux_draft_add_row(step->ledger, draft, row);
         touch(step, draft);
         if (draft->reached_end) {
@@ -351,6 +315,7 @@ static void add_border(step_t *step)
     if (draft == NULL) {
         return;
     }
+    draft = ux_single_draft(step->assembler, &step->open, draft);
     const bool in_header = ux_draft_awaits_border(draft);
     for (size_t i = 0; i < step->open.count && in_header && !draft->amid_others; i++) {
         draft->amid_others |=
@@ -444,16 +409,20 @@ void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_
         report(&step, UX_PROBLEM_TORN);
     }
     follow_borders(&step);
+    if (writer->length == 0) {
+        ux_fold_latest(assembler, step.open.count);
+    }
 }
 
 void ux_assemble_end_of_file(ux_assembler_t *assembler)
 {
     for (size_t i = 0; i < assembler->process_count; i++) {
         while (assembler->processes[i].open != NULL) {
-            finish(assembler, assembler->processes[i].open);
+            ux_finish_draft(assembler, assembler->processes[i].open);
         }
     }
     assembler->damage_line = assembler->elision_line = assembler->tagged_line = 0;
     assembler->broken_count = 0;
+    assembler->crowded = false;
     assembler->mixed = assembler->has_aligned = assembler->has_breaks = false;
 }

@@ -33,6 +33,7 @@ typedef struct ux_assembler {
     uint64_t tagged_line;  /* the last line of a table that named its writer */
     uint64_t elision_line; /* the last at which any number of lines were left out */
     bool mixed;            /* untagged tables have been seen to interleave */
+    bool crowded; /* many of them have been open at once */
 
     /* Lines that another broke into, and whose ends are still to come. */
     bool has_breaks; /* there has been one */

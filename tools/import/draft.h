@@ -11,6 +11,7 @@ typedef struct ux_draft {
     uint64_t thread;
     bool tagged; /* its lines name their writer */
     uint64_t first_line, last_line;
+    uint64_t copies; /* how many more tables it stands for */
 
     ux_record_t record;
     ux_peer_t peer;
@@ -47,6 +48,9 @@ void ux_draft_add_border(ux_draft_t *draft, const ux_table_line_t *border);
 
 /* Whether it makes no difference which of the two a line goes to. */
 bool ux_drafts_are_twins(const ux_draft_t *a, const ux_draft_t *b);
+
+/* Whether they differ only in their line numbers. */
+bool ux_drafts_are_equal(const ux_draft_t *a, const ux_draft_t *b);
 
 bool ux_draft_is_whole(const ux_draft_t *draft);
 

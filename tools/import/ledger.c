@@ -38,6 +38,16 @@ static void put(ux_ledger_t *ledger, ux_record_t *record, const void *bytes, siz
     record->size += size;
 }
 
+static void put_uses(ux_ledger_t *ledger, ux_record_t *record, uint64_t uses)
+{
+    if (record->row_count == record->row_capacity) {
+        record->row_capacity = 2 * record->row_count + 4;
+        record->uses = enlarge(ledger, record->uses, record->row_count * sizeof(uses),
+                               record->row_capacity * sizeof(uses));
+    }
+    record->uses[record->row_count++] = uses;
+}
+
 void ux_record_start(ux_ledger_t *ledger, ux_record_t *record, const char *title)
 {
     record->size = record->row_count = 0;
@@ -52,12 +62,19 @@ void ux_record_row(ux_ledger_t *ledger, ux_record_t *record, const ux_range_t *r
         sizeof(packed_row_t));
     put(ledger, record, range->description, strlen(range->description) + 1);
     put(ledger, record, range->config, strlen(range->config) + 1);
-    if (record->row_count == record->row_capacity) {
-        record->row_capacity = 2 * record->row_count + 4;
-        record->uses = enlarge(ledger, record->uses, record->row_count * sizeof(uses),
-                               record->row_capacity * sizeof(uses));
+    put_uses(ledger, record, uses);
+}
+
+void ux_record_copy(ux_ledger_t *ledger, ux_record_t *record, const ux_record_t *original)
+{
+    record->size = record->row_count = 0;
+    record->counted = original->counted;
+    if (original->size > 0) {
+        put(ledger, record, original->bytes, original->size);
     }
-    record->uses[record->row_count++] = uses;
+    for (size_t i = 0; i < original->row_count; i++) {
+        put_uses(ledger, record, original->uses[i]);
+    }
 }
 
 /*

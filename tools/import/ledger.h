@@ -45,6 +45,7 @@ typedef struct ux_ledger {
 void ux_record_start(ux_ledger_t *ledger, ux_record_t *record, const char *title);
 void ux_record_row(ux_ledger_t *ledger, ux_record_t *record, const ux_range_t *range,
                    uint64_t uses);
+void ux_record_copy(ux_ledger_t *ledger, ux_record_t *record, const ux_record_t *original);
 
 /* The process's number. A writer without a name stands for the current file's untagged lines. */
 size_t ux_ledger_process(ux_ledger_t *ledger, const ux_writer_t *writer);

@@ -25,7 +25,7 @@ ux_draft_t *ux_owner_of_title(const ux_rivals_t *open, const ux_table_line_t *li
     ux_draft_t *chosen = NULL;
     size_t waiting = 0;
     for (size_t i = 0; i < open->count; i++) {
-        waiting += !open->drafts[i]->titled;
+        waiting += open->drafts[i]->titled ? 0 : 1 + open->drafts[i]->copies;
     }
     for (size_t i = 0; i < open->count; i++) {
         ux_draft_t *draft = open->drafts[i];
@@ -71,7 +71,7 @@ static bool follows_orphan(const ux_rivals_t *open, const ux_table_line_t *line,
 {
     for (size_t i = 0; i < open->count && line->range.min > 0; i++) {
         const ux_draft_t *other = open->drafts[i];
-        if (other != draft && other->after_orphan == line->range.min &&
+        if ((other != draft || draft->copies > 0) && other->after_orphan == line->range.min &&
             other->title_width == line->widths.whole) {
             return true;
         }
@@ -123,7 +123,7 @@ ux_draft_t *ux_owner_of_border(const ux_rivals_t *open, const ux_table_line_t *l
         }
         if (!ux_draft_awaits_border(draft)) {
             footer = draft;
-            footers++;
+            footers += 1 + draft->copies;
         } else if (header != NULL && !ux_drafts_are_twins(header, draft)) {
             return NULL;
         } else {
@@ -134,7 +134,7 @@ ux_draft_t *ux_owner_of_border(const ux_rivals_t *open, const ux_table_line_t *l
         return header != NULL ? header : (footers == 1 ? footer : NULL);
     }
     ux_draft_t *newest = open->drafts[0];
-    return !newest->aligned && !newest->exact && newest->last_line + 1 == number && open->count == 1
+    return !newest->aligned && !newest->exact && newest->last_line + 1 == number && open->count == 1 && newest->copies == 0
                ? newest
                : NULL;
 }

@@ -119,6 +119,9 @@ test_equal_untagged_ranks_in_lockstep_lose_nothing() {
         ucxplain select --machine laptop --ucx "$release" --op all --format ucx >plain.log
         sed p plain.log >twice.log
         expect_same_tables twice.log
+        awk '{ for (rank = 0; rank < 300; rank++) print }' plain.log >many.log
+        expect_same_tables many.log
+        expect_json 'all(.tables[]; .times % 300 == 0)'
     done
 }
 
