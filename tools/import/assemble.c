@@ -256,11 +256,15 @@ static void add_row(step_t *step)
     const ux_table_line_t *row = step->line;
     ux_draft_t *draft =
         ux_owner_of_row(&step->open, row, step->assembler->mixed, may_be_spliced(step));
-    if (draft != NULL) {
+    const bool mixed = step->assembler->mixed && step->writer->length == 0;
+    if (!(mixed && ux_orphans_claim(&step->assembler->orphans, row)) && draft != NULL) {
         if (draft->right_bars && !row->right_bar) {
             ux_ledger_add_problem(step->ledger, UX_PROBLEM_TORN, step->ledger->line);
         }
         draft = ux_single_draft(step->assembler, &step->open, draft);
+        /* The sizes that it skips may be in a row that went to an equal table, or to none. */
+        draft->lacks_rows |=
+            mixed && step->assembler->orphans.added > 0 && row->range.min != draft->next_size;
         ux_draft_add_row(step->ledger, draft, row);
         touch(step, draft);
         if (draft->reached_end) {
@@ -272,6 +276,9 @@ static void add_row(step_t *step)
     if (step->writer->thread == 0 && row->range.min == row->range.max &&
         strchr(row->range.config, '/') == NULL && row->range.config[0] != '\0') {
         return;
+    }
+    if (mixed) {
+        ux_orphans_add(&step->assembler->orphans, row);
     }
     for (size_t i = 0; i < step->open.count; i++) {
         ux_draft_t *rival = step->open.drafts[i];
@@ -424,5 +431,6 @@ void ux_assemble_end_of_file(ux_assembler_t *assembler)
     assembler->damage_line = assembler->elision_line = assembler->tagged_line = 0;
     assembler->broken_count = 0;
     assembler->crowded = false;
+    assembler->orphans.added = 0;
     assembler->mixed = assembler->has_aligned = assembler->has_breaks = false;
 }

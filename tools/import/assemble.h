@@ -8,6 +8,7 @@
 
 #include "tools/import/cells.h"
 #include "tools/import/ledger.h"
+#include "tools/import/orphans.h"
 #include "tools/import/prefix.h"
 
 typedef struct ux_process_state {
@@ -33,7 +34,8 @@ typedef struct ux_assembler {
     uint64_t tagged_line;  /* the last line of a table that named its writer */
     uint64_t elision_line; /* the last at which any number of lines were left out */
     bool mixed;            /* untagged tables have been seen to interleave */
-    bool crowded; /* many of them have been open at once */
+    bool crowded;          /* many of them have been open at once */
+    ux_orphans_t orphans;  /* among their rows */
 
     /* Lines that another broke into, and whose ends are still to come. */
     bool has_breaks; /* there has been one */

@@ -137,6 +137,19 @@ test_a_neighbours_border_does_not_make_a_gap() {
         [[1, true, []], [3, false, []]]'
 }
 
+test_the_sequel_of_an_orphan_joins_no_other_table() {
+    cat >job.log <<'END'
+| a self cfg#0 | tagged message by ucp_tag_send* from host memory |
+| a self cfg#1 | active message by ucp_am_send* from host memory       |
++--------------+------------------------------------+-------------+
+|         0..9 | eager short                        | self/memory |
+|         0..9 | short                              | tcp/eth0    |
+|      10..inf | copy-in                            | tcp/eth0    |
+END
+    run 0 ucxplain import job.log --json
+    expect_json '.orphan_rows == 2 and [.tables[].ranges[].config] == ["self/memory"]'
+}
+
 test_a_bare_row_without_lanes_is_read() {
     printf '%s\n' 'a self cfg#0 | rendezvous data fetch into host memory from host' \
         '0 | no data fetch' '1..inf | zero-copy | cma/memory' >job.log
