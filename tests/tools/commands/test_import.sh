@@ -142,12 +142,13 @@ test_the_sequel_of_an_orphan_joins_no_other_table() {
 | a self cfg#0 | tagged message by ucp_tag_send* from host memory |
 | a self cfg#1 | active message by ucp_am_send* from host memory       |
 +--------------+------------------------------------+-------------+
+|       0..inf | short                                   | self/memory |
 |         0..9 | eager short                        | self/memory |
 |         0..9 | short                              | tcp/eth0    |
 |      10..inf | copy-in                            | tcp/eth0    |
 END
     run 0 ucxplain import job.log --json
-    expect_json '.orphan_rows == 2 and [.tables[].ranges[].config] == ["self/memory"]'
+    expect_json '.orphan_rows == 2 and ([.tables[].ranges[].config] | unique) == ["self/memory"]'
 }
 
 test_a_bare_row_without_lanes_is_read() {
