@@ -57,7 +57,7 @@ static span_t key_before(const char *line, char *quote)
 {
     span_t key = {quote, quote};
     if (quote > line && quote[-1] == '=') {
-        for (key.start = --key.end; key.start > line && key.start[-1] != ' ';) {
+        for (key.start = --key.end; key.start > line && strchr(" \"", key.start[-1]) == NULL;) {
             key.start--;
         }
     }
@@ -93,7 +93,7 @@ static span_t find_text(char *line, ux_sender_t *sender)
             named = string;
         } else if (key.start != key.end) {
             add_sender(sender, &key, string.start, (size_t)(string.end - string.start));
-        } else if (is_cell(line, open, next) &&
+        } else if (*string.end == '"' && is_cell(line, open, next) &&
                    (longest.start == NULL ||
                     string.end - string.start > longest.end - longest.start)) {
             longest = string;
@@ -118,11 +118,12 @@ static char read_escape(char **at_p)
 /* After the ampersand. */
 static char read_entity(char **at_p)
 {
-    static const char *const entities[] = {"<lt;", ">gt;", "&amp;", "\"quot;", "\n#010;"};
-    for (size_t i = 0; i < UX_COUNT(entities); i++) {
-        if (strncmp(*at_p, entities[i] + 1, strlen(entities[i] + 1)) == 0) {
-            *at_p += strlen(entities[i] + 1);
-            return *entities[i];
+    static const char *const names[] = {"lt;", "gt;", "amp;", "quot;", "#010;"};
+    static const char meanings[] = "<>&\"\n";
+    for (size_t i = 0; i < UX_COUNT(names); i++) {
+        if (strncmp(*at_p, names[i], strlen(names[i])) == 0) {
+            *at_p += strlen(names[i]);
+            return meanings[i];
         }
     }
     return '&';
@@ -145,9 +146,9 @@ static void unescape(char *to, span_t text, char mark)
 }
 
 /* A program may leave a line with quotes unfinished, and UCX's then follows it. */
-static bool ucx_wrote_outside(const char *line)
+static bool ucx_wrote_outside(const char *line, const span_t *text)
 {
-    const char *last = strrchr(line, '"');
+    const char *last = *text->end != '\0' ? strrchr(line, '"') : "";
     return line[strcspn(line, "\"|")] == '|' || strchr(last, '|') != NULL ||
            strstr(last, "+--") != NULL || strstr(last, "UCX ") != NULL;
 }
@@ -165,11 +166,11 @@ bool ux_open_record(char *line, ux_sender_t *sender)
         return true;
     }
     char *brace = line + strcspn(line, "{\"");
-    if (text.start == NULL ||
-        (*text.end != '\0' && ucx_wrote_outside(*brace == '{' ? brace : line))) {
+    char *start = *brace == '{' ? brace : line;
+    if (text.start == NULL || ucx_wrote_outside(start, &text)) {
         sender->length = 0;
         return false;
     }
-    unescape(*brace == '{' ? brace : line, text, '\\');
+    unescape(start, text, '\\');
     return true;
 }

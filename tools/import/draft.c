@@ -109,12 +109,14 @@ bool ux_drafts_are_equal(const ux_draft_t *a, const ux_draft_t *b)
 {
 #define SAME(member) (a->member == b->member)
     return SAME(record.size) && SAME(header_borders) && SAME(title_width) && SAME(config_index) &&
-           SAME(titled) && SAME(open_title) && SAME(stacked) && SAME(left_bars) && SAME(right_bars) &&
-           SAME(exact) && SAME(aligned) && same_columns(&a->widths, &b->widths) && SAME(widths.whole) &&
-           SAME(after_orphan) && SAME(closed) && SAME(damaged) && SAME(amid_others) && SAME(contested) &&
+           SAME(titled) && SAME(open_title) && SAME(stacked) && SAME(left_bars) &&
+           SAME(right_bars) && SAME(exact) && SAME(aligned) &&
+           same_columns(&a->widths, &b->widths) && SAME(widths.whole) && SAME(after_orphan) &&
+           SAME(closed) && SAME(damaged) && SAME(amid_others) && SAME(contested) &&
            SAME(shared_width) && SAME(title_missed) && SAME(lacks_rows) && SAME(record.counted) &&
            ux_drafts_are_twins(a, b) &&
-           (a->record.row_count == 0 || memcmp(a->record.uses, b->record.uses, a->record.row_count * sizeof(*a->record.uses)) == 0);
+           (a->record.row_count == 0 || memcmp(a->record.uses, b->record.uses,
+                                               a->record.row_count * sizeof(*a->record.uses)) == 0);
 #undef SAME
 }
 

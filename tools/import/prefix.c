@@ -346,9 +346,11 @@ static char *take_file(char *text, ux_writer_t *writer)
 /* The system journal's "Jan 02 12:30:05 node1 python3[4242]: ", with a date in any form. */
 static char *take_journal(char *text, ux_writer_t *writer)
 {
-    char *bracket = text + strcspn(text + 1, "[|") + 1;
-    char *end = *bracket == '[' ? skip_digits(bracket + 1) : bracket;
-    if (end <= bracket + 1 || !STARTS(end, "]: ") || !name_characters[(unsigned char)bracket[-1]]) {
+    char *bracket = memchr(text + 1, '[', strnlen(text + 1, MAX_TAG));
+    char *end = bracket != NULL ? skip_digits(bracket + 1) : NULL;
+    if (end == NULL || end == bracket + 1 || !STARTS(end, "]: ") ||
+        !name_characters[(unsigned char)bracket[-1]] ||
+        memchr(text, '|', (size_t)(bracket - text)) != NULL) {
         return NULL;
     }
     char *program = memrchr(text, ' ', (size_t)(bracket - text));

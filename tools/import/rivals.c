@@ -134,7 +134,8 @@ ux_draft_t *ux_owner_of_border(const ux_rivals_t *open, const ux_table_line_t *l
         return header != NULL ? header : (footers == 1 ? footer : NULL);
     }
     ux_draft_t *newest = open->drafts[0];
-    return !newest->aligned && !newest->exact && newest->last_line + 1 == number && open->count == 1 && newest->copies == 0
+    return !newest->aligned && !newest->exact && newest->last_line + 1 == number &&
+                   open->count == 1 && newest->copies == 0
                ? newest
                : NULL;
 }

@@ -29,7 +29,7 @@ test_the_ways_of_saving_a_log_change_nothing() {
     ucxplain select --machine laptop --ucx 1.19 --format ucx >plain.log
     for edit in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/^/# /' '/^+/d' 's/ *|$//' 's/  */ /g' \
         's/.*/\x1b[36m(Worker pid=7)\x1b[0m &/' 's/$/\n4096  1.25  2.50/' \
-        '$a [1750000000.000100] [n:1:0]   | cma | memory | 1 | rma_bw |'; do
+        '/inf/a [1750000000.000100] [n:1:0]   | cma | memory | 1 | rma_bw |'; do
         sed "$edit" plain.log >edited.log
         expect_same_tables edited.log
     done
@@ -74,6 +74,9 @@ test_text_before_and_around_a_line_changes_nothing() {
     done
     jq -Rsc '{message: .}' plain.log >edited.log
     expect_same_tables edited.log
+    sed -i 's/eager short/eager,"shrt/' plain.log
+    run 0 ucxplain import plain.log
+    expect_out 'eager,"shrt'
     sed '5s/^/Trying "a", "b", then [1750000000.000100] /' plain.log >edited.log
     expect_same_tables edited.log
 }
