@@ -46,4 +46,10 @@ static inline bool ux_has_all(uint64_t flags, uint64_t wanted)
     return (flags & wanted) == wanted;
 }
 
+/* The ending of a regular noun after this count. */
+static inline const char *ux_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 #endif

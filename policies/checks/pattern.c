@@ -180,8 +180,7 @@ static const char *rail_problem(inspection_t *inspection)
     if (within != inspection->offence.forbidden) {
         return NULL;
     }
-    const char *count =
-        ux_format(inspection->arena, "uses %u rail%s", rails, rails == 1 ? "" : "s");
+    const char *count = ux_format(inspection->arena, "uses %u rail%s", rails, ux_plural(rails));
     const bool few = rails < pattern->min_rails;
     return within
                ? count

@@ -145,6 +145,18 @@ static void check_proto_info(ux_linter_t *linter, const ux_assignment_t *assignm
                     "y");
 }
 
+/* These queues keep the length of a message in 16 bits. */
+static void check_segment(ux_linter_t *linter, const ux_reading_t *reading)
+{
+    static const char *const queued[] = {"MM_SEG_SIZE", "POSIX_SEG_SIZE", "SYSV_SEG_SIZE",
+                                         "XPMEM_SEG_SIZE", NULL};
+    if (ux_name_index(queued, reading->variable->name) >= 0 &&
+        (uint64_t)reading->values->integer > UINT16_MAX) {
+        ux_lint_report(linter, reading->assignment, UX_LEVEL_WARNING, "crash",
+                       "shared memory cannot carry segments above %d bytes", UINT16_MAX);
+    }
+}
+
 void ux_lint_value(ux_linter_t *linter, const ux_reading_t *reading)
 {
     const ux_param_t *param = reading->variable->param;
@@ -160,6 +172,7 @@ void ux_lint_value(ux_linter_t *linter, const ux_reading_t *reading)
                        "UCX silently reads '%.200s' as %s: %s", assignment->value,
                        meaning(linter, reading), cause);
     }
+    check_segment(linter, reading);
     if (strcmp(reading->variable->name, "PROTO_INFO") == 0) {
         check_proto_info(linter, assignment);
     }

@@ -15,7 +15,7 @@ enum {
 
 static const char *counted(ux_arena_t *arena, size_t count, const char *noun)
 {
-    return ux_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+    return ux_format(arena, "%zu %s%s", count, noun, ux_plural(count));
 }
 
 const char *ux_breach_headline(ux_arena_t *arena, const ux_breach_t *breach)

@@ -135,7 +135,7 @@ static ux_status_t deliver(const ux_call_t *call, const ux_machine_t *machine,
     }
     printf("Wrote %s: %zu interfaces, %zu difference%s from the model.\n",
            ux_printable(call->arena, path), machine->observed->uct.iface_count, differences->count,
-           differences->count == 1 ? "" : "s");
+           ux_plural(differences->count));
     return UX_OK;
 }
 

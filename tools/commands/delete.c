@@ -20,7 +20,7 @@ static ux_status_t delete_runs(const ux_call_t *call, ux_store_t *store, ux_erro
         ux_json_add_number(document, "deleted", deleted);
         ux_json_print(stdout, document);
     } else {
-        printf("Deleted %" PRIu64 " run%s.\n", deleted, deleted == 1 ? "" : "s");
+        printf("Deleted %" PRIu64 " run%s.\n", deleted, ux_plural(deleted));
     }
     return UX_OK;
 }

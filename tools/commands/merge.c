@@ -59,7 +59,7 @@ static ux_status_t merge_stores(const ux_call_t *call, ux_store_t *target, ux_er
         ux_json_print(stdout, document);
     } else {
         printf("Copied %" PRIu64 " run%s; %" PRIu64 " already present.\n", merge.copied,
-               merge.copied == 1 ? "" : "s", merge.present);
+               ux_plural(merge.copied), merge.present);
     }
     return UX_OK;
 }

@@ -71,7 +71,7 @@ static void compare_tables(ux_diff_t *diff, const ux_result_t *before, const ux_
     if (unmatched > 0) {
         ux_diff_note(diff, ux_format(diff->arena,
                                      "Not compared, since only one side has them: %zu table%s.",
-                                     unmatched, unmatched == 1 ? "" : "s"));
+                                     unmatched, ux_plural(unmatched)));
     }
     if (partial > 0) {
         ux_diff_note(
@@ -208,7 +208,7 @@ void ux_diff_finish(ux_diff_t *diff, size_t explained)
         ux_diff_note(diff,
                      ux_format(diff->arena,
                                "Left out, since the workload makes no such call: %zu change%s.",
-                               diff->unused, diff->unused == 1 ? "" : "s"));
+                               diff->unused, ux_plural(diff->unused)));
     }
     for (size_t i = 0; diff->workload != NULL && i < diff->workload->assumptions.count; i++) {
         ux_diff_note(diff, diff->workload->assumptions.items[i]);

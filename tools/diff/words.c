@@ -152,12 +152,12 @@ const char *ux_diff_summary(const ux_diff_t *diff)
     const char *changes = diff->change_count == 0
                               ? "No change"
                               : ux_format(diff->arena, "%zu change%s", diff->change_count,
-                                          diff->change_count == 1 ? "" : "s");
+                                          ux_plural(diff->change_count));
     const char *text = ux_format(diff->arena, "%s in the %zu table%s compared", changes,
-                                 diff->pair_count, diff->pair_count == 1 ? "" : "s");
+                                 diff->pair_count, ux_plural(diff->pair_count));
     if (diff->setting_count > 0) {
         text = ux_format(diff->arena, "%s, and %zu setting%s read differently", text,
-                         diff->setting_count, diff->setting_count == 1 ? "" : "s");
+                         diff->setting_count, ux_plural(diff->setting_count));
     }
     if (diff->incomplete) {
         text = ux_format(diff->arena, "%s, but UCX gives up on both sides", text);

@@ -13,7 +13,7 @@ enum {
 
 static const char *nodes_text(ux_arena_t *arena, size_t count)
 {
-    return ux_format(arena, "%zu node%s", count, count == 1 ? "" : "s");
+    return ux_format(arena, "%zu node%s", count, ux_plural(count));
 }
 
 static const char *names_text(ux_arena_t *arena, ux_strings_t names, size_t total, size_t most)
@@ -80,9 +80,8 @@ void ux_print_fleet(ux_arena_t *arena, FILE *stream, const ux_fleet_t *fleet)
 {
     const ux_fleet_group_t *usual = fleet->groups;
     fprintf(stream, "%s in %zu group%s, by %zu tables each; %s\n\n%s %s\n  %s\n",
-            nodes_text(arena, fleet->node_count), fleet->group_count,
-            fleet->group_count == 1 ? "" : "s", fleet->table_count,
-            ux_tables_heading(arena, &fleet->usual),
+            nodes_text(arena, fleet->node_count), fleet->group_count, ux_plural(fleet->group_count),
+            fleet->table_count, ux_tables_heading(arena, &fleet->usual),
             ux_styled(arena, stream, UX_STYLE_GOOD, "Usual:"), nodes_text(arena, usual->node_count),
             names_text(arena, usual->variants->names, usual->node_count, USUAL_NAMES_SHOWN));
     if (fleet->group_count > 1 && usual[1].node_count >= usual->node_count) {

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void print_summary(const ux_sweep_t *sweep)
 {
     const ux_groups_t *groups = &sweep->groups;
@@ -16,8 +11,8 @@ static void print_summary(const ux_sweep_t *sweep)
     if (groups->scenarios < sweep->space.count) {
         printf(" of %ju", (uintmax_t)sweep->space.count);
     }
-    printf(" scenario%s, %zu outcome%s\n", plural(sweep->space.count), groups->count,
-           plural(groups->count));
+    printf(" scenario%s, %zu outcome%s\n", ux_plural(sweep->space.count), groups->count,
+           ux_plural(groups->count));
     ux_strings_t idle = {0};
     for (size_t i = 0; i < sweep->space.axis_count; i++) {
         if (ux_axis_is_idle(groups, i)) {
@@ -79,7 +74,7 @@ static void print_members(const ux_sweep_t *sweep, size_t rank)
     const ux_group_t *group = sweep->groups.items[rank];
     const char *heading =
         ux_format(sweep->arena, "Outcome %zu: %ju scenario%s%s", rank + 1, (uintmax_t)group->count,
-                  plural(group->count), score_text(sweep, group));
+                  ux_plural(group->count), score_text(sweep, group));
     printf("\n%s\n", ux_styled(sweep->arena, stdout, UX_STYLE_BOLD, heading));
     const char *common = choices_text(sweep, group->examples[0], ~group->mixed_axes);
     if (*common != '\0') {
@@ -153,7 +148,7 @@ ux_status_t ux_sweep_print_text(ux_sweep_t *sweep, size_t top, ux_error_t *error
             }
         }
         if (repeated > 0) {
-            printf("\nAnd %zu table%s as above.\n", repeated, plural(repeated));
+            printf("\nAnd %zu table%s as above.\n", repeated, ux_plural(repeated));
         }
         first = false;
     }

@@ -151,9 +151,9 @@ static ux_status_t play_all(round_t *round, worker_t *workers, unsigned count, u
     while (round->done < round->progress.total && !interrupted) {
         play(round, workers, count);
         if (round->out_of_memory) {
-            return ux_fail(
-                error, UX_UNAVAILABLE, "out of memory with %u thread%s and %zu outcomes; %s", count,
-                count == 1 ? "" : "s", round->sweep->groups.count, resuming(round->sweep));
+            return ux_fail(error, UX_UNAVAILABLE,
+                           "out of memory with %u thread%s and %zu outcomes; %s", count,
+                           ux_plural(count), round->sweep->groups.count, resuming(round->sweep));
         }
         UX_TRY(take_results(round, error));
     }
