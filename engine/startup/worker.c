@@ -40,6 +40,13 @@ static ux_status_t open_interfaces(ux_worker_t *worker, ux_iface_outcome_t *outc
             return ux_fail(error, UX_FINDING, "uct_iface_open(%s/%s) failed: %s", iface->transport,
                            iface->device, iface->refusal);
         }
+        if (iface->bandwidth.dedicated < 0 || iface->bandwidth.shared < 0) {
+            return ux_fail(error, UX_BAD_INPUT,
+                           "%s/%s has a negative bandwidth, which is what UCX makes of 'auto' in "
+                           "its setting. That is not modelled: UCX starts, but may use lanes that "
+                           "it never set up",
+                           iface->transport, iface->device);
+        }
         worker->scalable |= iface->max_num_eps >= worker->num_eps ? ux_set_of(i) : 0;
     }
     if (worker->unified) {

@@ -81,7 +81,7 @@ static void add_iface(survey_t *survey, void *md, const uct_tl_resource_desc_t *
     uct_calls.uct_iface_close(handle);
 }
 
-static void describe_md(void *handle, ux_md_t *md)
+static bool describe_md(void *handle, ux_md_t *md)
 {
     /* With room for the members that a later release may append. */
     union {
@@ -90,7 +90,9 @@ static void describe_md(void *handle, ux_md_t *md)
     } answer = {.room = ""};
     uct_md_attr_head_t *head = &answer.attr.with_gva.head;
     head->field_mask = UINT64_MAX;
-    probe_check(uct_calls.uct_md_query_v2(handle, &answer.attr), UX_OUTCOME_FAILED);
+    if (uct_calls.uct_md_query_v2(handle, &answer.attr) != UCS_OK) {
+        return false;
+    }
     const uct_md_attr_tail_t *tail =
         probe_abi->gva_types ? &answer.attr.with_gva.tail : &answer.attr.without_gva.tail;
     md->flags = head->flags;
@@ -105,23 +107,26 @@ static void describe_md(void *handle, ux_md_t *md)
     md->required_mem_flags = probe_abi->memory_flags ? answer.attr.with_gva.required_mem_flags : 0;
     md->reg_cost = tail->reg_cost;
     md->rkey_size = tail->rkey_size;
+    return true;
 }
 
-/* UCP, too, goes on without a domain that fails to open. */
+/* UCP, too, goes on without a domain that fails to open or to describe itself. */
 static void add_md(survey_t *survey, void *component, const uct_component_attr_t *attr,
                    const uct_md_resource_desc_t *resource)
 {
     void *config, *handle;
     probe_begin("opening a memory domain of %.16s", attr->name);
+    ux_md_t described = {0};
     if (uct_calls.uct_md_config_read(component, NULL, NULL, &config) != UCS_OK ||
-        uct_calls.uct_md_open(component, resource->name, config, &handle) != UCS_OK) {
+        uct_calls.uct_md_open(component, resource->name, config, &handle) != UCS_OK ||
+        !describe_md(handle, &described)) {
         return;
     }
     ux_md_t *md = UX_APPEND(&probe_arena, survey->mds, survey->md_count);
+    *md = described;
     md->name = ux_strndup(&probe_arena, resource->name, sizeof(resource->name));
     md->component = ux_strndup(&probe_arena, attr->name, sizeof(attr->name));
     md->component_rkey_ptr = attr->flags & UCT_COMPONENT_FLAG_RKEY_PTR;
-    describe_md(handle, md);
 
     uct_tl_resource_desc_t *resources;
     unsigned count;

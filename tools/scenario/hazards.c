@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    HEADER_ROOM = 256 /* more than any of UCP's own headers takes */
+};
+
 static void note_copiers(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types,
                          const char *who, ux_strings_t *hazards)
 {
@@ -69,13 +73,31 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
     }
 }
 
-static const char *segment_hazard(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+/* Whether a table copies, through this transport, what with its headers could reach 64K. */
+static bool copies_long_messages(const ux_tables_t *tables, const char *transport)
+{
+    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
+         table++) {
+        for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count;
+             row++) {
+            if (row->max > UINT16_MAX - HEADER_ROOM && !(row->traits & UX_TRAIT_ZERO_COPY) &&
+                strstr(row->config, transport) != NULL) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const char *segment_hazard(ux_arena_t *arena, const ux_prediction_t *prediction,
                                   const ux_lane_t *lane)
 {
+    const ux_endpoint_t *endpoint = prediction->endpoint;
     const ux_iface_t *iface = lane->resource->iface;
     const uint64_t sent = UX_MIN(iface->am.max_bcopy, lane->seg_size);
     /* The queue of posix, sysv and xpmem keeps the length of a message in 16 bits. */
-    if (iface->device_type == UX_DEVICE_SHM && sent > UINT16_MAX) {
+    if (iface->device_type == UX_DEVICE_SHM && sent > UINT16_MAX &&
+        copies_long_messages(&prediction->tables, iface->transport)) {
         return ux_format(arena,
                          "%s has segments of %ju bytes, but cuts short a message of 64K or more; "
                          "UCX then hangs or crashes",
@@ -93,10 +115,12 @@ static const char *segment_hazard(ux_arena_t *arena, const ux_endpoint_t *endpoi
     return NULL;
 }
 
-static void note_segments(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards)
+static void note_segments(ux_arena_t *arena, const ux_prediction_t *prediction,
+                          ux_strings_t *hazards)
 {
+    const ux_endpoint_t *endpoint = prediction->endpoint;
     UX_FOR_EACH_BIT (lane, endpoint->role_lanes[UX_ROLE_AM] | endpoint->role_lanes[UX_ROLE_AM_BW]) {
-        const char *hazard = segment_hazard(arena, endpoint, &endpoint->lanes[lane]);
+        const char *hazard = segment_hazard(arena, prediction, &endpoint->lanes[lane]);
         if (hazard != NULL) {
             ux_strings_add(arena, hazards, hazard);
             return;
@@ -126,7 +150,7 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
 {
     const ux_tables_t *tables = &prediction->tables;
     note_late_wireup(arena, prediction->endpoint, hazards);
-    note_segments(arena, prediction->endpoint, hazards);
+    note_segments(arena, prediction, hazards);
     note_memory(arena, prediction, hazards);
     bool lacks_bus_id = false;
     for (size_t i = 0; i < tables->table_count; i++) {

@@ -54,4 +54,11 @@ test_says_why_it_cannot_capture() {
     expect_equal "$(ls)" ""
 }
 
+test_goes_on_without_a_domain_that_cannot_describe_itself() {
+    local settings=("UCX_POSIX_DIR=$PWD/missing" "UCX_TLS=posix,tcp" UCX_NET_DEVICES=lo)
+    capture 0 -o node.json "${settings[@]}"
+    expect_err "posix"
+    run 0 ucxplain validate --ucx-prefix "$ucx" --machine node.json --op tag_send "${settings[@]}"
+}
+
 run_tests "$@"

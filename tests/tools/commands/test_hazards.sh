@@ -48,6 +48,13 @@ test_a_segment_too_long_for_its_queue() {
         --op am_send --flags eager UCX_NET_DEVICES=lo
 }
 
+test_long_segments_that_no_message_fills() {
+    need_ucx 1.22.0
+    run 0 ucxplain validate --ucx-prefix "$ucx" --op tag_send --json \
+        UCX_MM_SEG_SIZE=128K UCX_NET_DEVICES=lo
+    expect_json '.scenarios_warned == 0'
+}
+
 # Mock UCT delivers such a message, so only the warning can be checked.
 test_a_peer_with_shorter_segments() {
     local send=(ucxplain select --machine cpu-ib --peer inter --op tag_send --json

@@ -157,6 +157,10 @@ test_refuses_settings_under_which_ucx_is_undefined() {
     run 2 ucxplain select --machine laptop --ucx 1.18.1 UCX_MAX_EAGER_LANES=0
     expect_err 'UCX_MAX_EAGER_RAILS=0 is not modelled'
     run 0 ucxplain select --machine laptop --ucx 1.19.0 UCX_MAX_EAGER_LANES=0
+    run 2 ucxplain select --machine laptop UCX_CMA_BW=auto
+    expect_err 'cma/memory has a negative bandwidth'
+    run 2 ucxplain select --machine laptop UCX_CMA_BW=auto UCX_ADDRESS_VERSION=v2
+    run 0 ucxplain select --machine laptop UCX_CMA_BW=auto UCX_TLS=^cma
 }
 
 test_reads_conf_lines_by_section() {
