@@ -28,6 +28,7 @@ static const ux_option_t options[] = {
     {"set", "FACT=VALUE", "Change one of its facts, as in gpudirect=false; repeatable", 0},
     {"ucx-prefix", "DIR", "The UCX that the program uses (default: the one on PATH)", 0},
     {"node", "NAME", "Programs under different names are on different nodes (default: local)", 0},
+    {"features", "LETTERS", "Those that the program asks for, as in select (default: tmr)", 0},
     {"gpu", "INDEX", "The GPU that holds the program's buffers (default: 0)", 0},
     {"visible-gpus", "WHICH", "The GPUs that it sees: all or own (default: all)", 0},
     {"remote-gpu", "INDEX", "The GPU of its peers on the node (default: the next one)", 0},

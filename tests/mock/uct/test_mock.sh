@@ -124,4 +124,13 @@ test_any_catalogue_table_fits_in_20_mib() {
     done
 }
 
+test_a_program_without_tags_gets_no_tag_offload() {
+    need_ucx 1.22.0
+    local mock=(ucxplain mock --machine cpu-ib --ucx-prefix "$ucx" UCX_RC_MLX5_TM_ENABLE=y)
+    run 0 "${mock[@]}" -- "$ucx/bin/ucx_info" -d
+    expect_out tag_eager_bcopy
+    run 0 "${mock[@]}" --features mr -- "$ucx/bin/ucx_info" -d
+    expect_absent tag_eager_bcopy
+}
+
 run_tests "$@"
