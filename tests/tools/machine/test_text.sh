@@ -33,6 +33,11 @@ test_recovers_hardware_from_rounded_figures() {
     expect_absent warning
 }
 
+test_a_capped_bandwidth_gives_the_slot() {
+    run 0 ucxplain machines --facts - < <(sed 's/23588.47/6961.86/' "$samples/dump.txt")
+    expect_facts nics.mlx5_0.pci.{generation=3,width=8}
+}
+
 test_reads_the_old_layout() {
     run 0 ucxplain machines --facts "$samples/old_dump.txt"
     expect_facts kernel.knem=true netdevs.em1.mbps=1000 netdevs.em2.mbps=10000 gpus=0 nics=2 \

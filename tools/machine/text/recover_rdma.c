@@ -136,6 +136,17 @@ static void try_links(search_t *search)
     }
 }
 
+/* The fastest link shows what the slot lets through. */
+static bool caps_at_dumped_bandwidth(search_t search)
+{
+    search.machine.nics = &search.candidate;
+    search.candidate.width = 12;
+    search.candidate.speed = UX_SPEED_COUNT - 1;
+    search.best_error = INFINITY;
+    try_candidate(&search);
+    return search.exact;
+}
+
 /* A slow PCIe slot caps the bandwidth, and then hides the link's own. */
 static void try_slots(search_t *search)
 {
@@ -146,6 +157,9 @@ static void try_slots(search_t *search)
         capped.machine.nics = &capped.candidate;
         capped.candidate.pci.generation = slots[i][0];
         capped.candidate.pci.width = slots[i][1];
+        if (!caps_at_dumped_bandwidth(capped)) {
+            continue;
+        }
         try_links(&capped);
         if (capped.exact) {
             search->best = capped.best;
