@@ -135,6 +135,7 @@ static const ux_field_t machine_fields[] = {
     UX_FIELD(ux_machine_t, description, STRING, "", .identity = true),
     UX_FIELD(ux_machine_t, ucx, STRING, ""),
     UX_FIELD(ux_machine_t, modules, STRING, ""),
+    UX_FIELD(ux_machine_t, ucx_conf, STRING, ""),
     UX_FIELD(ux_machine_t, product, STRING, ""),
     UX_OBJECT_FIELD(ux_machine_t, cpu, cpu_schema),
     UX_OBJECT_FIELD(ux_machine_t, kernel, kernel_schema),

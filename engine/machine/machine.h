@@ -81,9 +81,10 @@ typedef struct ux_observation {
 typedef struct ux_machine {
     const char *name;
     const char *description;
-    const char *ucx;     /* the version installed there, or "" */
-    const char *modules; /* with commas, in the order that its directory lists them */
-    const char *product; /* the DMI product name */
+    const char *ucx;      /* the version installed there, or "" */
+    const char *modules;  /* with commas, in the order that its directory lists them */
+    const char *ucx_conf; /* what its administrator added to the install's ucx.conf */
+    const char *product;  /* the DMI product name */
     ux_cpu_t cpu;
     ux_kernel_t kernel;
     const ux_numa_node_t *numa; /* none stands for one node */

@@ -59,6 +59,19 @@ static ux_status_t gather_settings(const ux_call_t *call, const ux_install_t *in
     return UX_OK;
 }
 
+/* The install's lines hold for all who run there; the user's own are like their environment. */
+static const char *site_lines(ux_arena_t *arena, const ux_gathered_t *settings)
+{
+    ux_strings_t lines = {0};
+    for (size_t i = 0; i < settings->count; i++) {
+        const ux_assignment_t *item = &settings->items[i];
+        if (item->origin == UX_ORIGIN_CONFIG_FILE && strstr(item->place, "/etc/ucx/ucx.conf:")) {
+            ux_strings_addf(arena, &lines, "%s=%s", item->name, item->value);
+        }
+    }
+    return ux_strings_join(arena, &lines, "\n");
+}
+
 static ux_status_t require_memory(const ux_machine_t *machine, ux_mem_type_t type,
                                   ux_error_t *error)
 {
@@ -153,6 +166,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     ux_uct_differences_t differences;
     UX_TRY(ux_machine_capture(arena, &(ux_live_side_t){.install = &install}, settings.items,
                               settings.count, &machine, error));
+    machine->ucx_conf = site_lines(arena, &settings);
     UX_TRY(require_memory(machine, type, error));
     UX_TRY(ux_capture_differences(arena, machine, &differences, error));
     warn_of_findings(machine, &differences);

@@ -37,7 +37,7 @@ static const ux_option_t options[] = {
     {0},
 };
 
-/* The program reads the user's ucx.conf files whatever the machine, so the model must too. */
+/* The program reads its own install's ucx.conf and not the machine's, so the model must too. */
 static void add_config_files(ux_arena_t *arena, const char *prefix, ux_process_t *process)
 {
     ux_gathered_t gathered = {0};

@@ -16,6 +16,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define NO_INSTALL "/dev/null" /* a prefix with no file under it */
+
 const char *const ux_id_order_names[] = {"unknown", "lower", "higher", NULL};
 const char *const ux_allocation_names[] = {"plain", "vmm", "vmm-posix", "vmm-fabric", NULL};
 
@@ -180,8 +182,12 @@ static ux_status_t gather_common_settings(builder_t *builder, const ux_process_t
         UX_TRY(ux_gather_file(builder->arena, files.items[i], &cpu, gathered, builder->error));
     }
     UX_TRY(gather_words(builder, &builder->arguments->settings, UX_ORIGIN_ARGUMENT, gathered));
-    if (!ux_argument(builder->arguments, "machine") && !builder->context->elsewhere) {
-        ux_gather_config_files(builder->arena, builder->context->ucx_prefix, &cpu, gathered);
+    /* The user's own files follow them to any machine, as their environment does. */
+    if (!builder->context->ignores_environment) {
+        const bool here =
+            !ux_argument(builder->arguments, "machine") && !builder->context->elsewhere;
+        ux_gather_config_files(builder->arena, here ? builder->context->ucx_prefix : NO_INSTALL,
+                               &cpu, gathered);
     }
     for (size_t i = 0; i < gathered->note_count && !builder->context->quiet; i++) {
         ux_warn("%s", gathered->notes[i].message);
@@ -193,15 +199,26 @@ static ux_status_t gather_common_settings(builder_t *builder, const ux_process_t
     return UX_OK;
 }
 
-static ux_status_t assign_settings(builder_t *builder, const char *option, ux_process_t *process)
+static void add_unless_unset(const builder_t *builder, const ux_gathered_t *from, ux_gathered_t *to)
 {
-    ux_gathered_t own = {0};
     const ux_strings_t unset = ux_argument_items(builder->arena, builder->arguments, "unset");
-    for (size_t i = 0; i < builder->settings.count; i++) {
-        if (!ux_strings_have(&unset, builder->settings.items[i].name)) {
-            *UX_APPEND(builder->arena, own.items, own.count) = builder->settings.items[i];
+    for (size_t i = 0; i < from->count; i++) {
+        if (!ux_strings_have(&unset, from->items[i].name)) {
+            *UX_APPEND(builder->arena, to->items, to->count) = from->items[i];
         }
     }
+}
+
+static ux_status_t assign_settings(builder_t *builder, const char *option, ux_process_t *process)
+{
+    ux_gathered_t site = {0}, own = {0};
+    if (*process->machine->ucx_conf != '\0') {
+        const ux_cpu_identity_t cpu = ux_model_cpu(process);
+        ux_gather_conf(builder->arena, "the machine's ucx.conf", process->machine->ucx_conf,
+                       UX_ORIGIN_CONFIG_FILE, &cpu, &site);
+    }
+    add_unless_unset(builder, &site, &own);
+    add_unless_unset(builder, &builder->settings, &own);
     const ux_strings_t lines = ux_argument_list(builder->arena, builder->arguments, "conf-line");
     if (lines.count > 0) {
         const ux_cpu_identity_t cpu = ux_model_cpu(process);

@@ -43,8 +43,8 @@ typedef struct ux_scenario_context {
     const ux_release_t *release;             /* without --ucx */
     const ux_release_t *remote_release;      /* without --remote-ucx */
     const char *ucx_prefix;                  /* an install whose ucx.conf applies */
-    bool elsewhere; /* `machine` is not this one, whose ucx.conf files then do not apply */
-    bool ignores_environment;
+    bool elsewhere; /* `machine` is not this one, whose install's ucx.conf then does not apply */
+    bool ignores_environment;       /* and the user's ucx.conf files */
     bool quiet;                     /* give no warnings */
     ux_scenario_remarks_t *remarks; /* filled in if given; any version is then accepted */
 } ux_scenario_context_t;

@@ -61,4 +61,18 @@ test_goes_on_without_a_domain_that_cannot_describe_itself() {
     run 0 ucxplain validate --ucx-prefix "$ucx" --machine node.json --op tag_send "${settings[@]}"
 }
 
+test_keeps_what_the_site_added_to_the_installs_conf() {
+    need_ucx 1.22.0
+    mkdir -p site/etc/ucx site/lib user
+    cp -as "$(realpath "$ucx")"/lib/. site/lib
+    printf '%s\n' '[site]' UCX_RNDV_THRESH=3000 UCX_MM_SEG_SIZE=2k |
+        cat "$ucx/etc/ucx/ucx.conf" - >site/etc/ucx/ucx.conf
+    echo UCX_ZCOPY_THRESH=100 >user/ucx.conf
+    capture 0 -o node.json --ucx-prefix site UCX_CONFIG_DIR=user
+    expect_equal "$(jq -r .ucx_conf node.json)" $'UCX_RNDV_THRESH=3000\nUCX_MM_SEG_SIZE=2k'
+    expect_basis captured
+    expect_json '.tables[0].ranges | map(.min) == [0, 93, 2041, 3000]'
+    run 0 ucxplain validate --ucx-prefix site --machine node.json --op tag_send UCX_NET_DEVICES=lo
+}
+
 run_tests "$@"

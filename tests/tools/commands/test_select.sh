@@ -177,4 +177,21 @@ test_others_variables_are_not_taken_for_settings() {
     expect_absent OMPI
 }
 
+test_the_users_conf_files_apply_to_any_machine() {
+    local select=(ucxplain select --machine laptop --op tag_send --json
+        --set ucx_conf=UCX_RNDV_THRESH=500)
+    mkdir home chosen
+    HOME=$PWD/home run 0 "${select[@]}"
+    expect_json '.tables[0].ranges[2].min == 500'
+    echo UCX_RNDV_THRESH=1000 >home/ucx.conf
+    echo UCX_RNDV_THRESH=2000 >chosen/ucx.conf
+    HOME=$PWD/home run 0 "${select[@]}"
+    expect_json '.tables[0].ranges[2].min == 1000'
+    HOME=$PWD/home run 0 "${select[@]}" UCX_CONFIG_DIR=chosen
+    expect_json '.tables[0].ranges[2].min == 2000'
+    echo UCX_RNDV_THRESH=3000 >ucx.conf
+    HOME=$PWD/home run 0 "${select[@]}" UCX_CONFIG_DIR=chosen
+    expect_json '.tables[0].ranges[2].min == 3000'
+}
+
 run_tests "$@"

@@ -77,8 +77,15 @@ test_a_wrong_prediction_fails_the_script() {
     copy_dist
     use_double
     rm -r 'the folder/ucx/1.18.1'
-    # The shipped file changes real UCX behind the prediction's back.
-    printf '[All]\nUCX_RNDV_FRAG_SIZE=host:100k\n' >>'the folder/ucx/1.22.0/etc/ucx/ucx.conf'
+    # After the capture, the shipped file changes real UCX behind the prediction's back.
+    mv 'the folder/bin/ucxplain' 'the folder/bin/ucxplain.real'
+    cat >'the folder/bin/ucxplain' <<'END'
+#!/bin/sh
+"$0.real" "$@" || exit
+[ "$1" != capture ] ||
+    printf '[All]\nUCX_RNDV_FRAG_SIZE=host:100k\n' >>"${0%/*}/../ucx/1.22.0/etc/ucx/ucx.conf"
+END
+    chmod +x 'the folder/bin/ucxplain'
     run 1 'the folder/validate-gpu.sh'
     expect_out 'staged     FAILED'
 }

@@ -66,10 +66,12 @@ test_kept_stages_give_the_answers_of_select() {
     done
 }
 
-test_this_machines_ucx_conf_is_not_applied_to_another() {
-    echo UCX_TLS=tcp >ucx.conf
+test_the_users_ucx_conf_applies_to_another_machine() {
     run 0 ucxplain sweep "${small[@]}"
     expect_absent tcp/
+    echo UCX_TLS=tcp >ucx.conf
+    run 0 ucxplain sweep "${small[@]}"
+    expect_out tcp/
 }
 
 test_threads_change_nothing() {
