@@ -157,6 +157,17 @@ static void check_segment(ux_linter_t *linter, const ux_reading_t *reading)
     }
 }
 
+/* No machine has a fact for its huge pages, and most reserve none. */
+static void check_huge_pages(ux_linter_t *linter, const ux_reading_t *reading)
+{
+    static const char *const modes[] = {"POSIX_HUGETLB_MODE", "SYSV_HUGETLB_MODE", NULL};
+    if (ux_name_index(modes, reading->variable->name) >= 0 && reading->values->integer == UX_YES) {
+        ux_lint_report(linter, reading->assignment, UX_LEVEL_WARNING, "fails",
+                       "UCX does not start unless it gets huge pages; the prediction assumes that "
+                       "it does");
+    }
+}
+
 void ux_lint_value(ux_linter_t *linter, const ux_reading_t *reading)
 {
     const ux_param_t *param = reading->variable->param;
@@ -173,6 +184,7 @@ void ux_lint_value(ux_linter_t *linter, const ux_reading_t *reading)
                        meaning(linter, reading), cause);
     }
     check_segment(linter, reading);
+    check_huge_pages(linter, reading);
     if (strcmp(reading->variable->name, "PROTO_INFO") == 0) {
         check_proto_info(linter, assignment);
     }

@@ -66,6 +66,7 @@ test_what_ucx_makes_of_bad_settings() {
 0|UCX_PROTOS=^EGR/*|unknown-item|lower case
 1|UCX_PROTOS=nosuch*|crash|first send
 0|UCX_MM_SEG_SIZE=64K|crash|65535
+0|UCX_MM_HUGETLB_MODE=y|fails|huge pages
 0|UCX_PROTO_INFO=true|misread|prints nothing
 0|UCX_CONFIG_DIR=.|false-alarm|unused
 END
