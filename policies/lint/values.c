@@ -160,8 +160,9 @@ static void check_segment(ux_linter_t *linter, const ux_reading_t *reading)
 /* No machine has a fact for its huge pages, and most reserve none. */
 static void check_huge_pages(ux_linter_t *linter, const ux_reading_t *reading)
 {
-    static const char *const modes[] = {"POSIX_HUGETLB_MODE", "SYSV_HUGETLB_MODE", NULL};
-    if (ux_name_index(modes, reading->variable->name) >= 0 && reading->values->integer == UX_YES) {
+    /* A shared spelling may be read first by xpmem, which allocates nothing. */
+    if (strstr(reading->variable->name, "HUGETLB_MODE") != NULL &&
+        strstr(reading->assignment->name, "XPMEM_") == NULL && reading->values->integer == UX_YES) {
         ux_lint_report(linter, reading->assignment, UX_LEVEL_WARNING, "fails",
                        "UCX does not start unless it gets huge pages; the prediction assumes that "
                        "it does");
