@@ -34,7 +34,7 @@ test_recovers_hardware_from_rounded_figures() {
 }
 
 test_a_capped_bandwidth_gives_the_slot() {
-    run 0 ucxplain machines --facts - < <(sed 's/23588.47/6961.86/' "$samples/dump.txt")
+    run 0 ucxplain machines --facts - < <(sed 's/23588.47/6724.05/' "$samples/dump.txt")
     expect_facts nics.mlx5_0.pci.{generation=3,width=8}
 }
 
