@@ -233,7 +233,7 @@ const char *ux_log_problem_text(ux_arena_t *arena, const ux_log_t *log, ux_probl
     }
     return total == 0 ? NULL
                       : ux_format(arena, "%" PRIu64 " %s%s (%s%s)", total, nouns[kind],
-                                  total == 1 ? "" : "s", ux_strings_join(arena, &places, ", "),
+                                  ux_plural(total), ux_strings_join(arena, &places, ", "),
                                   total > places.count ? ", ..." : "");
 }
 

@@ -141,7 +141,7 @@ static void print_oddities(const page_t *page)
         ux_arena_reset(page->arena);
         say(page, "  %s, unlike %zu other%s: %s",
             ux_processes_text(page->arena, page->log, &oddity->processes), oddity->usual_count,
-            oddity->usual_count == 1 ? "" : "s", table_name(page, oddity->table));
+            ux_plural(oddity->usual_count), table_name(page, oddity->table));
         print_unlike_rows(page, "here:  ", oddity->table, oddity->usual);
         print_unlike_rows(page, "others:", oddity->usual, oddity->table);
     }

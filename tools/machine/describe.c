@@ -29,7 +29,7 @@ static void add_host(ux_grid_t *grid, const ux_machine_t *machine)
     const size_t nodes = UX_MAX(machine->numa_count, 1);
     add_row(grid, "cpu",
             ux_format(arena, "vendor %s, model %s, %zu NUMA node%s", machine->cpu.vendor,
-                      machine->cpu.model, nodes, nodes == 1 ? "" : "s"),
+                      machine->cpu.model, nodes, ux_plural(nodes)),
             NULL);
     add_row(grid, "kernel",
             ux_format(arena, "%s%s%s", kernel->cma ? "CMA" : "no CMA", kernel->knem ? ", KNEM" : "",
