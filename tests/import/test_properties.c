@@ -316,9 +316,10 @@ static void test_lines_torn_between_blocks_are_mended_or_reported(void **state)
 {
     (void)state;
     size_t read = 0, printed = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    static const uint64_t rare[] = {1662, 3225, 3267, 4700, 5095, 6467, 12635};
+    for (size_t n = 0; n < SEEDS + UX_COUNT(rare); n++) {
         ux_arena_t arena = {0};
-        job_t job = print_job(&arena, seed, tagged[0]);
+        job_t job = print_job(&arena, nth_seed(n, rare), tagged[0]);
         mix_blocks(&job);
         read_job(&job, "");
         const size_t rows = check_no_row_is_misplaced(&job);

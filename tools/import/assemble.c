@@ -140,7 +140,10 @@ static bool title_is_whole(const step_t *step)
     const ux_process_state_t *state = &step->assembler->processes[step->process];
     const size_t top_width = state->thread == step->writer->thread ? state->top_width : 0;
     const bool suspect = may_be_spliced(step);
-    if (suspect && top_width != 0 && line->widths.whole != top_width) {
+    /* No break comes before a log's first splice, but it takes several writers. */
+    const bool crowded = step->assembler->has_aligned && step->writer->thread != 0 &&
+                         has_many_writers(step->assembler);
+    if ((suspect || crowded) && top_width != 0 && line->widths.whole != top_width) {
         return false;
     }
     ux_query_t query;
@@ -153,8 +156,9 @@ static void follow_borders(const step_t *step)
     ux_process_state_t *state = &step->assembler->processes[step->process];
     const ux_table_line_t *line = step->line;
     const bool same_thread = state->thread == step->writer->thread;
-    if (line->kind == UX_LINE_BORDER && step->open.count == 0) {
-        state->top_width = same_thread && state->after_row ? 0 : line->widths.whole;
+    if (line->kind == UX_LINE_BORDER) {
+        const bool closes = same_thread && state->after_row;
+        state->top_width = closes || line->columns == 0 ? 0 : line->length;
     } else if (!same_thread || line->kind != UX_LINE_ENDPOINT) {
         state->top_width = 0;
     }

@@ -291,7 +291,8 @@ void ux_read_table_line(char *text, ux_table_line_t *line)
     }
     /* The table's text may follow a prefix that we do not know, even one with bars of its own. */
     char *bar = strchr(text, '|');
-    char *start = next_start(text, text);
+    const bool torn_border = text[0] == '+' && text[1] == '-';
+    char *start = torn_border ? NULL : next_start(text, text);
     for (unsigned i = 0; i < MAX_PREFIX_BARS && start != NULL; i++) {
         if (start != text && read_cells(start, line)) {
             line->kind = i == 0 || is_unmistakable(line) ? line->kind : UX_LINE_OTHER;

@@ -118,6 +118,13 @@ static void read_output(reader_t *reader, char *line, size_t length, const ux_se
             *line = '\0';
             writer.cut = true;
         }
+        /* The rest of a line that was cut inside its prefix has run into this one. */
+        char *stranger = writer.thread != 0 ? ux_find_prefix_end(text) : NULL;
+        if (stranger != NULL) {
+            *stranger = '\0';
+            writer.cut = true;
+            assembler->damage_line = assembler->ledger->line;
+        }
         if (writer.cut || reader->mender.count > 0) {
             mend(reader, &writer, start, text);
         }

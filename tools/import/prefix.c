@@ -495,3 +495,18 @@ char *ux_find_intruder(char *text)
     }
     return next;
 }
+
+char *ux_find_prefix_end(char *text)
+{
+    for (char *end = strchr(text, ']'); end != NULL; end = strchr(end + 1, ']')) {
+        char *thread = end;
+        while (thread > text && name_characters[(unsigned char)thread[-1]]) {
+            thread--;
+        }
+        if (thread < end && thread > text && thread[-1] == ':' &&
+            starts_table_line(skip_spaces(end + 1))) {
+            return thread - 1;
+        }
+    }
+    return NULL;
+}

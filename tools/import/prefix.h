@@ -42,4 +42,7 @@ void ux_inherit_tag(ux_writer_t *writer, const ux_writer_t *broken);
 /* Where another line starts inside this text, because two processes wrote at once; else NULL. */
 char *ux_find_intruder(char *text);
 
+/* Where the last part of UCX's prefix, ":0]", lies inside the text before a table's; or NULL. */
+char *ux_find_prefix_end(char *text);
+
 #endif
