@@ -79,8 +79,17 @@ typedef struct ux_selection {
 /* The earlier pick stays unless the later one beats it. `earlier` may be NULL. */
 static inline const ux_pick_t *ux_better_pick(const ux_pick_t *earlier, const ux_pick_t *later)
 {
-    return earlier == NULL || ux_rank_compare(later->score, later->link->priority, earlier->score,
-                                              earlier->link->priority) > 0
+    if (earlier == NULL) {
+        return later;
+    }
+    /* Most picks are no better in either way, and this branch spares a chain of arithmetic. */
+    if (__builtin_expect(later->score <= earlier->score &&
+                             later->link->priority <= earlier->link->priority,
+                         true)) {
+        return earlier;
+    }
+    return ux_rank_compare(later->score, later->link->priority, earlier->score,
+                           earlier->link->priority) > 0
                ? later
                : earlier;
 }

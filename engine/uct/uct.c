@@ -39,7 +39,8 @@ const char *ux_iface_unreachable(const ux_iface_t *from, const ux_iface_t *to, u
     if (peer == UX_PEER_INTER && (to->reach.peers >> peer & 1) == 0) {
         return "the peer's device cannot reach another node";
     }
-    if (strcmp(from->reach.network, to->reach.network) != 0) {
+    if (from->reach.network != to->reach.network &&
+        strcmp(from->reach.network, to->reach.network) != 0) {
         return "the peer's device is on another network";
     }
     if (from->reach.same_device && peer != UX_PEER_INTER && strcmp(from->device, to->device) != 0) {
