@@ -159,6 +159,7 @@ int ux_cli_main(const ux_command_t *const *commands, int argc, char **argv)
     static ux_arena_t arena = {.exhausted = &exhausted};
     if (setjmp(exhausted) != 0) {
         ux_arena_free(&arena);
+        fflush(stdout);
         ux_out_of_memory();
     }
     ux_file_remember_pipes();
