@@ -1,5 +1,7 @@
 #include "engine/table/table.h"
 
+#include <string.h>
+
 const char *const ux_trait_names[] = {
     "zero-copy", "emulated", "staged", "local-progress-copy", "remote-progress-copy", NULL};
 
@@ -32,4 +34,14 @@ const ux_range_t *ux_table_find(const ux_table_t *table, uint64_t size)
         }
     }
     return NULL;
+}
+
+bool ux_config_uses(const char *config, const char *transport)
+{
+    for (const char *found = config; (found = strstr(found, transport)) != NULL; found++) {
+        if ((found == config || found[-1] == ' ') && found[strlen(transport)] == '/') {
+            return true;
+        }
+    }
+    return false;
 }

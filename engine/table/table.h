@@ -56,4 +56,7 @@ size_t ux_table_gaps(const ux_table_t *table, ux_gap_t *gaps);
 /* The range that holds a size, or NULL. */
 const ux_range_t *ux_table_find(const ux_table_t *table, uint64_t size);
 
+/* Whether a row's lanes include this transport: "tcp". */
+bool ux_config_uses(const char *config, const char *transport);
+
 #endif

@@ -25,6 +25,13 @@ bool ux_strings_have(const ux_strings_t *strings, const char *text)
     return false;
 }
 
+void ux_strings_add_once(ux_arena_t *arena, ux_strings_t *strings, const char *text)
+{
+    if (!ux_strings_have(strings, text)) {
+        ux_strings_add(arena, strings, text);
+    }
+}
+
 char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator)
 {
     size_t size = 1;

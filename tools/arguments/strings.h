@@ -14,6 +14,7 @@ typedef struct ux_strings {
 void ux_strings_add(ux_arena_t *arena, ux_strings_t *strings, const char *text);
 void ux_strings_addf(ux_arena_t *arena, ux_strings_t *strings, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+void ux_strings_add_once(ux_arena_t *arena, ux_strings_t *strings, const char *text);
 bool ux_strings_have(const ux_strings_t *strings, const char *text);
 char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator);
 

@@ -24,9 +24,9 @@ static ux_status_t read_list(ux_arena_t *arena, const ux_yaml_t *node, const cha
         if (known == NULL || ux_glob_matches_any(text, known)) {
             ux_globs_add(arena, list, text);
         } else if (known != ux_known_transports || !ux_globs_add_alias(arena, list, text)) {
-            const char *family = known != ux_known_transports && ux_protocol_family(arena, text)
-                                     ? ux_protocol_family(arena, text)
-                                     : ux_format(arena, "%s*", text);
+            const char *family =
+                known != ux_known_transports ? ux_protocol_family(arena, text) : NULL;
+            family = family != NULL ? family : ux_format(arena, "%s*", text);
             const char *meant =
                 ux_glob_matches_any(family, known) ? family : ux_nearest_name(text, known);
             return ux_yaml_fail(&items[i], error, "'%.80s' matches no %s%s", text, node->key->text,

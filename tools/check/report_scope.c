@@ -4,32 +4,25 @@
 #include "tools/output/tables.h"
 #include "tools/output/text.h"
 
-static void add_once(ux_arena_t *arena, ux_strings_t *strings, const char *text)
-{
-    if (!ux_strings_have(strings, text)) {
-        ux_strings_add(arena, strings, text);
-    }
-}
-
 static void add_process(ux_arena_t *arena, const ux_process_t *process, const char *option,
                         ux_strings_t *settings, ux_check_scope_t *scope)
 {
     const ux_machine_t *machine = process->machine;
-    add_once(arena, &scope->machines, machine->name);
-    add_once(arena, &scope->releases, process->release->version);
+    ux_strings_add_once(arena, &scope->machines, machine->name);
+    ux_strings_add_once(arena, &scope->releases, process->release->version);
     for (size_t i = 0; i < process->assignment_count; i++) {
         const ux_assignment_t *setting = &process->assignments[i];
         const char *text =
             ux_format(arena, "%s=%s", setting->name, ux_shell_word(arena, setting->value));
         if (!ux_strings_have(&scope->settings, text)) {
-            add_once(arena, settings, text);
+            ux_strings_add_once(arena, settings, text);
         }
     }
     for (size_t i = 0; i < machine->assumed_count; i++) {
         const ux_assumption_t *assumed = &machine->assumed[i];
         const char *fact = ux_format(arena, "%s=%s", assumed->fact, assumed->value);
-        add_once(arena, &scope->assumed,
-                 ux_format(arena, "--%s %s", option, ux_shell_word(arena, fact)));
+        ux_strings_add_once(arena, &scope->assumed,
+                            ux_format(arena, "--%s %s", option, ux_shell_word(arena, fact)));
     }
 }
 
@@ -45,14 +38,14 @@ ux_check_scope_t ux_check_scope(ux_arena_t *arena, const ux_check_results_t *res
         add_process(arena, &scenario->local, "set", &scope.settings, &scope);
         add_process(arena, &scenario->remote, alike ? "set" : "remote-set", &scope.remote_settings,
                     &scope);
-        add_once(arena, &scope.peers, ux_peer_names[scenario->peer]);
+        ux_strings_add_once(arena, &scope.peers, ux_peer_names[scenario->peer]);
         for (size_t j = 0; j < scenario->query_count; j++) {
-            add_once(arena, &scope.ops, ux_op_names[scenario->queries[j].op]);
-            add_once(arena, &scope.memory, ux_mem_type_names[scenario->queries[j].mem]);
+            ux_strings_add_once(arena, &scope.ops, ux_op_names[scenario->queries[j].op]);
+            ux_strings_add_once(arena, &scope.memory, ux_mem_type_names[scenario->queries[j].mem]);
         }
     }
     for (size_t i = 0; results->workload != NULL && i < results->workload->assumptions.count; i++) {
-        add_once(arena, &scope.assumed, results->workload->assumptions.items[i]);
+        ux_strings_add_once(arena, &scope.assumed, results->workload->assumptions.items[i]);
     }
     return scope;
 }

@@ -135,9 +135,7 @@ ux_strings_t ux_rule_result_lines(ux_arena_t *arena, const ux_check_results_t *r
             previous = breach;
         } else if (breach->violation.excuse != NULL) {
             const char *line = ux_format(arena, "  excused: %s", breach->violation.excuse);
-            if (!ux_strings_have(&lines, line)) {
-                ux_strings_add(arena, &lines, line);
-            }
+            ux_strings_add_once(arena, &lines, line);
         }
     }
     if (listed > SHOWN_BREACHES) {

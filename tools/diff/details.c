@@ -152,8 +152,8 @@ static void compare_rules(ux_arena_t *arena, const ux_selection_t *selection, ui
             rule_difference(ux_rulebook_find(before, name), ux_rulebook_find(after, name),
                             at->table->question.datatype, err_mode);
         const char *text = difference != NULL ? ux_format(arena, "%s %s", name, difference) : NULL;
-        if (text != NULL && !ux_strings_have(found, text)) {
-            ux_strings_add(arena, found, text);
+        if (text != NULL) {
+            ux_strings_add_once(arena, found, text);
         }
         const ux_candidate_t *inner = ux_candidate_inner(at, size);
         size = ux_inner_size(at, size);

@@ -8,9 +8,7 @@
 
 void ux_diff_note(ux_diff_t *diff, const char *text)
 {
-    if (!ux_strings_have(&diff->notes, text)) {
-        ux_strings_add(diff->arena, &diff->notes, text);
-    }
+    ux_strings_add_once(diff->arena, &diff->notes, text);
 }
 
 static double estimate(const ux_table_t *table, uint64_t size)

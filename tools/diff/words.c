@@ -30,8 +30,8 @@ static void add_input(ux_arena_t *arena, ux_strings_t *inputs, const char *name,
 {
     const char *text = ux_format(arena, "%s: %s -> %s", name, *before ? before : "(none)",
                                  *after ? after : "(none)");
-    if (strcmp(before, after) != 0 && !ux_strings_have(inputs, text)) {
-        ux_strings_add(arena, inputs, text);
+    if (strcmp(before, after) != 0) {
+        ux_strings_add_once(arena, inputs, text);
     }
 }
 

@@ -176,13 +176,3 @@ unsigned ux_description_traits(const char *description)
                ? UX_TRAIT_ZERO_COPY
                : 0;
 }
-
-bool ux_config_uses(const char *config, const char *transport)
-{
-    for (const char *found = config; (found = strstr(found, transport)) != NULL; found++) {
-        if ((found == config || found[-1] == ' ') && found[strlen(transport)] == '/') {
-            return true;
-        }
-    }
-    return false;
-}

@@ -23,7 +23,4 @@ const char *ux_question_key(ux_arena_t *arena, const ux_table_t *table);
 /* Zero-copy, emulated and staged, as far as a row's description shows them. */
 unsigned ux_description_traits(const char *description);
 
-/* Whether a row's lanes include this transport: "tcp". */
-bool ux_config_uses(const char *config, const char *transport);
-
 #endif

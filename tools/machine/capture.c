@@ -70,8 +70,8 @@ static const char *unmodelled_transports(ux_arena_t *arena, const ux_uct_t *uct)
     ux_strings_t names = {0};
     for (size_t i = 0; i < uct->iface_count; i++) {
         const char *transport = uct->ifaces[i].transport;
-        if (!ux_transport_has_model(transport) && !ux_strings_have(&names, transport)) {
-            ux_strings_add(arena, &names, transport);
+        if (!ux_transport_has_model(transport)) {
+            ux_strings_add_once(arena, &names, transport);
         }
     }
     return ux_strings_join(arena, &names, ",");

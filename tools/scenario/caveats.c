@@ -26,18 +26,12 @@ static void note_overlooked(ux_arena_t *arena, const ux_worker_t *worker, uint64
 }
 
 static void note_memory(ux_arena_t *arena, const ux_scenario_t *scenario,
-                        const ux_endpoint_t *endpoint, ux_strings_t *caveats)
+                        const ux_prediction_t *prediction, ux_strings_t *caveats)
 {
-    uint64_t own = 0, peers = 0;
-    for (const ux_query_t *query = scenario->queries;
-         query < scenario->queries + scenario->query_count; query++) {
-        own |= UX_BIT(query->mem) | UX_BIT(query->reply_mem);
-        peers |= UX_BIT(ux_query_peer_mem(query));
-    }
-    const bool alike = endpoint->remote == endpoint->worker;
-    note_overlooked(arena, endpoint->worker, own | (alike ? peers : 0), "UCX", caveats);
-    note_overlooked(arena, endpoint->remote, alike ? 0 : peers, "the peer", caveats);
-    if (scenario->remote.machine->gpu_count == 0 && (peers & ~UX_BIT(UX_MEM_HOST))) {
+    const ux_memory_use_t use = ux_memory_use(prediction);
+    note_overlooked(arena, prediction->endpoint->worker, use.local, "UCX", caveats);
+    note_overlooked(arena, prediction->endpoint->remote, use.remote, "the peer", caveats);
+    if (scenario->remote.machine->gpu_count == 0 && (use.far & ~UX_BIT(UX_MEM_HOST))) {
         ux_strings_add(arena, caveats,
                        "the peer has no GPU, yet its buffer is taken for GPU memory; "
                        "you may mean --remote-mem host");
@@ -72,9 +66,8 @@ static void note_surviving_copies(ux_arena_t *arena, const ux_tables_t *tables,
          table++) {
         for (size_t i = 0; i < table->range_count && !table->selection->book->may_copy; i++) {
             const ux_range_t *row = &table->ranges[i];
-            if ((row->traits & UX_TRAIT_LOCAL_PROGRESS_COPY) &&
-                !ux_strings_have(&protocols, row->protocol)) {
-                ux_strings_add(arena, &protocols, row->protocol);
+            if ((row->traits & UX_TRAIT_LOCAL_PROGRESS_COPY)) {
+                ux_strings_add_once(arena, &protocols, row->protocol);
             }
         }
     }
@@ -90,9 +83,7 @@ static void note_surviving_copies(ux_arena_t *arena, const ux_tables_t *tables,
 static void note_finding(ux_arena_t *arena, const ux_finding_t *finding, ux_strings_t *caveats)
 {
     const char *text = ux_format(arena, "%s: %s", finding->assignment->name, finding->message);
-    if (!ux_strings_have(caveats, text)) {
-        ux_strings_add(arena, caveats, text);
-    }
+    ux_strings_add_once(arena, caveats, text);
 }
 
 ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
@@ -116,7 +107,7 @@ ux_strings_t ux_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
     for (size_t i = 0; i < lint.finding_count; i++) {
         note_finding(arena, &lint.findings[i], &caveats);
     }
-    note_memory(arena, scenario, endpoint, &caveats);
+    note_memory(arena, scenario, prediction, &caveats);
     ux_add_hazards(arena, prediction, &caveats);
     note_emulated_atomics(arena, &prediction->tables, &caveats);
     note_surviving_copies(arena, &prediction->tables, &caveats);

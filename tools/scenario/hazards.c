@@ -38,18 +38,17 @@ static void note_copiers(ux_arena_t *arena, const ux_worker_t *worker, uint64_t 
     }
 }
 
-static void note_memory(ux_arena_t *arena, const ux_prediction_t *prediction, ux_strings_t *hazards)
+ux_memory_use_t ux_memory_use(const ux_prediction_t *prediction)
 {
-    const ux_endpoint_t *endpoint = prediction->endpoint;
-    uint64_t own = 0, peers = 0;
+    uint64_t own = 0, far = 0;
     for (size_t i = 0; i < prediction->tables.table_count; i++) {
         const ux_query_t *query = &prediction->tables.tables[i].query;
         own |= UX_BIT(query->mem) | UX_BIT(query->reply_mem);
-        peers |= UX_BIT(ux_query_peer_mem(query));
+        far |= UX_BIT(ux_query_peer_mem(query));
     }
-    const bool alike = endpoint->remote == endpoint->worker;
-    note_copiers(arena, endpoint->worker, own | (alike ? peers : 0), "UCX", hazards);
-    note_copiers(arena, endpoint->remote, alike ? 0 : peers, "the peer", hazards);
+    const bool alike = prediction->endpoint->remote == prediction->endpoint->worker;
+    return (ux_memory_use_t){
+        .local = own | (alike ? far : 0), .remote = alike ? 0 : far, .far = far};
 }
 
 static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *hazards)
@@ -81,7 +80,7 @@ static bool copies_long_messages(const ux_tables_t *tables, const char *transpor
         for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count;
              row++) {
             if (row->max > UINT16_MAX - HEADER_ROOM && !(row->traits & UX_TRAIT_ZERO_COPY) &&
-                strstr(row->config, transport) != NULL) {
+                ux_config_uses(row->config, transport)) {
                 return true;
             }
         }
@@ -151,7 +150,9 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
     const ux_tables_t *tables = &prediction->tables;
     note_late_wireup(arena, prediction->endpoint, hazards);
     note_segments(arena, prediction, hazards);
-    note_memory(arena, prediction, hazards);
+    const ux_memory_use_t use = ux_memory_use(prediction);
+    note_copiers(arena, prediction->endpoint->worker, use.local, "UCX", hazards);
+    note_copiers(arena, prediction->endpoint->remote, use.remote, "the peer", hazards);
     bool lacks_bus_id = false;
     for (size_t i = 0; i < tables->table_count; i++) {
         note_rows(arena, &tables->tables[i], hazards);

@@ -5,6 +5,14 @@
 #include "policies/predict.h"
 #include "tools/arguments/strings.h"
 
+/* Masks of the memory types in a prediction's tables. */
+typedef struct ux_memory_use {
+    uint64_t local, remote; /* by worker; where one stands for both, all are local */
+    uint64_t far;           /* of the peer's buffers */
+} ux_memory_use_t;
+
+ux_memory_use_t ux_memory_use(const ux_prediction_t *prediction);
+
 /*
  * One sentence each. Those of the peer's own operations come from the reversed scenario. A CPU that
  * touches GPU memory is left to the caveats, since validate makes no such transfer.

@@ -27,9 +27,7 @@ static void note_caveats(gathering_t *gathering, const ux_machine_t *machine)
 {
     const ux_strings_t caveats = ux_machine_caveats(gathering->arena, machine);
     for (size_t i = 0; i < caveats.count; i++) {
-        if (!ux_strings_have(&gathering->caveats, caveats.items[i])) {
-            ux_strings_add(gathering->arena, &gathering->caveats, caveats.items[i]);
-        }
+        ux_strings_add_once(gathering->arena, &gathering->caveats, caveats.items[i]);
     }
 }
 

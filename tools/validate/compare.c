@@ -35,9 +35,7 @@ static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
     ux_strings_t hazards = {0};
     ux_add_hazards(arena, &prediction, &hazards);
     for (size_t i = 0; i < hazards.count; i++) {
-        if (!ux_strings_have(&expected->hazards, hazards.items[i])) {
-            ux_strings_add(arena, &expected->hazards, hazards.items[i]);
-        }
+        ux_strings_add_once(arena, &expected->hazards, hazards.items[i]);
     }
     return UX_OK;
 }

@@ -144,8 +144,8 @@ static void recover_modules(ux_recovery_t *recovery)
         const ux_dump_block_t *block = &recovery->dump->blocks[i];
         const char *component = ux_dump_text(block, "component");
         const char *module = ux_strndup(arena, component, strcspn(component, "_"));
-        if (ux_name_index(known, module) >= 0 && !ux_strings_have(&modules, module)) {
-            ux_strings_add(arena, &modules, module);
+        if (ux_name_index(known, module) >= 0) {
+            ux_strings_add_once(arena, &modules, module);
         }
         if (block->device != NULL && *block->device != '\0' && !block->failed &&
             !ux_transport_has_model(block->name) && ux_name_index(retired, block->name) < 0 &&
