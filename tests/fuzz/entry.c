@@ -4,8 +4,8 @@
 #include "policies/lint/lint.h"
 #include "policies/predict.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/tables.h"
 #include "tools/formats/machine/machines.h"
+#include "tools/formats/render/tables.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -3,8 +3,8 @@
 #include "policies/releases/releases.h"
 #include "policies/settings/gather.h"
 #include "tests/fuzz/fuzz.h"
-#include "tools/cli/render/settings.h"
 #include "tools/formats/machine/machines.h"
+#include "tools/formats/render/settings.h"
 #include "tools/formats/settings/export.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "tests/fuzz/fuzz.h"
-#include "tools/cli/render/log.h"
+#include "tools/formats/render/log.h"
 
 ux_status_t ux_fuzz(ux_arena_t *arena, char *bytes, size_t size, ux_error_t *error)
 {

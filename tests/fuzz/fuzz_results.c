@@ -1,7 +1,7 @@
 /* What ucxplain wrote earlier: the JSON of `select`, as `diff` reads it, and recordings. */
 #include "tests/fuzz/fuzz.h"
 #include "tools/cli/options/result.h"
-#include "tools/cli/render/diff.h"
+#include "tools/formats/render/diff.h"
 #include "tools/live/validate/recording.h"
 
 ux_status_t ux_fuzz(ux_arena_t *arena, char *bytes, size_t size, ux_error_t *error)

@@ -1,6 +1,6 @@
 #include "tools/cli/help.h"
 
-#include "tools/cli/render/grid.h"
+#include "tools/formats/render/grid.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* ucxplain check: a policy held against predicted, imported or stored tables. */
-#include "tools/cli/render/check.h"
+#include "tools/formats/render/check.h"
 #include "db/store.h"
 #include "policies/checks/pivots.h"
 #include "tools/cli/command.h"

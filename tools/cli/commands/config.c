@@ -4,7 +4,7 @@
 #include "policies/words/tables.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/settings.h"
+#include "tools/formats/render/settings.h"
 #include "tools/formats/settings/export.h"
 
 static const ux_option_t options[] = {

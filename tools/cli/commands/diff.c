@@ -1,5 +1,5 @@
 /* ucxplain diff: what a release, a setting, a machine or a caller changes, and why. */
-#include "tools/cli/render/diff.h"
+#include "tools/formats/render/diff.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/diff.h"
 #include "tools/cli/options/spec.h"

@@ -11,9 +11,9 @@
 #include "policies/words/tables.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/explanation.h"
-#include "tools/cli/render/summary.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/explanation.h"
+#include "tools/formats/render/summary.h"
 
 #include <fnmatch.h>
 #include <string.h>

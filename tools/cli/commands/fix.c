@@ -1,5 +1,5 @@
 /* ucxplain fix: the smallest change that satisfies a policy, or the fact that is in the way. */
-#include "tools/cli/render/fix.h"
+#include "tools/formats/render/fix.h"
 #include "policies/fix/goal.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/spec.h"

@@ -1,11 +1,11 @@
 /* ucxplain import: the tables in users' logs, and what is wrong with them. */
 #include "tools/cli/command.h"
 #include "tools/cli/log.h"
-#include "tools/cli/render/log.h"
-#include "tools/cli/render/tables.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/cli/store/save.h"
 #include "tools/formats/log/run.h"
+#include "tools/formats/render/log.h"
+#include "tools/formats/render/tables.h"
 
 static const ux_option_t options[] = {
     {"format", "FORMAT", "text (default), json, or ucx for the tables alone in UCX's layout", 0},

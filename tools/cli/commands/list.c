@@ -1,8 +1,8 @@
 /* ucxplain list: the runs in a store. */
-#include "tools/cli/render/grid.h"
 #include "tools/cli/store/runs.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/json/json_stream.h"
+#include "tools/formats/render/grid.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -4,9 +4,9 @@
 #include "policies/machine/facts.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/grid.h"
 #include "tools/cli/render/machine.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/grid.h"
 #include "tools/formats/spec/load.h"
 #include "tools/live/host/surroundings.h"
 

@@ -6,10 +6,10 @@
 #include "policies/words/tables.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/summary.h"
-#include "tools/cli/render/tables.h"
 #include "tools/cli/store/save.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/summary.h"
+#include "tools/formats/render/tables.h"
 #include "tools/formats/spec/run.h"
 #include "tools/live/validate/oracle.h"
 

@@ -3,11 +3,11 @@
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/tables.h"
 #include "tools/cli/store/outcomes.h"
 #include "tools/cli/store/runs.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/json/json_stream.h"
+#include "tools/formats/render/tables.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
 #include "tools/cli/render/assumptions.h"
-#include "tools/cli/render/diff.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/diff.h"
 
 enum {
     USUAL_NAMES_SHOWN = 4,

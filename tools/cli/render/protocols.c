@@ -2,8 +2,8 @@
 
 #include "policies/spec/text.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/grid.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/grid.h"
 #include "tools/live/validate/trial.h"
 
 #include <string.h>

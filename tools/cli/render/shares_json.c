@@ -1,8 +1,8 @@
 #include "policies/spec/text.h"
 #include "policies/words/tables.h"
 #include "tools/cli/render/shares.h"
-#include "tools/cli/render/weight.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/weight.h"
 
 static void add_context(json_object *object, const ux_context_t *context)
 {

@@ -1,7 +1,7 @@
 #include "policies/spec/text.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/grid.h"
 #include "tools/cli/render/shares.h"
+#include "tools/formats/render/grid.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #include "policies/words/tables.h"
 #include "tools/cli/render/assumptions.h"
 #include "tools/cli/render/sweep.h"
-#include "tools/cli/render/tables.h"
 #include "tools/cli/render/terminal.h"
+#include "tools/formats/render/tables.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "tools/cli/render/tuning.h"
 
 #include "policies/words/tables.h"
-#include "tools/cli/render/grid.h"
-#include "tools/cli/render/summary.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/grid.h"
+#include "tools/formats/render/summary.h"
 #include "tools/formats/spec/run.h"
 
 static const ux_query_t *query_of(const ux_tuning_t *tuning, const ux_contest_t *contest)

@@ -2,8 +2,8 @@
 
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/diff.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/diff.h"
 
 enum {
     CHANGES_SHOWN = 4,

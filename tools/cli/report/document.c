@@ -1,12 +1,12 @@
 /* The report as JSON: a section for each scenario, and in it a picture for each question. */
 #include "engine/base/text.h"
 #include "policies/warnings/caveats.h"
-#include "tools/cli/render/check.h"
-#include "tools/cli/render/diff.h"
-#include "tools/cli/render/summary.h"
 #include "tools/cli/report/overlays.h"
 #include "tools/cli/store/runs.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/check.h"
+#include "tools/formats/render/diff.h"
+#include "tools/formats/render/summary.h"
 
 #include <stdlib.h>
 

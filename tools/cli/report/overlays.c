@@ -2,8 +2,8 @@
 
 #include "policies/checks/judge.h"
 #include "policies/workload/draft.h"
-#include "tools/cli/render/weight.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/weight.h"
 
 ux_weight_t ux_overlay_weigh(const ux_report_t *report, const ux_part_t *part,
                              const ux_table_t *table, uint64_t min, uint64_t max)

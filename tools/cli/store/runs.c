@@ -1,8 +1,8 @@
 #include "tools/cli/store/runs.h"
 
 #include "policies/words/tables.h"
-#include "tools/cli/render/grid.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/grid.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/grid.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/grid.h"
 #include "tools/live/validate/verdict.h"
 
 #include <inttypes.h>

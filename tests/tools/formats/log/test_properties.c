@@ -1,7 +1,7 @@
 /* Seeded properties of the log reader: random tables are printed, spoilt and read back. */
 #include "policies/words/tables.h"
-#include "tools/cli/render/tables.h"
 #include "tools/formats/log/log.h"
+#include "tools/formats/render/tables.h"
 #include "tools/live/validate/dice.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Aligned columns of text. */
-#ifndef UX_CLI_RENDER_GRID_H
-#define UX_CLI_RENDER_GRID_H
+#ifndef UX_FORMATS_RENDER_GRID_H
+#define UX_FORMATS_RENDER_GRID_H
 
-#include "tools/cli/render/terminal.h"
+#include "tools/formats/render/style.h"
 
 /* Set the first three members, add cells row by row, then print. */
 typedef struct ux_grid {

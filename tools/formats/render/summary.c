@@ -1,12 +1,12 @@
-#include "tools/cli/render/summary.h"
+#include "tools/formats/render/summary.h"
 
 #include "engine/base/text.h"
 #include "engine/machine/machine.h"
 #include "policies/machine/facts.h"
 #include "policies/spec/text.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/terminal.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/style.h"
 #include "tools/formats/spec/json.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "tools/cli/render/tables.h"
+#include "tools/formats/render/tables.h"
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
 
-#include "tools/cli/render/grid.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/grid.h"
 
 const char *const ux_table_format_names[] = {"text", "json", "ucx", NULL};
 static ux_style_t range_style(const ux_range_t *range)

@@ -1,8 +1,8 @@
 /* A diff as text, as Markdown and as JUnit XML. */
 #include "engine/base/text.h"
-#include "tools/cli/render/diff.h"
-#include "tools/cli/render/junit.h"
-#include "tools/cli/render/terminal.h"
+#include "tools/formats/render/diff.h"
+#include "tools/formats/render/junit.h"
+#include "tools/formats/render/style.h"
 
 static const char *heading_of(const ux_diff_t *diff, const ux_change_t *change)
 {

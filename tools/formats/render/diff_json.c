@@ -1,9 +1,9 @@
 /* A diff as JSON. */
 #include "policies/words/tables.h"
-#include "tools/cli/render/check.h"
-#include "tools/cli/render/diff.h"
-#include "tools/cli/render/weight.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/check.h"
+#include "tools/formats/render/diff.h"
+#include "tools/formats/render/weight.h"
 
 static void add_row(json_object *object, const char *key, const ux_range_t *row, double time)
 {

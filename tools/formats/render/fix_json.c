@@ -1,7 +1,7 @@
-#include "tools/cli/render/fix.h"
+#include "tools/formats/render/fix.h"
 
-#include "tools/cli/render/weight.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/weight.h"
 
 static void add_fix(json_object *object, const ux_plan_t *plan, const ux_fix_t *fix)
 {

@@ -1,7 +1,7 @@
-#include "tools/cli/render/fix.h"
+#include "tools/formats/render/fix.h"
 
 #include "policies/words/tables.h"
-#include "tools/cli/render/grid.h"
+#include "tools/formats/render/grid.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Explanations for people and for programs. */
-#ifndef UX_CLI_RENDER_EXPLANATION_H
-#define UX_CLI_RENDER_EXPLANATION_H
+#ifndef UX_FORMATS_RENDER_EXPLANATION_H
+#define UX_FORMATS_RENDER_EXPLANATION_H
 
 #include "policies/explain/explain.h"
 

@@ -1,10 +1,10 @@
-#include "tools/cli/render/log.h"
+#include "tools/formats/render/log.h"
 
 #include "engine/base/strings.h"
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/tables.h"
-#include "tools/cli/render/terminal.h"
+#include "tools/formats/render/style.h"
+#include "tools/formats/render/tables.h"
 
 #include <inttypes.h>
 #include <string.h>

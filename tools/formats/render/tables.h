@@ -1,6 +1,6 @@
 /* Tables for people, for programs, and in UCX's own layout. */
-#ifndef UX_CLI_RENDER_TABLES_H
-#define UX_CLI_RENDER_TABLES_H
+#ifndef UX_FORMATS_RENDER_TABLES_H
+#define UX_FORMATS_RENDER_TABLES_H
 
 #include "engine/base/arena.h"
 #include "engine/table/table.h"

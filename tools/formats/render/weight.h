@@ -1,6 +1,6 @@
 /* A workload's weights in JSON. */
-#ifndef UX_CLI_RENDER_WEIGHT_H
-#define UX_CLI_RENDER_WEIGHT_H
+#ifndef UX_FORMATS_RENDER_WEIGHT_H
+#define UX_FORMATS_RENDER_WEIGHT_H
 
 #include "policies/workload/workload.h"
 

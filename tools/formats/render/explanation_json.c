@@ -1,4 +1,4 @@
-#include "tools/cli/render/explanation.h"
+#include "tools/formats/render/explanation.h"
 
 #include "tools/formats/json/json.h"
 

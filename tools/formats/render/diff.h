@@ -1,6 +1,6 @@
 /* A diff, for people and for programs. */
-#ifndef UX_CLI_RENDER_DIFF_H
-#define UX_CLI_RENDER_DIFF_H
+#ifndef UX_FORMATS_RENDER_DIFF_H
+#define UX_FORMATS_RENDER_DIFF_H
 
 #include "policies/diff/words.h"
 

@@ -1,6 +1,6 @@
 /* A log's triage and tables, for people and for programs. */
-#ifndef UX_CLI_RENDER_LOG_H
-#define UX_CLI_RENDER_LOG_H
+#ifndef UX_FORMATS_RENDER_LOG_H
+#define UX_FORMATS_RENDER_LOG_H
 
 #include "tools/formats/log/triage.h"
 

@@ -1,5 +1,5 @@
 /* Written an item at a time, since json-c's objects take many times the memory of the log's. */
-#include "tools/cli/render/log.h"
+#include "tools/formats/render/log.h"
 
 #include "tools/formats/json/json.h"
 #include "tools/formats/json/json_stream.h"

@@ -1,6 +1,6 @@
 /* A scenario in brief, to go with a result. */
-#ifndef UX_CLI_RENDER_SUMMARY_H
-#define UX_CLI_RENDER_SUMMARY_H
+#ifndef UX_FORMATS_RENDER_SUMMARY_H
+#define UX_FORMATS_RENDER_SUMMARY_H
 
 #include "engine/base/arena.h"
 #include "engine/scenario/scenario.h"

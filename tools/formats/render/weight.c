@@ -1,4 +1,4 @@
-#include "tools/cli/render/weight.h"
+#include "tools/formats/render/weight.h"
 
 #include "tools/formats/json/json.h"
 

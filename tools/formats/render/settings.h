@@ -1,6 +1,6 @@
 /* The effective settings and their findings, as text and as JSON. */
-#ifndef UX_CLI_RENDER_SETTINGS_H
-#define UX_CLI_RENDER_SETTINGS_H
+#ifndef UX_FORMATS_RENDER_SETTINGS_H
+#define UX_FORMATS_RENDER_SETTINGS_H
 
 #include "policies/lint/lint.h"
 #include "tools/formats/json/json.h"

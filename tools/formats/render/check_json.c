@@ -1,8 +1,8 @@
-#include "tools/cli/render/check.h"
+#include "tools/formats/render/check.h"
 
 #include "policies/releases/releases.h"
-#include "tools/cli/render/weight.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/weight.h"
 
 void ux_json_add_gpu_pairs(json_object *object, ux_gpu_pairs_t pairs)
 {

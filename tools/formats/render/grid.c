@@ -1,4 +1,4 @@
-#include "tools/cli/render/grid.h"
+#include "tools/formats/render/grid.h"
 
 #include <string.h>
 #include <sys/ioctl.h>

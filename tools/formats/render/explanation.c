@@ -1,7 +1,7 @@
-#include "tools/cli/render/explanation.h"
+#include "tools/formats/render/explanation.h"
 
 #include "policies/words/tables.h"
-#include "tools/cli/render/grid.h"
+#include "tools/formats/render/grid.h"
 
 #include <string.h>
 

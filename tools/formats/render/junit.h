@@ -1,6 +1,6 @@
 /* Results as JUnit XML, which CI systems show as a list of tests. */
-#ifndef UX_CLI_RENDER_JUNIT_H
-#define UX_CLI_RENDER_JUNIT_H
+#ifndef UX_FORMATS_RENDER_JUNIT_H
+#define UX_FORMATS_RENDER_JUNIT_H
 
 #include "engine/base/arena.h"
 

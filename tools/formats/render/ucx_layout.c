@@ -1,7 +1,7 @@
 /* Tables as UCX prints them, so that the two can be compared with diff or read by the same tools.
  */
 #include "policies/words/tables.h"
-#include "tools/cli/render/tables.h"
+#include "tools/formats/render/tables.h"
 
 #include "engine/base/text.h"
 #include "policies/releases/layout.h"

@@ -1,6 +1,6 @@
 /* A policy's results for people, for programs and for CI. */
-#ifndef UX_CLI_RENDER_CHECK_H
-#define UX_CLI_RENDER_CHECK_H
+#ifndef UX_FORMATS_RENDER_CHECK_H
+#define UX_FORMATS_RENDER_CHECK_H
 
 #include "policies/checks/words.h"
 

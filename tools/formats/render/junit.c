@@ -1,4 +1,4 @@
-#include "tools/cli/render/junit.h"
+#include "tools/formats/render/junit.h"
 
 #include "engine/base/text.h"
 

@@ -1,8 +1,8 @@
-#include "tools/cli/render/settings.h"
+#include "tools/formats/render/settings.h"
 
 #include "engine/base/index.h"
 #include "engine/settings/resolved.h"
-#include "tools/cli/render/grid.h"
+#include "tools/formats/render/grid.h"
 
 #include <string.h>
 

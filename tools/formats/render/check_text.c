@@ -1,10 +1,10 @@
 /* A policy's results as text, and the same text inside JUnit XML. */
-#include "tools/cli/render/check.h"
+#include "tools/formats/render/check.h"
 
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/junit.h"
-#include "tools/cli/render/terminal.h"
+#include "tools/formats/render/junit.h"
+#include "tools/formats/render/style.h"
 
 #define PIVOTS_HEADING "The verdict rests on assumed facts. Each of these would turn it:"
 
