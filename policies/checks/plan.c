@@ -35,7 +35,8 @@ ux_policy_t ux_policy_narrowed(ux_arena_t *arena, const ux_check_request_t *requ
 static ux_status_t add_scenario(planner_t *planner, const ux_spec_t *spec, const ux_part_t *part)
 {
     ux_plan_t *plan = planner->plan;
-    ux_plan_case_t seed = {.rule = planner->rule, .part = part};
+    ux_plan_case_t seed = {
+        .rule = planner->rule, .part = part, .spec = ux_copy(planner->arena, spec, sizeof(*spec))};
     UX_TRY(ux_spec_resolve(planner->arena, spec, &seed.scenario, &plan->warnings, planner->error));
     ux_plan_spread(planner->arena, &seed, spec, plan);
     planner->resolved++;
@@ -180,7 +181,8 @@ ux_status_t ux_plan_make(ux_arena_t *arena, const ux_check_request_t *request, u
     *plan = (ux_plan_t){.policy = ux_policy_narrowed(arena, request),
                         .workload = request->workload,
                         .lacks = UX_NEW_ARRAY(arena, const char *, request->policy->rule_count),
-                        .warnings.arena = arena};
+                        .warnings.arena = arena,
+                        .request = ux_copy(arena, request, sizeof(*request))};
     UX_FOR_EACH_FIELD (field) {
         const ux_term_t *term = ux_last(ux_spec_get(&request->spec, field));
         if (term != NULL && term->fault != NULL) {

@@ -15,6 +15,7 @@ typedef struct ux_plan_case {
     ux_scenario_t scenario;
     const ux_part_t *part; /* of the workload; NULL without one */
     bool repeats;          /* it is the case before it, on another pair of GPUs */
+    const ux_spec_t *spec; /* gives the scenario, but for its tables and its pair of GPUs */
 } ux_plan_case_t;
 
 /* A policy, and what narrows it. */
@@ -34,6 +35,7 @@ typedef struct ux_plan {
     size_t case_count;
     const char **lacks;     /* for each rule: what a machine or caller lacked for it; else NULL */
     ux_warnings_t warnings; /* about the inputs, even if the plan could not be made */
+    const ux_check_request_t *request;
 } ux_plan_t;
 
 /* A copy of the policy for the request's sizes and GPUs. */
