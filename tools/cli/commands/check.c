@@ -2,12 +2,12 @@
 #include "tools/formats/render/check.h"
 #include "db/store.h"
 #include "policies/checks/pivots.h"
+#include "policies/log/failures.h"
 #include "tools/cli/command.h"
 #include "tools/cli/log.h"
 #include "tools/cli/options/spec.h"
 #include "tools/cli/options/workload.h"
 #include "tools/formats/json/json.h"
-#include "tools/formats/log/failures.h"
 #include "tools/formats/policy/policy.h"
 
 static const ux_option_t options[] = {

@@ -1,6 +1,6 @@
 /* A set of numbers that takes room only between its lowest and its highest. */
-#ifndef UX_FORMATS_LOG_BITMAP_H
-#define UX_FORMATS_LOG_BITMAP_H
+#ifndef UX_LOG_BITMAP_H
+#define UX_LOG_BITMAP_H
 
 #include "engine/base/arena.h"
 

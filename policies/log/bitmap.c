@@ -1,4 +1,4 @@
-#include "tools/formats/log/bitmap.h"
+#include "policies/log/bitmap.h"
 
 #include "engine/base/numbers.h"
 

@@ -1,8 +1,8 @@
 /* What in a log deserves a look: slow paths at large sizes, and ranks unlike the others. */
-#ifndef UX_FORMATS_LOG_TRIAGE_H
-#define UX_FORMATS_LOG_TRIAGE_H
+#ifndef UX_LOG_TRIAGE_H
+#define UX_LOG_TRIAGE_H
 
-#include "tools/formats/log/log.h"
+#include "policies/log/log.h"
 
 /* A slow path matters only if it carries this size or more. */
 #define UX_LARGE_SIZE (64 * UX_KIB)

@@ -1,4 +1,4 @@
-#include "tools/formats/log/triage.h"
+#include "policies/log/triage.h"
 
 #include "engine/base/index.h"
 #include "engine/base/strings.h"

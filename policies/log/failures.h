@@ -1,8 +1,8 @@
 /* The transfers of which a log says that UCX found no protocol. */
-#ifndef UX_FORMATS_LOG_FAILURES_H
-#define UX_FORMATS_LOG_FAILURES_H
+#ifndef UX_LOG_FAILURES_H
+#define UX_LOG_FAILURES_H
 
-#include "tools/formats/log/log.h"
+#include "policies/log/log.h"
 
 /*
  * A table without rows for each such error, which is its title. What the error does not say has

@@ -1,4 +1,4 @@
-#include "tools/formats/log/failures.h"
+#include "policies/log/failures.h"
 
 #include "engine/base/strings.h"
 #include "policies/words/tables.h"
