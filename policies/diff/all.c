@@ -109,13 +109,25 @@ static ux_fold_t *fold_of(const surveyor_t *surveyor, const ux_table_pair_t *tab
     return diff->folds[number];
 }
 
+ux_spec_t ux_transition_apply(ux_arena_t *arena, const ux_transition_t *transition,
+                              const ux_spec_t *first)
+{
+    ux_spec_t kept = *first;
+    UX_FOR_EACH_FIELD (field) {
+        if (transition->dropped != NULL && ux_spec_get(transition->dropped, field).count > 0) {
+            ux_spec_put(&kept, field, (ux_terms_t){0});
+        }
+    }
+    return ux_second_side(arena, &kept, transition->changes);
+}
+
 /* False if the tables cannot be compared. */
 static bool evaluate(const surveyor_t *surveyor, ux_arena_t *arena, ux_terms_t tables,
                      const ux_gpu_pair_t *pair, ux_result_t results[2])
 {
     const ux_transition_t *transition = surveyor->transition;
     const ux_spec_t before = ux_contact_spec(arena, surveyor->contact, tables, pair);
-    const ux_spec_t after = ux_second_side(arena, &before, transition->changes);
+    const ux_spec_t after = ux_transition_apply(arena, transition, &before);
     ux_error_t error;
     if (tables.count == 0) {
         return false;
@@ -325,7 +337,7 @@ ux_status_t ux_diff_add_all(ux_diff_t *diff, const ux_transition_t *transition, 
 {
     /* The question as it was put shows a mistake in it, which the survey would only step over. */
     ux_result_t *plain = UX_NEW_ARRAY(diff->arena, ux_result_t, 2);
-    const ux_spec_t after = ux_second_side(diff->arena, transition->spec, transition->changes);
+    const ux_spec_t after = ux_transition_apply(diff->arena, transition, transition->spec);
     UX_TRY(transition->evaluate(diff->arena, transition->spec, &plain[0], transition->warnings,
                                 error));
     UX_TRY(transition->evaluate(diff->arena, &after, &plain[1], transition->warnings, error));

@@ -15,8 +15,13 @@ typedef ux_status_t ux_evaluate_t(ux_arena_t *arena, const ux_spec_t *spec, ux_r
 typedef struct ux_transition {
     const ux_spec_t *spec, *changes;
     ux_evaluate_t *evaluate;
-    ux_warnings_t *warnings; /* may be NULL */
+    ux_warnings_t *warnings;  /* may be NULL */
+    const ux_spec_t *dropped; /* the second side lacks the fields that this has; may be NULL */
 } ux_transition_t;
+
+/* The second side of `first`, which is the transition's spec or a variant of it. */
+ux_spec_t ux_transition_apply(ux_arena_t *arena, const ux_transition_t *transition,
+                              const ux_spec_t *first);
 
 /* In place of ux_diff_add. Changes of several calls fold together too. */
 ux_status_t ux_diff_add_all(ux_diff_t *diff, const ux_transition_t *transition, ux_error_t *error);

@@ -86,7 +86,7 @@ ux_status_t ux_upgrade_compare(ux_arena_t *arena, const ux_upgrade_t *upgrade,
         for (size_t at = 0; at < route->spec_count; at++) {
             const ux_transition_t transition = {&route->specs[at],
                                                 route->from == route->to ? &within : &across,
-                                                upgrade->evaluate, warnings};
+                                                upgrade->evaluate, .warnings = warnings};
             if (ux_diff_add_all(diff, &transition, error) != UX_OK) {
                 return ux_fail_at(error, ux_last(route->specs[at].machine)->machine->machine->name);
             }

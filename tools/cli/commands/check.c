@@ -1,7 +1,6 @@
 /* ucxplain check: a policy held against predicted, imported or stored tables. */
 #include "tools/formats/render/check.h"
 #include "db/store.h"
-#include "policies/checks/pivots.h"
 #include "policies/log/failures.h"
 #include "tools/cli/command.h"
 #include "tools/cli/log.h"
@@ -75,13 +74,11 @@ static ux_status_t check(const ux_call_t *call, const ux_policy_t *policy,
         ux_tables_t tables;
         UX_TRY(load_tables(call, &tables, &request.failures, error));
         ux_check_tables(call->arena, &request, &tables, results);
+        ux_warnings_add_all(call->warnings, results->warnings.texts);
         return UX_OK;
     }
-    ux_plan_t *plan = UX_NEW(call->arena, ux_plan_t);
-    UX_TRY(ux_plan_for_call(call, &request, plan, error));
-    UX_TRY(ux_check_run(call->arena, plan, results, error));
-    results->pivots = ux_find_pivots(call->arena, results, ux_argument(arguments, "strict"));
-    return UX_OK;
+    return ux_ask_check(call->arena, &request, ux_argument(arguments, "strict"), results,
+                        call->warnings, error);
 }
 
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
@@ -95,7 +92,6 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     UX_TRY(ux_policies_load(call->arena, &sources, &policy, error));
     UX_TRY(check(call, &policy, &results, error));
 
-    ux_warnings_add_all(call->warnings, results.warnings.texts);
     if (call->json || format != TEXT) {
         ux_warn_of_unchecked(call->arena, &results, call->warnings);
     }

@@ -1,33 +1,15 @@
 #include "tools/cli/options/diff.h"
 
-#include "policies/diff/all.h"
 #include "policies/spec/change.h"
 #include "tools/cli/options/result.h"
 #include "tools/cli/options/spec.h"
 #include "tools/cli/options/workload.h"
+#include "tools/lib/questions/diff.h"
 #include "tools/live/validate/result.h"
-
-#include <string.h>
 
 ux_status_t ux_read_gate(const ux_arguments_t *arguments, ux_impact_t *gate, ux_error_t *error)
 {
-    const char *choices[UX_IMPACT_COUNT + 3] = {[UX_IMPACT_COUNT] = "never", "any"};
-    memcpy(choices, ux_impact_names, UX_IMPACT_COUNT * sizeof(*choices));
-    int choice = UX_IMPACT_NOTE;
-    UX_TRY(ux_argument_choice(arguments, "fail-on", choices, &choice, error));
-    *gate = choice > UX_IMPACT_COUNT ? UX_IMPACT_NOTE : choice;
-    return UX_OK;
-}
-
-static ux_status_t add_scenario(const ux_call_t *call, ux_diff_t *diff, const ux_spec_t *spec,
-                                const ux_spec_t *changes, const ux_part_t *part, ux_error_t *error)
-{
-    ux_result_t *results = UX_NEW_ARRAY(diff->arena, ux_result_t, 2);
-    const ux_spec_t after = ux_second_side(diff->arena, spec, changes);
-    UX_TRY(ux_result_evaluate(diff->arena, spec, &results[0], call->warnings, error));
-    UX_TRY(ux_result_evaluate(diff->arena, &after, &results[1], call->warnings, error));
-    ux_diff_add(diff, &results[0], &results[1], part);
-    return UX_OK;
+    return ux_diff_parse_gate("--fail-on", ux_argument(arguments, "fail-on"), gate, error);
 }
 
 static ux_status_t compare_scenarios(const ux_call_t *call, ux_diff_t *diff, ux_spec_t sides[2],
@@ -43,23 +25,8 @@ static ux_status_t compare_scenarios(const ux_call_t *call, ux_diff_t *diff, ux_
     }
     UX_TRY(ux_read_changes(call, &sides[0], &changes, error));
     sides[1] = ux_second_side(diff->arena, &sides[0], &changes);
-    const ux_transition_t transition = {&sides[0], &changes, ux_result_evaluate, call->warnings};
-    if (ux_argument(&call->arguments, "all") != NULL) {
-        return ux_diff_add_all(diff, &transition, error);
-    }
-    if (diff->workload == NULL) {
-        UX_TRY(add_scenario(call, diff, &sides[0], &changes, NULL, error));
-        if (sides[0].ucx_prefix.count + sides[1].ucx_prefix.count == 0) {
-            ux_diff_count_left_out(diff, &transition);
-        }
-        return UX_OK;
-    }
-    for (size_t i = 0; i < diff->workload->part_count; i++) {
-        const ux_part_t *part = &diff->workload->parts[i];
-        const ux_spec_t own = ux_workload_spec(diff->arena, part, &sides[0]);
-        UX_TRY(add_scenario(call, diff, &own, &changes, part, error));
-    }
-    return UX_OK;
+    const ux_transition_t transition = {&sides[0], &changes, .warnings = call->warnings};
+    return ux_ask_diff(diff, transition, ux_argument(&call->arguments, "all"), error);
 }
 
 /* The result with only these tables, which are some of its own. */
@@ -155,12 +122,5 @@ ux_status_t ux_read_diff(const ux_call_t *call, ux_diff_t *diff, ux_spec_t sides
     UX_TRY(operands == 0   ? compare_scenarios(call, diff, sides, error)
            : operands == 1 ? compare_with_scenario(call, diff, error)
                            : compare_runs(call, diff, error));
-    if (diff->pair_count == 0) {
-        return ux_fail(error, UX_BAD_INPUT,
-                       "nothing to compare: no table of one side has the operation, memory and "
-                       "peer of a table of the other");
-    }
-    ux_diff_add_caveats(diff);
-    ux_diff_finish(diff, diff->folded ? UX_ALL_EXPLAINED : SIZE_MAX);
-    return UX_OK;
+    return ux_diff_conclude(diff, error);
 }

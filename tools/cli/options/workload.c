@@ -1,6 +1,5 @@
 #include "tools/cli/options/workload.h"
 
-#include "engine/base/bytes.h"
 #include "tools/cli/options/spec.h"
 #include "tools/formats/workload/open.h"
 #include "tools/live/host/surroundings.h"
@@ -60,21 +59,8 @@ ux_status_t ux_read_workload(const ux_call_t *call, const char *path, ux_spec_t 
 ux_status_t ux_read_check_request(const ux_call_t *call, ux_check_request_t *request,
                                   ux_error_t *error)
 {
-    const char *sizes = ux_argument(&call->arguments, "size");
-    *request = (ux_check_request_t){.sizes.max = UX_SIZE_INF,
-                                    .all_gpus = ux_argument(&call->arguments, "all-gpus")};
-    if (sizes != NULL &&
-        !ux_size_range_parse(call->arena, sizes, &request->sizes.min, &request->sizes.max)) {
-        return ux_fail(error, UX_BAD_INPUT, "--size takes 64, 1..8k or 1M..inf, not '%s'", sizes);
-    }
+    *request = (ux_check_request_t){.all_gpus = ux_argument(&call->arguments, "all-gpus")};
+    UX_TRY(ux_check_take_sizes(call->arena, ux_argument(&call->arguments, "size"), request, error));
     UX_TRY(ux_read_spec(call, &request->spec, error));
     return ux_read_workload(call, NULL, &request->spec, &request->workload, error);
-}
-
-ux_status_t ux_plan_for_call(const ux_call_t *call, const ux_check_request_t *request,
-                             ux_plan_t *plan, ux_error_t *error)
-{
-    const ux_status_t status = ux_plan_make(call->arena, request, plan, error);
-    ux_warnings_add_all(call->warnings, plan->warnings.texts);
-    return status;
 }

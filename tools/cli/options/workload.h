@@ -2,8 +2,8 @@
 #ifndef UX_CLI_OPTIONS_WORKLOAD_H
 #define UX_CLI_OPTIONS_WORKLOAD_H
 
-#include "policies/checks/plan.h"
 #include "tools/cli/command.h"
+#include "tools/lib/questions/check.h"
 
 /* --workload and the layout's options; and the layout's alone. */
 extern const ux_option_t ux_workload_options[];
@@ -20,9 +20,5 @@ ux_status_t ux_read_workload(const ux_call_t *call, const char *path, ux_spec_t 
 /* All of a request but its policy. */
 ux_status_t ux_read_check_request(const ux_call_t *call, ux_check_request_t *request,
                                   ux_error_t *error);
-
-/* As ux_plan_make. The call gets the warnings, even if it fails. */
-ux_status_t ux_plan_for_call(const ux_call_t *call, const ux_check_request_t *request,
-                             ux_plan_t *plan, ux_error_t *error);
 
 #endif

@@ -103,7 +103,7 @@ static ux_status_t check_side(ux_report_t *report, const ux_call_t *call, const 
             ux_check_tables(arena, &request, &result->run.tables, &check->results);
         } else {
             ux_plan_t *plan = UX_NEW(arena, ux_plan_t);
-            UX_TRY(ux_plan_for_call(call, &request, plan, error));
+            UX_TRY(ux_ask_plan(call->arena, &request, plan, call->warnings, error));
             UX_TRY(ux_check_run(arena, plan, &check->results, error));
         }
     }
