@@ -113,6 +113,7 @@ static ux_status_t fill_select_param(const inquiry_t *inquiry, const ux_query_t 
     return UX_OK;
 }
 
+/* With no `table`, the query only becomes part of the endpoint's history. */
 static ux_status_t answer(const inquiry_t *inquiry, const ux_query_t *query, ux_table_t *table,
                           ux_error_t *error)
 {
@@ -122,6 +123,10 @@ static ux_status_t answer(const inquiry_t *inquiry, const ux_query_t *query, ux_
     UX_TRY(fill_select_param(inquiry, query, &select_param, error));
     if (keyed) {
         UX_TRY(find_key(inquiry, query, &key, error));
+    }
+    if (table == NULL) {
+        ux_selector_presume(inquiry->selector, keyed ? &key : NULL, &select_param);
+        return UX_OK;
     }
     table->query = *query;
     ux_describe_table(inquiry->arena,
@@ -221,8 +226,7 @@ static bool ask_peer(const inquiry_t *inquiry, ux_arena_t *lasting, const ux_sce
     }
     /* Like a peer that is alike, it runs the same operations, whose keys a real one may match. */
     for (size_t i = 0; i < scenario->query_count; i++) {
-        ux_table_t unused = {0};
-        answer(peer, &scenario->queries[i], &unused, &failure);
+        answer(peer, &scenario->queries[i], NULL, &failure);
     }
     return true;
 }

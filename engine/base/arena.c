@@ -120,14 +120,12 @@ char *ux_format(ux_arena_t *arena, const char *format, ...)
 /* Capacity is implied by the count: the next power of two, and at least FIRST_CAPACITY. */
 void *ux_grow(ux_arena_t *arena, void *items, size_t count, size_t size)
 {
-    if (count == 0) {
-        return ux_alloc(arena, FIRST_CAPACITY, size);
+    if (count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0)) {
+        void *moved = ux_alloc_uninit(arena, size * (count == 0 ? FIRST_CAPACITY : count * 2));
+        items = count == 0 ? moved : memcpy(moved, items, count * size);
     }
-    if (count < FIRST_CAPACITY || (count & (count - 1)) != 0) {
-        memset((char *)items + count * size, 0, size);
-        return items;
-    }
-    return memcpy(ux_alloc(arena, count * 2, size), items, count * size);
+    memset((char *)items + count * size, 0, size);
+    return items;
 }
 
 typedef struct ux_cleanup {

@@ -26,7 +26,8 @@ typedef struct load {
  * The part of a device's bandwidth that is left for its next path. Models
  * ucp_tl_iface_bandwidth_ratio.
  */
-static double share_left(const ux_lane_search_t *selection, usage_t usage, unsigned device_paths)
+static inline double share_left(const ux_lane_search_t *selection, usage_t usage,
+                                unsigned device_paths)
 {
     const unsigned busy = usage.paths - usage.spare;
     if (busy == 0 || selection->all_to_all) {
@@ -41,8 +42,8 @@ static double share_left(const ux_lane_search_t *selection, usage_t usage, unsig
  * The slower end decides; a thousandth of the sum then favours the faster other end. Models
  * ucp_wireup_iface_avail_bandwidth.
  */
-static double bandwidth_left(const ux_lane_search_t *selection, const ux_link_t *link,
-                             const load_t *load)
+static inline double bandwidth_left(const ux_lane_search_t *selection, const ux_link_t *link,
+                                    const load_t *load)
 {
     const double local =
         link->local_bandwidth *
@@ -54,8 +55,9 @@ static double bandwidth_left(const ux_lane_search_t *selection, const ux_link_t 
 }
 
 /* Models ucp_wireup_am_bw_score_func and ucp_wireup_rma_bw_score_func. */
-static double score(const ux_lane_search_t *selection, ux_score_func_t score_func,
-                    const ux_link_t *link, const load_t *load)
+__attribute__((always_inline)) static inline double score(const ux_lane_search_t *selection,
+                                                          ux_score_func_t score_func,
+                                                          const ux_link_t *link, const load_t *load)
 {
     const ux_iface_t *iface = link->resource->iface;
     const double bandwidth = bandwidth_left(selection, link, load);

@@ -35,8 +35,8 @@ uint64_t ux_pci_bus_id(const ux_pci_t *pci)
 static bool is_root_complex(const char *path, size_t length)
 {
     uint64_t number;
-    const char *bus =
-        strncmp(path, "pci", 3) == 0 ? read_hex(path + 3, ':', UINT32_MAX, &number) : NULL;
+    const bool likely = strncmp(path, "pci", 3) == 0 && memchr(path, '/', length) == NULL;
+    const char *bus = likely ? read_hex(path + 3, ':', UINT32_MAX, &number) : NULL;
     return read_hex(bus, '/', UINT8_MAX, &number) == path + length + 1;
 }
 

@@ -48,7 +48,8 @@ static void add_distances(const ux_endpoint_t *endpoint, const ux_buffer_t *buff
     const ux_topology_t *topology = &endpoint->remote->uct->topology;
     for (unsigned lane = 0; lane < endpoint->lane_count; lane++) {
         const unsigned device = endpoint->lanes[lane].remote_sys_dev;
-        if (device != UX_NO_DEVICE && (devices == UINT64_MAX || (devices >> device & 1))) {
+        if (device != UX_NO_DEVICE &&
+            (devices == UINT64_MAX || (device < 64 && (devices >> device & 1)))) {
             rkey->lane_distances[lane] =
                 ux_lossy_distance(ux_distance(topology, buffer->sys_dev, device));
         }

@@ -24,6 +24,12 @@ typedef struct known_device {
     ux_distance_t to_lanes[];
 } known_device_t;
 
+typedef struct presumed_table {
+    struct presumed_table *next;
+    const ux_rkey_t *key;
+    ux_select_param_t select_param;
+} presumed_table_t;
+
 struct ux_selector {
     ux_nesting_t nesting; /* first, so that its functions can cast back */
     ux_arena_t *arena;
@@ -32,6 +38,7 @@ struct ux_selector {
     known_table_t *tables;
     known_key_t *keys;
     known_device_t *devices;
+    presumed_table_t *presumed; /* UCX has made them by now, but nothing has depended on that */
     bool started;
 };
 
@@ -184,21 +191,50 @@ ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoi
     return selector;
 }
 
+/*
+ * A real key gives way to an earlier one of its name, which a table may have made up. Only a key of
+ * memory on a device has distances in which the two can differ, so only that needs the history.
+ */
+static const ux_rkey_t *take_key(ux_selector_t *selector, const ux_rkey_t *key)
+{
+    if (key == NULL) {
+        return NULL;
+    }
+    if (key->sys_dev != UX_NO_DEVICE && !selector->started) {
+        start(selector);
+    }
+    const key_name_t name = {key->mds,     key->unreachable_mds, key->mem_type,
+                             key->sys_dev, key->flush,           false};
+    const ux_rkey_t *known = find_key(selector, name);
+    while (known == NULL && key->sys_dev != UX_NO_DEVICE && selector->presumed != NULL) {
+        const presumed_table_t *table = selector->presumed;
+        selector->presumed = table->next;
+        select_table(&selector->nesting, table->key, &table->select_param);
+        known = find_key(selector, name);
+    }
+    return known != NULL ? known : add_key(selector, name, key->lane_distances);
+}
+
+/* Each side of a rendezvous steers by its own settings. */
+static ux_select_param_t as_own(const ux_selector_t *selector,
+                                const ux_select_param_t *select_param)
+{
+    ux_select_param_t own = *select_param;
+    own.flags &= selector->book->steers ? UINT8_MAX : ~UX_FLAG_STEERED;
+    return own;
+}
+
 const ux_selection_t *ux_select(ux_selector_t *selector, const ux_rkey_t *key,
                                 const ux_select_param_t *select_param)
 {
-    if (key != NULL) {
-        /* Keys of memory on no device have no distances, so their history cannot matter. */
-        if (key->sys_dev != UX_NO_DEVICE && !selector->started) {
-            start(selector);
-        }
-        const key_name_t name = {key->mds,     key->unreachable_mds, key->mem_type,
-                                 key->sys_dev, key->flush,           false};
-        const ux_rkey_t *known = find_key(selector, name);
-        key = known != NULL ? known : add_key(selector, name, key->lane_distances);
-    }
-    /* Each side of a rendezvous steers by its own settings. */
-    ux_select_param_t own = *select_param;
-    own.flags &= selector->book->steers ? UINT8_MAX : ~UX_FLAG_STEERED;
-    return select_table(&selector->nesting, key, &own);
+    const ux_select_param_t own = as_own(selector, select_param);
+    return select_table(&selector->nesting, take_key(selector, key), &own);
+}
+
+void ux_selector_presume(ux_selector_t *selector, const ux_rkey_t *key,
+                         const ux_select_param_t *select_param)
+{
+    key = take_key(selector, key);
+    const presumed_table_t table = {selector->presumed, key, as_own(selector, select_param)};
+    selector->presumed = ux_copy(selector->arena, &table, sizeof(table));
 }

@@ -16,4 +16,8 @@ ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoi
 const ux_selection_t *ux_select(ux_selector_t *selector, const ux_rkey_t *key,
                                 const ux_select_param_t *select_param);
 
+/* As if ux_select had been called, but the table is made only once a later one could tell. */
+void ux_selector_presume(ux_selector_t *selector, const ux_rkey_t *key,
+                         const ux_select_param_t *select_param);
+
 #endif

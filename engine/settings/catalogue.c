@@ -14,7 +14,7 @@ typedef struct path {
 } path_t;
 
 /* The first, middle and last eight bytes tell UCX's names apart well enough. */
-static size_t bucket_of(const ux_catalogue_t *catalogue, const char *name, size_t length)
+static inline size_t bucket_of(const ux_catalogue_t *catalogue, const char *name, size_t length)
 {
     uint64_t words[3] = {0};
     if (length >= sizeof(*words)) {
@@ -25,37 +25,31 @@ static size_t bucket_of(const ux_catalogue_t *catalogue, const char *name, size_
     } else {
         memcpy(words, name, length);
     }
-    uint64_t hash = length;
-    for (size_t i = 0; i < UX_COUNT(words); i++) {
-        hash = (hash ^ words[i]) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
-    }
-    return hash % UX_COUNT(catalogue->buckets);
+    const uint64_t hash = (words[0] + length) * UINT64_C(0x9e3779b97f4a7c15) +
+                          words[1] * UINT64_C(0xc2b2ae3d27d4eb4f) +
+                          words[2] * UINT64_C(0x165667b19e3779f9);
+    return (hash >> 52) % UX_COUNT(catalogue->buckets);
 }
 
-static const ux_spelling_t *search_chain(const ux_catalogue_t *catalogue, size_t position,
-                                         const char *name, size_t length)
+/* The link that leads to the first spelling with this name, or the one that ends its chain. */
+static inline const uint16_t *link_to(const ux_catalogue_t *catalogue, const char *name,
+                                      size_t length)
 {
-    for (; position != 0; position = catalogue->spellings[position].next) {
-        const ux_spelling_t *spelling = &catalogue->spellings[position];
+    const uint16_t *link = &catalogue->buckets[bucket_of(catalogue, name, length)];
+    for (; *link != 0; link = &catalogue->spellings[*link].next) {
+        const ux_spelling_t *spelling = &catalogue->spellings[*link];
         if (spelling->length == length && memcmp(spelling->name, name, length) == 0) {
-            return spelling;
+            break;
         }
     }
-    return NULL;
+    return link;
 }
 
 const ux_spelling_t *ux_spelling_first(const ux_catalogue_t *catalogue, const char *name,
                                        size_t length)
 {
-    return search_chain(catalogue, catalogue->buckets[bucket_of(catalogue, name, length)], name,
-                        length);
-}
-
-const ux_spelling_t *ux_spelling_next(const ux_catalogue_t *catalogue,
-                                      const ux_spelling_t *spelling)
-{
-    return search_chain(catalogue, spelling->next, spelling->name, spelling->length);
+    const size_t position = *link_to(catalogue, name, length);
+    return position != 0 ? &catalogue->spellings[position] : NULL;
 }
 
 /* Adds a name for the newest variable, and returns it. */
@@ -69,16 +63,17 @@ static const char *add_spelling(ux_catalogue_t *catalogue, const char *prefix, c
     stpcpy(stpcpy(name, prefix), stem);
     catalogue->names_size += length + 1;
 
-    uint16_t *bucket = &catalogue->buckets[bucket_of(catalogue, name, length)];
+    uint16_t *link = (uint16_t *)link_to(catalogue, name, length);
     catalogue->spellings[catalogue->spelling_count] = (ux_spelling_t){
         .name = name,
         .variable = catalogue->variable_count - 1,
-        .next = *bucket,
+        .next = *link,
         .length = length,
         .rank = rank,
         .is_alias = is_alias,
+        .has_namesake = *link != 0,
     };
-    *bucket = catalogue->spelling_count++;
+    *link = catalogue->spelling_count++;
     return name;
 }
 

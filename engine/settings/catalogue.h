@@ -22,6 +22,7 @@ typedef struct ux_spelling {
     uint8_t length;
     uint8_t rank;
     bool is_alias;
+    bool has_namesake; /* the next in its bucket has the same name */
 } ux_spelling_t;
 
 #define UX_MAX_VARIABLES 1280
@@ -45,8 +46,12 @@ void ux_catalogue_add(ux_catalogue_t *catalogue, const ux_group_t *groups);
 /* The spellings with this name, in any release: the first, then the one after another, or NULL. */
 const ux_spelling_t *ux_spelling_first(const ux_catalogue_t *catalogue, const char *name,
                                        size_t length);
-const ux_spelling_t *ux_spelling_next(const ux_catalogue_t *catalogue,
-                                      const ux_spelling_t *spelling);
+
+static inline const ux_spelling_t *ux_spelling_next(const ux_catalogue_t *catalogue,
+                                                    const ux_spelling_t *spelling)
+{
+    return spelling->has_namesake ? &catalogue->spellings[spelling->next] : NULL;
+}
 
 #define UX_FOR_EACH_SPELLING(spelling, catalogue, name, length)                        \
     for (const ux_spelling_t *(spelling) = ux_spelling_first(catalogue, name, length); \

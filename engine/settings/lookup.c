@@ -94,9 +94,8 @@ double ux_setting_bandwidth(const ux_settings_t *settings, const char *name)
     return look_up(settings, name, TYPE(BANDWIDTH)).real;
 }
 
-double ux_setting_time(const ux_settings_t *settings, const char *name)
+static double time_of(const ux_settings_t *settings, found_t found)
 {
-    const found_t found = find(settings, name);
     const ux_value_t value = value_of(settings, found, TYPE(TIME) | TYPE(TICKS));
     if (found.variable != NULL && found.variable->param->type == UX_TYPE_TICKS) {
         return ux_ticks_seconds(value, settings->ticks_per_second);
@@ -104,9 +103,15 @@ double ux_setting_time(const ux_settings_t *settings, const char *name)
     return value.real;
 }
 
+double ux_setting_time(const ux_settings_t *settings, const char *name)
+{
+    return time_of(settings, find(settings, name));
+}
+
 double ux_setting_time_or_auto(const ux_settings_t *settings, const char *name)
 {
-    return ux_setting_exists(settings, name) ? ux_setting_time(settings, name) : UX_SETTING_AUTO;
+    const found_t found = find(settings, name);
+    return found.variable != NULL ? time_of(settings, found) : UX_SETTING_AUTO;
 }
 
 bool ux_setting_is_zero(const ux_settings_t *settings, const char *name)

@@ -61,25 +61,47 @@ static const char *type_name(unsigned type)
     return type < UX_MEM_COUNT ? ux_mem_type_names[type] : "unknown";
 }
 
+/* Those memory types that some estimate tells from all lower ones. The others repeat an answer. */
+static unsigned distinct_types(const ux_iface_t *const ifaces[2])
+{
+    unsigned distinct = 0;
+    for (unsigned type = 0; type <= UX_MEM_UNKNOWN; type++) {
+        uint32_t alike = UX_BIT(type) - 1;
+        for (size_t side = 0; side < 2; side++) {
+            for (size_t i = 0; i < ifaces[side]->estimate_count; i++) {
+                const uint32_t local = ifaces[side]->estimates[i].local_types;
+                const uint32_t remote = ifaces[side]->estimates[i].remote_types;
+                alike &=
+                    (local >> type & 1 ? local : ~local) & (remote >> type & 1 ? remote : ~remote);
+            }
+        }
+        distinct |= alike == 0 ? UX_BIT(type) : 0;
+    }
+    return distinct;
+}
+
 /* Each term is reported once, for the first question on which it differs. */
 static void compare_estimates(differ_t *differ, const char *subject, const ux_iface_t *first,
                               const ux_iface_t *second)
 {
-    const unsigned types = UX_MEM_UNKNOWN + 1;
+    const unsigned types = distinct_types((const ux_iface_t *const[]){first, second});
     uint64_t reported = 0;
-    for (unsigned question = 0; question < UX_COUNT(op_names) * types * types; question++) {
-        const unsigned op = question / types / types, local = question / types % types;
-        const unsigned remote = question % types;
-        const ux_estimate_t *a = ux_iface_estimate(first, op, local, remote);
-        const ux_estimate_t *b = ux_iface_estimate(second, op, local, remote);
-        if (a == b || (a && b && ux_same_answer(a, b))) {
-            continue;
-        }
-        const ux_estimate_t refusals[] = {{.unsupported = !a}, {.unsupported = !b}};
-        const char *prefix = ux_format(differ->arena, "estimate(%s, %s, %s).", op_names[op],
-                                       type_name(local), type_name(remote));
-        reported |= compare_fields(differ, subject, prefix, &ux_estimate_schema,
+    for (unsigned op = 0; op < UX_COUNT(op_names); op++) {
+        UX_FOR_EACH_BIT (local, types) {
+            UX_FOR_EACH_BIT (remote, types) {
+                const ux_estimate_t *a = ux_iface_estimate(first, op, local, remote);
+                const ux_estimate_t *b = ux_iface_estimate(second, op, local, remote);
+                if (a == b || (a && b && ux_same_answer(a, b))) {
+                    continue;
+                }
+                const ux_estimate_t refusals[] = {{.unsupported = !a}, {.unsupported = !b}};
+                const char *prefix = ux_format(differ->arena, "estimate(%s, %s, %s).", op_names[op],
+                                               type_name(local), type_name(remote));
+                reported |=
+                    compare_fields(differ, subject, prefix, &ux_estimate_schema,
                                    a && b ? a : &refusals[0], a && b ? b : &refusals[1], reported);
+            }
+        }
     }
 }
 
@@ -157,8 +179,10 @@ static void compare_device(differ_t *differ, const char *name)
             const ux_distance_t x = ux_distance(first, a - first->devices, to - first->devices);
             const ux_distance_t y =
                 ux_distance(second, b - second->devices, same - second->devices);
-            compare_fields(differ, subject, ux_format(differ->arena, "distance(%s).", to->name),
-                           &ux_distance_schema, &x, &y, 0);
+            if (x.latency != y.latency || x.bandwidth != y.bandwidth) {
+                compare_fields(differ, subject, ux_format(differ->arena, "distance(%s).", to->name),
+                               &ux_distance_schema, &x, &y, 0);
+            }
         }
     }
 }

@@ -23,11 +23,13 @@ static const char *briefly(ux_arena_t *arena, ux_strings_t items)
 }
 
 /* Whether the subject of a difference, such as "tcp/eth0", is one of the row's lanes. */
-static bool carries(ux_arena_t *arena, const ux_range_t *row, const char *subject)
+static bool carries(const ux_range_t *row, const char *subject)
 {
     for (unsigned i = 0; row != NULL && i < row->lanes.count; i++) {
         const ux_row_lane_t *lane = &row->lanes.items[i];
-        if (strcmp(subject, ux_format(arena, "%s/%s", lane->transport, lane->device)) == 0) {
+        const size_t length = strlen(lane->transport);
+        if (strncmp(subject, lane->transport, length) == 0 && subject[length] == '/' &&
+            strcmp(subject + length + 1, lane->device) == 0) {
             return true;
         }
     }
@@ -83,8 +85,8 @@ const char *ux_attribute_details(ux_arena_t *arena, const ux_prediction_t *befor
     ux_strings_t on_lanes = {0}, others = {0};
     for (size_t i = 0; i < all.count; i++) {
         const ux_uct_difference_t *item = &all.items[i];
-        const bool used = carries(arena, change->before, item->subject) ||
-                          carries(arena, change->after, item->subject);
+        const bool used =
+            carries(change->before, item->subject) || carries(change->after, item->subject);
         ux_strings_addf(arena, used ? &on_lanes : &others, "%s %s", item->subject,
                         difference_text(arena, item));
     }

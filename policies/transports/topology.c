@@ -128,22 +128,22 @@ static bool are_alike(const ux_device_draft_t *a, const ux_device_draft_t *b)
     return a->gpu ? b->gpu : !b->gpu && a->name_priority > 0 && b->name_priority > 0;
 }
 
-/* Models ucs_topo_sys_device_get_bdf_class_ordinal. */
-static unsigned rank_of(const ux_builder_t *builder, const ux_device_draft_t *device)
+/*
+ * Each bus id counts once towards the rank of those at or above it. Models
+ * ucs_topo_sys_device_get_bdf_class_ordinal.
+ */
+static void rank_devices(const ux_builder_t *builder, ux_sys_device_t *devices)
 {
-    unsigned rank = 0;
-    for (uint64_t next = 0;; rank++) {
-        uint64_t lowest = UX_NO_BUS_ID;
-        for (size_t i = 0; i < builder->device_count; i++) {
-            const uint64_t bus_id = builder->devices[i].device.bus_id;
-            if (are_alike(device, &builder->devices[i]) && bus_id >= next) {
-                lowest = UX_MIN(lowest, bus_id);
-            }
+    const ux_device_draft_t *drafts = builder->devices;
+    for (size_t i = 0; i < builder->device_count; i++) {
+        const uint64_t bus_id = devices[i].bus_id;
+        bool counted = false;
+        for (size_t j = 0; j < i; j++) {
+            counted |= devices[j].bus_id == bus_id && are_alike(&drafts[i], &drafts[j]);
         }
-        if (lowest > device->device.bus_id) {
-            return rank;
+        for (size_t j = 0; j < builder->device_count && !counted; j++) {
+            devices[j].rank += devices[j].bus_id >= bus_id && are_alike(&drafts[j], &drafts[i]);
         }
-        next = lowest + 1;
     }
 }
 
@@ -156,13 +156,10 @@ ux_topology_t ux_build_topology(const ux_builder_t *builder)
     }
     const tariff_t tariff = read_tariff(builder);
     ux_sys_device_t *devices = UX_NEW_ARRAY(builder->arena, ux_sys_device_t, count);
-    ux_distance_t *distances = UX_NEW_ARRAY(builder->arena, ux_distance_t, count * count);
+    ux_distance_t *distances = ux_alloc_uninit(builder->arena, count * count * sizeof(*distances));
     for (unsigned i = 0; i < count; i++) {
         devices[i] = builder->devices[i].device;
         devices[i].to_memory = none;
-        if (builder->release->host->ranks_devices) {
-            devices[i].rank = rank_of(builder, &builder->devices[i]);
-        }
         const ux_pci_t *pci = &builder->devices[i].pci;
         const bool hidden = ux_pci_span(pci, pci, NULL) == UX_PCI_UNKNOWN;
         if (tariff.from_tree && !(hidden && builder->release->host->numa_needs_sysfs)) {
@@ -172,6 +169,9 @@ ux_topology_t ux_build_topology(const ux_builder_t *builder)
             distances[i * count + j] = distances[j * count + i] =
                 device_distance(builder, &tariff, i, j);
         }
+    }
+    if (builder->release->host->ranks_devices) {
+        rank_devices(builder, devices);
     }
     return (ux_topology_t){devices, count, distances, none, none};
 }

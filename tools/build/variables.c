@@ -117,9 +117,9 @@ static void print_variable(const ux_variable_t *variable)
 
 static void print_spelling(const ux_spelling_t *spelling)
 {
-    printf("{all.names + %td, %d, %d, %d, %d, %d},\n", spelling->name - catalogue.names,
-           spelling->variable, spelling->next, spelling->length, spelling->rank,
-           spelling->is_alias);
+    printf("{all.names + %td, %d, %d, %d, %d, %d, %d},\n", spelling->name - catalogue.names,
+           spelling->variable, spelling->next, spelling->length, spelling->rank, spelling->is_alias,
+           spelling->has_namesake);
 }
 
 static void print_catalogue(void)
