@@ -36,6 +36,18 @@ const ux_range_t *ux_table_find(const ux_table_t *table, uint64_t size)
     return NULL;
 }
 
+const ux_range_t *ux_model_row(const ux_table_t *table, const ux_range_t *row)
+{
+    for (size_t i = 0; table->model != NULL && i < table->model->range_count; i++) {
+        const ux_range_t *twin = &table->model->ranges[i];
+        if (strcmp(twin->protocol, row->protocol) == 0 &&
+            strcmp(twin->description, row->description) == 0) {
+            return twin;
+        }
+    }
+    return NULL;
+}
+
 ux_range_t ux_range_copy(ux_arena_t *arena, const ux_range_t *range)
 {
     ux_range_t copy = *range;

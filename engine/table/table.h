@@ -25,6 +25,7 @@ typedef struct ux_range {
     const char *description;
     const char *config; /* UCX's text for the lanes: to show and to compare, never to judge by */
     unsigned traits;
+    bool watched;    /* of a live row: its copies are known, so its traits are complete */
     bool unanswered; /* a rendezvous is predicted to find no protocol for its next step */
     bool keyless;    /* it may pipeline fragments that need a key, which they are not given */
     bool misplaced;  /* it may hand a fragment in GPU memory to a lane that cannot reach it */
@@ -41,6 +42,7 @@ typedef struct ux_table {
     size_t range_count;
     bool partial; /* a log lost some of its rows, so a size in no range is unknown, not a gap */
     const struct ux_selection *selection; /* the candidates behind a prediction; else NULL */
+    const struct ux_table *model;         /* of a live table, the prediction for it; may be NULL */
 } ux_table_t;
 
 typedef struct ux_tables {
@@ -59,6 +61,9 @@ size_t ux_table_gaps(const ux_table_t *table, ux_size_range_t *gaps);
 
 /* The range that holds a size, or NULL. */
 const ux_range_t *ux_table_find(const ux_table_t *table, uint64_t size);
+
+/* The row of a live table's model that has the protocol and description of `row`, or NULL. */
+const ux_range_t *ux_model_row(const ux_table_t *table, const ux_range_t *row);
 
 /* A copy that shares no memory with the original. */
 ux_range_t ux_range_copy(ux_arena_t *arena, const ux_range_t *range);

@@ -25,14 +25,31 @@ ux_status_t ux_subject_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
     if (status != UX_FINDING) {
         return status == UX_OK ? UX_OK : ux_fail(error, status, "%s", verdict.message);
     }
-    ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
-    for (size_t i = 0; i < scenario->query_count; i++) {
-        tables[i] = (ux_table_t){scenario->queries[i], scenario->peer, .config_index = -1};
-    }
-    subject->tables.tables = tables;
-    subject->tables.table_count = scenario->query_count;
-    subject->refusal = ux_strdup(arena, verdict.message);
+    *subject = ux_subject_refused(arena, scenario, prediction->tables, verdict.message);
     return UX_OK;
+}
+
+ux_subject_t ux_subject_refused(ux_arena_t *arena, const ux_scenario_t *scenario,
+                                ux_tables_t tables, const char *verdict)
+{
+    ux_table_t *empty = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        empty[i] = (ux_table_t){scenario->queries[i], scenario->peer, .config_index = -1};
+    }
+    tables.tables = empty;
+    tables.table_count = scenario->query_count;
+    return (ux_subject_t){
+        .scenario = scenario, .tables = tables, .refusal = ux_strdup(arena, verdict)};
+}
+
+bool ux_subject_is_modelled(const ux_subject_t *subject)
+{
+    bool all = subject->refusal == NULL;
+    for (size_t i = 0; i < subject->tables.table_count && subject->tables.basis == UX_BASIS_LIVE;
+         i++) {
+        all &= subject->tables.tables[i].selection != NULL;
+    }
+    return all;
 }
 
 /* Records the violation, split wherever one of the exceptions from `first` on covers a part. */

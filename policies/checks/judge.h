@@ -5,6 +5,7 @@
 #include "policies/checks/pattern.h"
 #include "policies/checks/scope.h"
 #include "policies/predict.h"
+#include "policies/warnings/warnings.h"
 
 /* Sizes of one row, or of one gap, that break a rule. It points into the subject's tables. */
 typedef struct ux_violation {
@@ -30,6 +31,24 @@ typedef struct ux_judgement {
 ux_status_t ux_subject_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
                                ux_prediction_t *prediction, ux_subject_t *subject,
                                ux_error_t *error);
+
+/* The subject of a scenario that UCX refuses. `tables` gives only the release and the basis. */
+ux_subject_t ux_subject_refused(ux_arena_t *arena, const ux_scenario_t *scenario,
+                                ux_tables_t tables, const char *verdict);
+
+/* Whether the model stands behind every one of its tables, and so can explain them. */
+bool ux_subject_is_modelled(const ux_subject_t *subject);
+
+/* A real build of UCX, which is asked in place of the model. */
+typedef struct ux_build {
+    const char *prefix;
+    const char *oracle, *oracle_text; /* what it runs on: a name, and in words */
+    /* As ux_subject_predict. Only a table that is also the prediction's has a selection. */
+    ux_status_t (*ask)(const struct ux_build *build, ux_arena_t *arena,
+                       const ux_scenario_t *scenario, ux_prediction_t *prediction,
+                       ux_subject_t *subject, ux_warnings_t *warnings, ux_error_t *error);
+    const void *data;
+} ux_build_t;
 
 /* Adds what one rule finds in those of the subject's tables that are in its scope. */
 void ux_rule_judge(ux_arena_t *arena, const ux_policy_rule_t *rule, const ux_subject_t *subject,

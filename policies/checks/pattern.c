@@ -47,7 +47,6 @@ static const char *listed(ux_arena_t *arena, const ux_list_t *list)
 static const char *protocol_problem(inspection_t *inspection)
 {
     const ux_list_t *globs = &inspection->pattern->protocols;
-    const ux_selection_t *selection = inspection->table->selection;
     const char *name = inspection->row->protocol;
     if (globs->count == 0) {
         return NULL;
@@ -56,7 +55,11 @@ static const char *protocol_problem(inspection_t *inspection)
         inspection->offence.unknown = "protocols' names, but only their descriptions";
         return NULL;
     }
-    uint64_t size = inspection->row->min;
+    /* A live row that the model has at other sizes wraps the same protocols. */
+    const ux_table_t *table = inspection->table;
+    const ux_range_t *twin = table->selection == NULL ? ux_model_row(table, inspection->row) : NULL;
+    const ux_selection_t *selection = twin != NULL ? table->model->selection : table->selection;
+    uint64_t size = twin != NULL ? twin->min : inspection->row->min;
     const ux_candidate_t *step = selection != NULL ? ux_choice_at(selection, size)->winner : NULL;
     while (ux_list_search(globs, name) < 0 && step != NULL && step->nested != NULL) {
         const ux_candidate_t *inner = ux_candidate_inner(step, size);
@@ -144,8 +147,9 @@ static const char *trait_problem(inspection_t *inspection)
     };
     const bool forbidden = inspection->offence.forbidden;
     unsigned named = inspection->pattern->traits, traits = inspection->row->traits;
-    if (inspection->basis == UX_BASIS_IMPORTED || inspection->basis == UX_BASIS_LIVE) {
-        traits |= ux_description_traits(inspection->row->description);
+    if ((inspection->basis == UX_BASIS_IMPORTED || inspection->basis == UX_BASIS_LIVE) &&
+        !inspection->row->watched) {
+        traits |= ux_row_text_traits(inspection->table, inspection->row);
         traits |= evident_copies(inspection->table, inspection->row, traits);
         if (named & PROGRESS_COPIES & ~traits) {
             inspection->offence.unknown = "every copy under progress";

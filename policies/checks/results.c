@@ -127,6 +127,10 @@ static void judge(const checker_t *checker, ux_rule_result_t *result)
     }
     if (judgement.undecided) {
         result->remark = "the tables do not show all lanes, as UCX cut a row's text short";
+    }
+    /* A build is asked to vouch for it, which tables that show only a part cannot do. */
+    if (judgement.undecided ||
+        (judgement.unknown != NULL && ux_check_build(checker->results) != NULL)) {
         result->outcome = result->outcome == UX_RULE_BROKEN ? UX_RULE_BROKEN : UX_RULE_UNDECIDED;
     }
 }
@@ -194,11 +198,15 @@ static ux_status_t check_case(checker_t *checker, ux_error_t *error)
     const ux_plan_case_t *item = checker->origin;
     ux_rule_result_t *result = &results->rules[item->rule - results->policy->rules];
     ux_arena_reset(checker->scratch);
-    UX_TRY(ux_subject_predict(checker->scratch, &item->scenario, &checker->prediction,
-                              &checker->subject, error));
+    const ux_build_t *build = ux_check_build(results);
+    UX_TRY(build != NULL
+               ? build->ask(build, checker->scratch, &item->scenario, &checker->prediction,
+                            &checker->subject, &results->warnings, error)
+               : ux_subject_predict(checker->scratch, &item->scenario, &checker->prediction,
+                                    &checker->subject, error));
     checker->first_alike = item->repeats ? checker->first_alike : result->breach_count;
     judge(checker, result);
-    if (checker->subject.refusal == NULL) {
+    if (ux_subject_is_modelled(&checker->subject)) {
         note_caveats(checker);
     }
     return UX_OK;

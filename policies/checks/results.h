@@ -60,6 +60,12 @@ typedef struct ux_check_results {
     ux_strings_t pivots;    /* see ux_find_pivots */
 } ux_check_results_t;
 
+/* The real build that was judged; NULL for any other tables. */
+static inline const ux_build_t *ux_check_build(const ux_check_results_t *results)
+{
+    return results->plan != NULL ? results->plan->request->build : NULL;
+}
+
 /* The results keep pointers into the plan. */
 ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_results_t *results,
                          ux_error_t *error);

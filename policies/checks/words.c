@@ -201,6 +201,10 @@ ux_strings_t ux_check_scope_lines(ux_arena_t *arena, const ux_check_results_t *r
     } else if (results->plan == NULL) {
         ux_strings_addf(arena, &lines, "Scope: %s tables", ux_basis_names[results->basis]);
     }
+    const ux_build_t *build = ux_check_build(results);
+    if (build != NULL) {
+        ux_strings_addf(arena, &lines, "Build: %s, on %s", build->prefix, build->oracle_text);
+    }
     if (scope.settings.count > 0) {
         ux_strings_addf(arena, &lines, "Settings: %s",
                         ux_strings_join(arena, &scope.settings, " "));

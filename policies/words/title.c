@@ -176,3 +176,11 @@ unsigned ux_description_traits(const char *description)
                ? UX_TRAIT_ZERO_COPY
                : 0;
 }
+
+unsigned ux_row_text_traits(const ux_table_t *table, const ux_range_t *row)
+{
+    const unsigned traits = ux_description_traits(row->description);
+    const bool copied_out = table->query.op <= UX_OP_STREAM && !row->estimate &&
+                            strstr(row->description, "offload") == NULL;
+    return copied_out ? traits & ~(unsigned)UX_TRAIT_ZERO_COPY : traits;
+}

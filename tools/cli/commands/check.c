@@ -68,6 +68,7 @@ static ux_status_t check(const ux_call_t *call, const ux_policy_t *policy,
     UX_TRY(at_hand ? ux_refuse_scenario(call, narrowing,
                                         "cannot change the tables of a log or a run", error)
                    : UX_OK);
+    UX_TRY(ux_require_install(call, error));
     UX_TRY(ux_read_check_request(call, &request, error));
     request.policy = policy;
     if (at_hand) {
@@ -114,10 +115,12 @@ const ux_command_t ux_command_check = {
         "Gives each range that breaks a rule, with the reason. Scenario options narrow the "
         "policy.\n"
         "What neither names is gone through: peers on this node and another, host and GPU memory.\n"
+        "With --ucx-prefix it judges that install's own tables, and not the model's.\n"
         "Exits 1 on a violation of severity error, and 3 if no rule had a table to judge.",
     .example = "ucxplain check --policy gpu-zero-copy --machine dgx-h100\n"
                "ucxplain check --policy no-tcp-fallback --machine cpu-ib --format junit",
-    .options = {options, ux_plan_options, ux_scenario_options, ux_workload_options},
+    .options = {options, ux_plan_options, ux_scenario_options, ux_oracle_options,
+                ux_workload_options},
     .takes_settings = true,
     .run = run,
 };

@@ -53,6 +53,9 @@ json_object *ux_range_to_json(const ux_range_t *range)
     ux_json_add_string(object, "config", range->config);
     ux_json_add_lanes(object, &range->lanes);
     ux_json_add_names(object, "traits", ux_trait_names, range->traits);
+    if (range->watched) {
+        ux_json_add_bool(object, "copies_watched", true);
+    }
     return object;
 }
 

@@ -19,6 +19,11 @@ void ux_json_add_check_scope(ux_arena_t *arena, json_object *object,
 {
     const ux_check_scope_t scope = ux_check_scope(arena, results);
     ux_json_add_string(object, "basis", ux_basis_names[results->basis]);
+    const ux_build_t *build = ux_check_build(results);
+    if (build != NULL) {
+        ux_json_add_string(object, "ucx_prefix", build->prefix);
+        ux_json_add_string(object, "oracle", build->oracle);
+    }
     for (size_t i = 0; i < scope.releases.count; i++) {
         if (ux_release_find(scope.releases.items[i])->snapshot) {
             ux_json_add_bool(object, "snapshot", true);

@@ -8,14 +8,18 @@
 #include "tools/formats/json/json.h"
 #include "tools/formats/render/summary.h"
 #include "tools/formats/render/tables.h"
-#include "tools/live/validate/oracle.h"
+#include "tools/live/validate/observe.h"
 
 ux_status_t ux_ask_select(ux_arena_t *arena, ux_select_question_t *question,
                           ux_warnings_t *warnings, ux_error_t *error)
 {
     if (question->spec.ucx_prefix.count > 0) {
-        return ux_oracle_tables(arena, &question->spec, &question->oracle, &question->scenario,
-                                &question->tables, warnings, error);
+        ux_oracle_t oracle;
+        UX_TRY(ux_observer_open(arena, &question->spec, &oracle, error));
+        UX_TRY(ux_spec_resolve(arena, &question->spec, &question->scenario, warnings, error));
+        question->oracle = oracle.kind;
+        return ux_observe(arena, &oracle, &question->scenario, UX_NEW(arena, ux_prediction_t),
+                          &question->tables, warnings, error);
     }
     ux_prediction_t prediction;
     UX_TRY(ux_spec_resolve(arena, &question->spec, &question->scenario, warnings, error));

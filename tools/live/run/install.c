@@ -2,9 +2,11 @@
 #include "tools/live/run/child.h"
 #include "tools/live/run/debug_info.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -21,33 +23,56 @@ static const char *parent_of(ux_arena_t *arena, const char *path)
     return dirname(ux_strdup(arena, path));
 }
 
-const char *ux_live_companion(ux_arena_t *arena, const char *name)
-{
-    /* A build folder, an install, and the folders of the tests inside a build folder. */
-    static const char *const places[] = {".", "../libexec/ucxplain", "..", "../..", "../../.."};
-    const char *program = resolved(arena, "/proc/self/exe");
-    for (size_t i = 0; program && i < UX_COUNT(places); i++) {
-        const char *folder =
-            resolved(arena, ux_format(arena, "%s/%s", parent_of(arena, program), places[i]));
-        if (folder && access(ux_format(arena, "%s/ucxplain-probe", folder), X_OK) == 0) {
-            return resolved(arena, ux_format(arena, "%s/%s", folder, name));
-        }
-    }
-    return NULL;
-}
-
-static const char *prefix_on_path(ux_arena_t *arena)
+static const char *program_on_path(ux_arena_t *arena, const char *name)
 {
     const char *path = getenv("PATH");
     char *rest = ux_strdup(arena, path ? path : "");
     for (const char *folder; (folder = strsep(&rest, ":"));) {
         const char *program =
-            resolved(arena, ux_format(arena, "%s/ucx_info", *folder ? folder : "."));
+            resolved(arena, ux_format(arena, "%s/%s", *folder ? folder : ".", name));
         if (program && access(program, X_OK) == 0) {
-            return parent_of(arena, parent_of(arena, program));
+            return program;
         }
     }
     return NULL;
+}
+
+/* The shared library that holds this code, or else the program. */
+static const char *own_file(ux_arena_t *arena)
+{
+    static const char marker;
+    Dl_info info;
+    const struct link_map *map;
+    const bool shared = dladdr1(&marker, &info, (void **)&map, RTLD_DL_LINKMAP) && *map->l_name;
+    return resolved(arena, shared ? map->l_name : "/proc/self/exe");
+}
+
+static const char *probe_folder(ux_arena_t *arena, const char *file)
+{
+    /* A build folder, an install, and the folders of the tests inside a build folder. */
+    static const char *const places[] = {".", "../libexec/ucxplain", "..", "../..", "../../.."};
+    for (size_t i = 0; file && i < UX_COUNT(places); i++) {
+        const char *folder =
+            resolved(arena, ux_format(arena, "%s/%s", parent_of(arena, file), places[i]));
+        if (folder && access(ux_format(arena, "%s/ucxplain-probe", folder), X_OK) == 0) {
+            return folder;
+        }
+    }
+    return NULL;
+}
+
+const char *ux_live_companion(ux_arena_t *arena, const char *name)
+{
+    const char *folder = probe_folder(arena, own_file(arena));
+    /* A program with the static library in it can lie anywhere. */
+    folder = folder ? folder : probe_folder(arena, program_on_path(arena, "ucxplain"));
+    return folder ? resolved(arena, ux_format(arena, "%s/%s", folder, name)) : NULL;
+}
+
+static const char *prefix_on_path(ux_arena_t *arena)
+{
+    const char *program = program_on_path(arena, "ucx_info");
+    return program ? parent_of(arena, parent_of(arena, program)) : NULL;
 }
 
 static const char *find_libdir(ux_arena_t *arena, const char *prefix)

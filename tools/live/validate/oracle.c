@@ -171,8 +171,8 @@ static ux_status_t move_to_host(ux_arena_t *arena, const ux_oracle_t *oracle,
     return UX_OK;
 }
 
-static ux_status_t complete(ux_arena_t *arena, const ux_oracle_t *oracle, ux_spec_t *spec,
-                            ux_error_t *error)
+ux_status_t ux_oracle_complete(ux_arena_t *arena, const ux_oracle_t *oracle, ux_spec_t *spec,
+                               ux_error_t *error)
 {
     if (!is_stated(spec->machine) && oracle->kind == UX_ORACLE_CUDA_DOUBLE) {
         UX_TRY(ux_spec_set(arena, spec, "machine", USUAL_GPU_MACHINE, error));
@@ -254,12 +254,10 @@ static ux_status_t check_apart(const ux_oracle_t *oracle, const ux_scenario_t *s
     return UX_OK;
 }
 
-ux_status_t ux_oracle_scenario(ux_arena_t *arena, const ux_oracle_t *oracle, ux_spec_t *spec,
-                               ux_scenario_t *scenario, ux_warnings_t *warnings, ux_error_t *error)
+ux_status_t ux_oracle_fit(ux_arena_t *arena, const ux_oracle_t *oracle, ux_scenario_t *scenario,
+                          ux_warnings_t *warnings, ux_error_t *error)
 {
     const bool launched = oracle->options.remote.launcher;
-    UX_TRY(complete(arena, oracle, spec, error));
-    UX_TRY(ux_spec_resolve(arena, spec, scenario, warnings, error));
     UX_TRY(check_apart(oracle, scenario, error));
     if (oracle->kind == UX_ORACLE_VERBS_DOUBLE) {
         return move_to_nodes(arena, &oracle->options, scenario, warnings, error);
@@ -286,6 +284,14 @@ ux_status_t ux_oracle_scenario(ux_arena_t *arena, const ux_oracle_t *oracle, ux_
     return UX_OK;
 }
 
+ux_status_t ux_oracle_scenario(ux_arena_t *arena, const ux_oracle_t *oracle, ux_spec_t *spec,
+                               ux_scenario_t *scenario, ux_warnings_t *warnings, ux_error_t *error)
+{
+    UX_TRY(ux_oracle_complete(arena, oracle, spec, error));
+    UX_TRY(ux_spec_resolve(arena, spec, scenario, warnings, error));
+    return ux_oracle_fit(arena, oracle, scenario, warnings, error);
+}
+
 ux_status_t ux_oracle_run(ux_arena_t *arena, const ux_oracle_t *oracle,
                           const ux_scenario_t *scenario, ux_live_result_t *result,
                           ux_error_t *error)
@@ -306,49 +312,4 @@ ux_status_t ux_oracle_run(ux_arena_t *arena, const ux_oracle_t *oracle,
                    ? ux_live_run(arena, &live, &oracle->options, result, error)
                    : ux_pods_run(arena, ux_live_run, &live, &oracle->options, result, error);
     }
-}
-
-static bool describes_hardware(const ux_spec_t *spec)
-{
-    bool found = false;
-    UX_FOR_EACH_FIELD (field) {
-        found |= (field->flags & UX_FIELD_HARDWARE) && ux_is_given(ux_spec_get(spec, field));
-    }
-    return found;
-}
-
-ux_status_t ux_oracle_tables(ux_arena_t *arena, ux_spec_t *spec, ux_oracle_kind_t *kind_p,
-                             ux_scenario_t *scenario, ux_tables_t *tables, ux_warnings_t *warnings,
-                             ux_error_t *error)
-{
-    if (ux_is_given(spec->ucx)) {
-        return ux_fail(error, UX_BAD_INPUT,
-                       "--ucx names a profile to predict with, and --ucx-prefix an install to ask; "
-                       "give only one");
-    }
-    const bool mocked = describes_hardware(spec);
-    ux_oracle_t oracle;
-    UX_TRY(
-        ux_oracle_open(arena, spec, mocked ? UX_ORACLE_MOCK_UCT : UX_ORACLE_HOST, &oracle, error));
-    if (mocked && oracle.kind == UX_ORACLE_HOST) {
-        return ux_fail(error, UX_BAD_INPUT, "--oracle host can only give this machine's tables");
-    }
-    if (oracle.kind == UX_ORACLE_HOST) {
-        ux_spec_forget(spec, UX_FIELD_HARDWARE);
-    } else if (oracle.kind == UX_ORACLE_CUDA_DOUBLE) {
-        UX_TRY(ux_oracle_capture(arena, spec, &oracle, error));
-    }
-    oracle.options.tables_only = true;
-    UX_TRY(ux_oracle_scenario(arena, &oracle, spec, scenario, warnings, error));
-
-    ux_live_result_t result;
-    UX_TRY(ux_oracle_run(arena, &oracle, scenario, &result, error));
-    *kind_p = oracle.kind;
-    if (result.phase < UX_PHASE_TRANSFERS) {
-        *tables =
-            (ux_tables_t){.ucx = oracle.options.local.install->version, .basis = UX_BASIS_LIVE};
-        return ux_fail(error, UX_FINDING, "%s", result.message);
-    }
-    *tables = result.local.tables;
-    return UX_OK;
 }

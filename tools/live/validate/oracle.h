@@ -26,7 +26,15 @@ ux_status_t ux_oracle_open(ux_arena_t *arena, const ux_spec_t *spec, ux_oracle_k
 ux_status_t ux_oracle_capture(ux_arena_t *arena, const ux_spec_t *spec, ux_oracle_t *oracle,
                               ux_error_t *error);
 
-/* Completes the spec with the oracle's machines and releases, and resolves it. */
+/* Gives the spec the oracle's machines and releases. */
+ux_status_t ux_oracle_complete(ux_arena_t *arena, const ux_oracle_t *oracle, ux_spec_t *spec,
+                               ux_error_t *error);
+
+/* Makes a scenario of such a spec the one that the oracle can present, or fails. */
+ux_status_t ux_oracle_fit(ux_arena_t *arena, const ux_oracle_t *oracle, ux_scenario_t *scenario,
+                          ux_warnings_t *warnings, ux_error_t *error);
+
+/* Completes the spec, resolves it and fits the scenario. */
 ux_status_t ux_oracle_scenario(ux_arena_t *arena, const ux_oracle_t *oracle, ux_spec_t *spec,
                                ux_scenario_t *scenario, ux_warnings_t *warnings, ux_error_t *error);
 
@@ -34,15 +42,6 @@ ux_status_t ux_oracle_scenario(ux_arena_t *arena, const ux_oracle_t *oracle, ux_
 ux_status_t ux_oracle_run(ux_arena_t *arena, const ux_oracle_t *oracle,
                           const ux_scenario_t *scenario, ux_live_result_t *result,
                           ux_error_t *error);
-
-/*
- * The tables that the spec's install prints: on mock UCT if the spec names or changes a machine,
- * else on this host. UX_FINDING if UCX gives none. It completes the spec as ux_oracle_scenario
- * does.
- */
-ux_status_t ux_oracle_tables(ux_arena_t *arena, ux_spec_t *spec, ux_oracle_kind_t *kind_p,
-                             ux_scenario_t *scenario, ux_tables_t *tables, ux_warnings_t *warnings,
-                             ux_error_t *error);
 
 /* What a result from it rests on: "mock UCT, not hardware". */
 const char *ux_oracle_description(ux_oracle_kind_t kind);
