@@ -2,8 +2,6 @@
 
 #include "engine/base/text.h"
 #include "policies/explain/case.h"
-#include "policies/releases/releases.h"
-#include "policies/settings/gather.h"
 
 #include <string.h>
 
@@ -74,11 +72,8 @@ static ux_status_t check_changed(ux_arena_t *arena, const ux_plan_t *plan,
                                  const ux_changes_t *changes, ux_check_results_t *results,
                                  ux_error_t *error)
 {
-    ux_plan_t *changed = ux_copy(arena, plan, sizeof(*plan));
-    changed->cases = ux_copy(arena, plan->cases, plan->case_count * sizeof(*plan->cases));
-    for (size_t i = 0; i < plan->case_count; i++) {
-        changed->cases[i].scenario = ux_changes_apply(arena, changes, &plan->cases[i].scenario);
-    }
+    ux_plan_t *changed = UX_NEW(arena, ux_plan_t);
+    UX_TRY(ux_changes_replan(arena, changes, plan, changed, error));
     return ux_check_run(arena, changed, results, error);
 }
 
@@ -98,57 +93,26 @@ ux_status_t ux_fix_conclude(ux_arena_t *arena, const ux_fix_request_t *request,
         UX_TRY(
             check_changed(arena, request->plan, &outcome->chosen->changes, &outcome->after, error));
     }
+    for (size_t i = answer->fix_count; i-- > 0;) {
+        const ux_remedy_t *first = answer->fixes[i].changes.items[0];
+        if (answer->fixes[i].changes.count == 1 && first->kind == UX_REMEDY_RELEASE &&
+            first->force == UX_FORCE_FREES) {
+            outcome->upgrade = first->value;
+        }
+    }
     find_obstacles(arena, outcome);
     return UX_OK;
 }
 
-const char *ux_fix_by_upgrade(ux_arena_t *arena, const ux_check_request_t *request,
-                              const ux_fix_outcome_t *outcome)
-{
-    const ux_plan_t *now = outcome->before.plan;
-    const ux_release_t *release = ux_releases, *end = ux_releases + ux_released_count();
-    for (size_t i = 0; i < now->case_count; i++) {
-        release = UX_MAX(release, now->cases[i].scenario.local.release + 1);
-    }
-    /* The plan is made anew, since a preset's settings depend on the release. */
-    for (; release < end; release++) {
-        ux_check_request_t later = *request;
-        later.spec.ucx = ux_term_release(arena, UX_GIVEN, release->version);
-        ux_plan_t plan;
-        ux_check_results_t results;
-        ux_error_t failure;
-        if (ux_plan_make(arena, &later, &plan, &failure) != UX_OK ||
-            ux_check_run(arena, &plan, &results, &failure) != UX_OK) {
-            continue;
-        }
-        bool holds = true;
-        for (size_t i = 0; i < plan.policy.rule_count; i++) {
-            holds &= plan.policy.rules[i].severity < outcome->least ||
-                     results.rules[i].outcome == UX_RULE_PASSED ||
-                     outcome->before.rules[i].tables + results.rules[i].tables == 0;
-        }
-        if (holds &&
-            ux_check_status(&outcome->before, outcome->least < UX_SEVERITY_ERROR) != UX_OK) {
-            return release->version;
-        }
-    }
-    return NULL;
-}
-
 const char *ux_remedy_side(const ux_plan_t *plan, const ux_remedy_t *remedy)
 {
-    for (size_t i = 0; i < plan->case_count && remedy->kind != UX_REMEDY_CALLER; i++) {
-        const ux_process_t *local = &plan->cases[i].scenario.local;
-        const ux_process_t *peer = &plan->cases[i].scenario.remote;
-        const char *here = ux_assigned(local->assignments, local->assignment_count, remedy->name);
-        const char *there = ux_assigned(peer->assignments, peer->assignment_count, remedy->name);
-        if (here != NULL && there != NULL ? strcmp(here, there) == 0 : here == there) {
-            continue;
-        }
-        if (remedy->kind == UX_REMEDY_SET || (here != NULL && there != NULL)) {
+    if (remedy->whom != UX_WHOM_BOTH) {
+        return remedy->whom == UX_WHOM_PEER ? "peer" : "local";
+    }
+    for (size_t i = 0; i < plan->case_count && ux_remedy_is_setting(remedy); i++) {
+        if (ux_processes_differ_in(&plan->cases[i].scenario, remedy->name)) {
             return "both";
         }
-        return here != NULL ? "local" : "peer";
     }
     return NULL;
 }

@@ -13,17 +13,13 @@ typedef struct ux_fix_outcome {
     ux_side_effects_t effects;      /* of the chosen one */
     ux_check_results_t after;       /* with the chosen one, or as `before` */
     ux_transport_notes_t obstacles; /* to the rules that stay broken; hardware facts first */
-    const char *upgrade;            /* see ux_fix_by_upgrade */
+    const char *upgrade;            /* a later release that is a fix by itself; may be NULL */
 } ux_fix_outcome_t;
 
 ux_status_t ux_fix_conclude(ux_arena_t *arena, const ux_fix_request_t *request,
                             ux_fix_outcome_t *outcome, ux_error_t *error);
 
-/* The oldest later release that satisfies the policy with no other change; NULL if none does. */
-const char *ux_fix_by_upgrade(ux_arena_t *arena, const ux_check_request_t *request,
-                              const ux_fix_outcome_t *outcome);
-
-/* "peer", "local" or "both" where the processes differ in a change's variable; else NULL. */
+/* "peer", "local" or "both" where the processes differ in what it changes; else NULL. */
 const char *ux_remedy_side(const ux_plan_t *plan, const ux_remedy_t *remedy);
 
 /* "UCX_TLS=rc,sm", "unset UCX_TLS" or "--err-mode none", quoted for a shell. */

@@ -3,6 +3,7 @@
 
 #include "engine/settings/resolved.h"
 #include "policies/checks/pattern.h"
+#include "policies/settings/gather.h"
 #include "policies/transports/model.h"
 
 #include <inttypes.h>
@@ -22,7 +23,6 @@ static const struct usual {
 } usuals[] = {
     {"CUDA_IPC_ENABLE_GET_ZCOPY", "on", "let cuda_ipc read without NVLink", GPU},
     {"MM_ERROR_HANDLING", "y", "let shared memory serve the peer error mode", 0},
-    {"MEMTYPE_COPY_ENABLE", "n", "remove every protocol that may copy GPU memory", GPU},
     {"RNDV_PIPELINE_ERROR_HANDLING", "y", "allow pipelines in the peer error mode", GPU},
     {"CMA_MEMORY_INVALIDATE", "y", "let cma serve the peer error mode", 0},
     {"CUDA_IPC_ENABLE_MNNVL", "y", "use NVLink between nodes", GPU},
@@ -58,6 +58,7 @@ typedef struct gatherer {
     const ux_settings_t *settings;
     ux_remedies_t *remedies;
     unsigned hardware;
+    ux_whom_t whom;
 } gatherer_t;
 
 /* Whether the release knows the variable by this name, and not just as an older one. */
@@ -81,12 +82,22 @@ static void offer(const gatherer_t *gatherer, const struct usual *usual)
                         (ux_remedy_t){UX_REMEDY_SET, name, usual->value, usual->purpose,
                                       .force = usual->marks & MISLEADS ? UX_FORCE_MISLEADS
                                                : usual->marks & STEERS ? UX_FORCE_STEERS
-                                                                       : UX_FORCE_FREES});
+                                                                       : UX_FORCE_FREES,
+                                      .whom = gatherer->whom});
     }
 }
 
-static void offer_undoing(const gatherer_t *gatherer, const ux_settings_t *settings)
+bool ux_processes_differ_in(const ux_scenario_t *scenario, const char *variable)
 {
+    const ux_process_t *local = &scenario->local, *peer = &scenario->remote;
+    const char *here = ux_assigned(local->assignments, local->assignment_count, variable);
+    const char *there = ux_assigned(peer->assignments, peer->assignment_count, variable);
+    return here != NULL && there != NULL ? strcmp(here, there) != 0 : here != there;
+}
+
+static void offer_undoing(const gatherer_t *gatherer)
+{
+    const ux_settings_t *settings = gatherer->settings;
     for (size_t at = 0; at < settings->reading_count; at++) {
         const ux_reading_t *reading = &settings->readings[at];
         const ux_assignment_t *set = reading->assignment;
@@ -95,7 +106,9 @@ static void offer_undoing(const gatherer_t *gatherer, const ux_settings_t *setti
         const bool calibrates =
             !users && (param->type == UX_TYPE_BANDWIDTH || param->type == UX_TYPE_TIME ||
                        param->type == UX_TYPE_TICKS);
-        if (!reading->refused && (calibrates || !(param->affects & UX_AFFECTS_SELECTION))) {
+        if ((!reading->refused && (calibrates || !(param->affects & UX_AFFECTS_SELECTION))) ||
+            (gatherer->whom != UX_WHOM_BOTH &&
+             !ux_processes_differ_in(gatherer->scenario, set->name))) {
             continue;
         }
         const char *purpose = users ? "leave it at its default"
@@ -105,7 +118,7 @@ static void offer_undoing(const gatherer_t *gatherer, const ux_settings_t *setti
         ux_remedies_add(gatherer->arena, gatherer->remedies,
                         (ux_remedy_t){users ? UX_REMEDY_UNSET : UX_REMEDY_SET, set->name,
                                       users ? NULL : reading->variable->default_text,
-                                      .purpose = purpose});
+                                      .purpose = purpose, .whom = gatherer->whom});
     }
 }
 
@@ -239,6 +252,10 @@ static void offer_devices(const gatherer_t *gatherer, const ux_list_t *globs, bo
 static void offer_for_rule(const gatherer_t *gatherer, const ux_policy_rule_t *rule)
 {
     const ux_pattern_t *required = &rule->required, *forbidden = &rule->forbidden;
+    const unsigned copies = UX_TRAIT_LOCAL_PROGRESS_COPY | UX_TRAIT_REMOTE_PROGRESS_COPY;
+    offer(gatherer, &(struct usual){"MEMTYPE_COPY_ENABLE", "n",
+                                    "remove every protocol that may copy GPU memory",
+                                    GPU | (forbidden->traits & copies ? 0 : STEERS)});
     offer_thresholds(gatherer, rule, rule->scope.min);
     /* A threshold also forbids the sizes below it, so an earlier one may cost less. */
     offer_thresholds(gatherer, rule, UX_MIN(rule->scope.min, 8 * UX_KIB));
@@ -283,11 +300,19 @@ void ux_remedies_gather(ux_arena_t *arena, const ux_scenario_t *scenario,
                         const ux_policy_rule_t *rule, ux_remedies_t *remedies)
 {
     const ux_machine_t *machine = scenario->local.machine;
-    const gatherer_t gatherer = {arena, scenario, settings_of(arena, &scenario->local), remedies,
-                                 (machine->gpu_count > 0 ? GPU : 0) |
-                                     (machine->nic_count > 0 ? NIC : 0)};
-    offer_undoing(&gatherer, gatherer.settings);
-    offer_undoing(&gatherer, settings_of(arena, &scenario->remote));
+    const unsigned hardware =
+        (machine->gpu_count > 0 ? GPU : 0) | (machine->nic_count > 0 ? NIC : 0);
+    const ux_settings_t *here = settings_of(arena, &scenario->local);
+    const ux_settings_t *there = settings_of(arena, &scenario->remote);
+    const gatherer_t gatherer = {arena, scenario, here, remedies, hardware, UX_WHOM_BOTH};
+    const gatherer_t sides[] = {{arena, scenario, here, remedies, hardware, UX_WHOM_LOCAL},
+                                {arena, scenario, there, remedies, hardware, UX_WHOM_PEER}};
+    offer_undoing(&sides[0]);
+    offer_undoing(&sides[1]);
+    offer_undoing(&gatherer);
+    for (size_t i = 0; i < UX_COUNT(sides) && ux_processes_differ_in(scenario, "UCX_TLS"); i++) {
+        offer_transports(&sides[i]);
+    }
     for (size_t i = 0; i < UX_COUNT(usuals); i++) {
         offer(&gatherer, &usuals[i]);
     }
@@ -296,13 +321,12 @@ void ux_remedies_gather(ux_arena_t *arena, const ux_scenario_t *scenario,
     for (size_t i = 0; i < UX_COUNT(schemes); i++) {
         offer(&gatherer, &schemes[i]);
     }
-    ux_remedies_of_caller(arena, scenario, remedies);
 }
 
 void ux_remedies_of_rival(ux_arena_t *arena, const ux_scenario_t *scenario, const char *protocol,
                           ux_remedies_t *remedies)
 {
-    const gatherer_t gatherer = {arena, scenario, settings_of(arena, &scenario->local), remedies,
-                                 0};
+    const gatherer_t gatherer = {arena,    scenario, settings_of(arena, &scenario->local),
+                                 remedies, 0,        UX_WHOM_BOTH};
     offer_toggle(&gatherer, "PROTOS", protocol, false);
 }

@@ -62,9 +62,10 @@ static bool rests_on_wrong_guess(ux_arena_t *arena, const ux_subject_t *subject,
 ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
                           const ux_changes_t *changes, ux_score_t *score, ux_error_t *error)
 {
-    const ux_scenario_t scenario = ux_changes_apply(scratch, changes, &item->scenario);
+    ux_scenario_t scenario;
     ux_prediction_t prediction;
     ux_subject_t subject;
+    UX_TRY(ux_changes_apply(scratch, changes, item, &scenario, error));
     UX_TRY(ux_subject_predict(scratch, &scenario, &prediction, &subject, error));
     score->print = mix_tables(score->print, &subject);
 
@@ -76,7 +77,8 @@ ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
         ux_rule_judge(scratch, item->rule, &subject, &judgement);
         /* A change that only takes the table out of the rule's scope has mended nothing. */
         const bool unsound = changes->count > 0
-                                 ? !ux_scope_has_query(&item->rule->scope, &tables[i].query) ||
+                                 ? ux_scope_fit(scratch, &item->rule->scope, &subject,
+                                                &tables[i]) == UX_FIT_OUTSIDE ||
                                        is_mistaken(&prediction, &tables[i].query) ||
                                        rests_on_wrong_guess(scratch, &subject, &prediction)
                                  : ux_is_device_memory(tables[i].query.mem) &&
@@ -85,6 +87,7 @@ ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
         for (size_t j = 0; j < judgement.violation_count; j++) {
             if (counts(item, &judgement.violations[j], &item->scenario.queries[i])) {
                 broken = true;
+                score->gaps += judgement.violations[j].row == NULL;
                 score->extent += ux_violation_extent(&judgement.violations[j]);
             }
         }

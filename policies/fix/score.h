@@ -8,6 +8,7 @@
 typedef struct ux_score {
     size_t broken;  /* tables */
     size_t unsound; /* those of them that break no rule, but would crash or mislead */
+    size_t gaps;    /* violations where there is no protocol, or no endpoint */
     double extent;  /* of the violations in them */
     uint64_t print; /* a hash of all rows: changes with equal ones had the same effect */
 } ux_score_t;

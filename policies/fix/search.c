@@ -2,8 +2,8 @@
  * Sets of changes are tried by rising size on a few cases, the probes. Only a set that satisfies
  * those is held against the whole plan, and a case that it then fails becomes a probe too.
  *
- * The most promising sets are extended first. Pairs are then tried to the last, since two changes
- * can open a path of which neither alone shows anything.
+ * The most promising sets are extended first. Changes can also open a path together of which none
+ * alone shows anything, so all obstacles are removed at once, and pairs are tried to the last.
  */
 #include "policies/fix/search.h"
 
@@ -38,10 +38,12 @@ typedef struct searcher {
     ux_remedies_t remedies;
     const ux_plan_case_t *probes[MAX_PROBES];
     size_t probe_count;
-    size_t broken; /* tables of the whole plan, as it stands */
+    size_t broken;        /* tables of the whole plan, as it stands */
+    ux_score_t unchanged; /* of the probes */
     attempt_t *attempts;
     size_t attempt_count;
     bool *paired; /* for each remedy: it has been tried with every other, or needs none */
+    bool *safe;   /* likewise: by itself it makes nothing worse */
     uint64_t predictions;
 } searcher_t;
 
@@ -64,6 +66,9 @@ static void add_probe(searcher_t *searcher, const ux_plan_case_t *item)
     searcher->probes[searcher->probe_count++] = item;
     ux_remedies_gather(searcher->arena, &item->scenario, item->rule, &searcher->remedies);
     ux_offer_rivals(searcher->arena, item, &searcher->remedies);
+    if (!searcher->request->settings_only) {
+        ux_remedies_of_job(searcher->arena, item, &searcher->remedies);
+    }
 }
 
 /* The first probes are failing cases that differ in their rule or their peer. */
@@ -106,10 +111,17 @@ static void weigh(searcher_t *searcher, attempt_t *attempt)
     searcher->predictions += searcher->answer->watch.count;
 }
 
+/* Whether it is the other, or more of the same: a wider sharing, or a farther release. */
+static bool covers(const ux_remedy_t *remedy, const ux_remedy_t *other)
+{
+    return remedy == other || (other->steps != 0 && ux_has_all(remedy->steps, other->steps) &&
+                               strcmp(remedy->name, other->name) == 0);
+}
+
 static bool has_change(const ux_changes_t *changes, const ux_remedy_t *remedy)
 {
     for (size_t i = 0; i < changes->count; i++) {
-        if (changes->items[i] == remedy) {
+        if (covers(changes->items[i], remedy)) {
             return true;
         }
     }
@@ -135,7 +147,7 @@ static bool is_redundant(const searcher_t *searcher, const attempt_t *attempt)
                 ? old->score.print == attempt->score.print
                 : old->score.broken == 0 && includes(&attempt->fix.changes, &old->fix.changes) &&
                       (old->fix.harm <= attempt->fix.harm ||
-                       old->fix.changes.count == attempt->fix.changes.count)) {
+                       includes(&old->fix.changes, &attempt->fix.changes))) {
             return true;
         }
     }
@@ -160,7 +172,13 @@ static void try_changes(searcher_t *searcher, const ux_changes_t *changes)
     if (!score_probes(searcher, changes, &attempt.score)) {
         return;
     }
-    if (attempt.score.broken == 0) {
+    if (changes->count == 1) {
+        const ux_score_t *unchanged = &searcher->unchanged;
+        searcher->safe[changes->items[0] - searcher->remedies.items] =
+            attempt.score.broken <= unchanged->broken && attempt.score.gaps <= unchanged->gaps &&
+            attempt.score.unsound <= unchanged->unsound;
+    }
+    if (attempt.score.broken == 0 && !is_redundant(searcher, &attempt)) {
         weigh(searcher, &attempt);
     }
     if (!is_redundant(searcher, &attempt)) {
@@ -168,11 +186,16 @@ static void try_changes(searcher_t *searcher, const ux_changes_t *changes)
     }
 }
 
+/* An older release is the last resort, and is never combined. */
+static bool goes_back(const ux_remedy_t *remedy)
+{
+    return remedy->kind == UX_REMEDY_RELEASE && remedy->force != UX_FORCE_FREES;
+}
+
 static bool may_join(const searcher_t *searcher, const ux_changes_t *changes, size_t at)
 {
     const ux_remedy_t *remedy = &searcher->remedies.items[at];
-    bool fits = !(searcher->request->settings_only && remedy->kind == UX_REMEDY_CALLER) &&
-                !(changes->count == 1 && searcher->paired[at]);
+    bool fits = !goes_back(remedy) && !(changes->count == 1 && searcher->paired[at]);
     for (size_t i = 0; i < changes->count; i++) {
         fits &= strcmp(changes->items[i]->name, remedy->name) != 0;
     }
@@ -201,13 +224,13 @@ static bool mends(searcher_t *searcher, const ux_plan_case_t *item, const ux_cha
     return add_score(searcher, item, changes, &score) && score.broken == 0;
 }
 
-/* The first probe, cut down to one table that is broken. */
-static ux_plan_case_t make_sieve(searcher_t *searcher)
+/* The case, cut down to one table that stays broken. */
+static ux_plan_case_t make_sieve(searcher_t *searcher, ux_plan_case_t sieve,
+                                 const ux_changes_t *changes)
 {
-    ux_plan_case_t sieve = *searcher->probes[0];
     const ux_query_t *last = sieve.scenario.queries + sieve.scenario.query_count - 1;
     sieve.scenario.query_count = 1;
-    while (sieve.scenario.queries < last && mends(searcher, &sieve, &(ux_changes_t){0})) {
+    while (sieve.scenario.queries < last && mends(searcher, &sieve, changes)) {
         sieve.scenario.queries++;
     }
     return sieve;
@@ -217,7 +240,7 @@ static ux_plan_case_t make_sieve(searcher_t *searcher)
 static void try_other_pairs(searcher_t *searcher)
 {
     const ux_changes_t none = {0};
-    const ux_plan_case_t sieve = make_sieve(searcher);
+    const ux_plan_case_t sieve = make_sieve(searcher, *searcher->probes[0], &none);
     const uint64_t spent = searcher->predictions;
     for (size_t first = 0; first < searcher->remedies.count; first++) {
         if (searcher->paired[first] || !may_join(searcher, &none, first)) {
@@ -239,60 +262,135 @@ static void try_other_pairs(searcher_t *searcher)
     searcher->predictions = spent;
 }
 
-/*
- * Settings can hide each other, so that unsetting any one of them shows nothing. This unsets all,
- * and then restores each that does no harm.
- */
-static void try_unsetting(searcher_t *searcher)
+/* One remedy for each obstacle, in its widest degree, which is offered last. */
+static ux_changes_t all_freeing(const searcher_t *searcher, bool only_unsetting)
 {
     ux_changes_t changes = {0};
-    ux_score_t best, score;
-    for (size_t i = 0; i < searcher->remedies.count && changes.count < UX_FIX_MAX_CHANGES - 1;
-         i++) {
-        if (searcher->remedies.items[i].kind == UX_REMEDY_UNSET) {
-            changes.items[changes.count++] = &searcher->remedies.items[i];
+    for (size_t at = 0; at < searcher->remedies.count; at++) {
+        const ux_remedy_t *remedy = &searcher->remedies.items[at];
+        size_t slot = 0;
+        while (slot < changes.count && strcmp(changes.items[slot]->name, remedy->name) != 0) {
+            slot++;
+        }
+        const bool frees = remedy->kind == UX_REMEDY_UNSET ||
+                           (!only_unsetting && remedy->force == UX_FORCE_FREES &&
+                            (searcher->safe[at] || remedy->kind == UX_REMEDY_DEPLOYMENT));
+        if (frees && slot < UX_FIX_MAX_CHANGES - UX_COUNT(effort_shares) &&
+            (slot == changes.count || remedy->kind != UX_REMEDY_SET)) {
+            changes.items[slot] = remedy;
+            changes.count += slot == changes.count;
         }
     }
-    if (changes.count < 2 || !score_probes(searcher, &changes, &best)) {
+    return changes;
+}
+
+static bool take_if_as_good(searcher_t *searcher, const ux_changes_t *other, ux_changes_t *changes,
+                            ux_score_t *best)
+{
+    ux_score_t score;
+    if (!score_probes(searcher, other, &score) || score.broken > best->broken) {
+        return false;
+    }
+    *changes = *other;
+    *best = score;
+    return true;
+}
+
+/* Drops the change if the others do without it, or else takes its least degree that suffices. */
+static void lessen(searcher_t *searcher, size_t slot, ux_changes_t *changes, ux_score_t *best)
+{
+    const ux_remedy_t *remedy = changes->items[slot];
+    ux_changes_t other = *changes;
+    other.items[slot] = other.items[--other.count];
+    bool lessened = take_if_as_good(searcher, &other, changes, best);
+    for (const ux_remedy_t *less = searcher->remedies.items; less < remedy && !lessened; less++) {
+        other = *changes;
+        other.items[slot] = less;
+        lessened = remedy->kind != UX_REMEDY_SET && less->force == UX_FORCE_FREES &&
+                   less->kind != UX_REMEDY_SET && strcmp(less->name, remedy->name) == 0 &&
+                   take_if_as_good(searcher, &other, changes, best);
+    }
+}
+
+static int by_place(const void *first, const void *second)
+{
+    const ux_remedy_t *a = *(const ux_remedy_t *const *)first;
+    const ux_remedy_t *b = *(const ux_remedy_t *const *)second;
+    return (a > b) - (a < b);
+}
+
+/*
+ * Obstacles can hide each other, so that removing any one of them shows nothing. This removes all,
+ * and then restores each that does no harm, beginning with those that are hardest to remove.
+ */
+static void try_freeing(searcher_t *searcher, bool only_unsetting)
+{
+    ux_changes_t changes = all_freeing(searcher, only_unsetting);
+    ux_score_t best;
+    if (changes.count < 2 || !score_probes(searcher, &changes, &best) ||
+        (!only_unsetting && best.broken >= searcher->unchanged.broken)) {
         return;
     }
-    for (size_t i = changes.count; i-- > 0;) {
-        ux_changes_t fewer = changes;
-        fewer.items[i] = fewer.items[--fewer.count];
-        if (score_probes(searcher, &fewer, &score) && score.broken <= best.broken) {
-            changes = fewer;
-            best = score;
+    static const ux_remedy_kind_t kinds[] = {UX_REMEDY_RELEASE, UX_REMEDY_CALLER,
+                                             UX_REMEDY_DEPLOYMENT, UX_REMEDY_SET, UX_REMEDY_UNSET};
+    for (size_t turn = 0; turn < UX_COUNT(kinds); turn++) {
+        for (size_t slot = changes.count; slot-- > 0;) {
+            if (changes.items[slot]->kind == kinds[turn]) {
+                lessen(searcher, slot, &changes, &best);
+            }
         }
     }
+    qsort((void *)changes.items, changes.count, sizeof(void *), by_place);
     if (changes.count >= 2) {
         try_changes(searcher, &changes);
     }
 }
 
-/* The number of the changes that the application must make; or the sum of their forces. */
-static size_t count_kind(const ux_changes_t *changes, bool callers)
+ux_remedy_kind_t ux_fix_kind(const ux_fix_t *fix)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < changes->count; i++) {
-        count += callers ? changes->items[i]->kind == UX_REMEDY_CALLER : changes->items[i]->force;
+    ux_remedy_kind_t kind = UX_REMEDY_SET;
+    for (size_t i = 0; i < fix->changes.count; i++) {
+        kind = UX_MAX(kind, fix->changes.items[i]->kind);
     }
-    return count;
+    return kind;
+}
+
+static bool is_of_settings(const ux_fix_t *fix)
+{
+    return ux_fix_kind(fix) <= UX_REMEDY_UNSET;
+}
+
+bool ux_fix_by_settings(const ux_fix_answer_t *answer)
+{
+    bool found = false;
+    for (size_t i = 0; i < answer->fix_count; i++) {
+        found |= is_of_settings(&answer->fixes[i]);
+    }
+    return found;
 }
 
 enum {
-    MERITS = 9
+    MERITS = 11
 };
 
 /* Less is better, and earlier ones decide. */
 static void list_merits(const attempt_t *attempt, double merits[MERITS])
 {
     const ux_changes_t *changes = &attempt->fix.changes;
+    double trouble = 0, force = 0, steps = 0;
+    for (size_t i = 0; i < changes->count; i++) {
+        trouble += UX_MAX(changes->items[i]->kind, UX_REMEDY_UNSET) - UX_REMEDY_UNSET;
+        force += changes->items[i]->force;
+        steps += __builtin_popcount(changes->items[i]->steps);
+    }
     const double list[MERITS] = {(double)attempt->score.broken,
                                  attempt->score.extent,
                                  attempt->fix.harm,
+                                 ux_fix_kind(&attempt->fix) == UX_REMEDY_RELEASE,
                                  (double)changes->count,
-                                 (double)count_kind(changes, true),
-                                 (double)count_kind(changes, false),
+                                 trouble,
+                                 force,
+                                 steps,
                                  round(attempt->cost * 4),
                                  (double)attempt->side_effects,
                                  (double)attempt->order};
@@ -311,11 +409,11 @@ static int by_merit(const void *first, const void *second)
     return (a[i] > b[i]) - (a[i] < b[i]);
 }
 
-/* A fix that needs the application changed does not end the search for one that does not. */
+/* A fix that needs more than settings does not end the search for one that does not. */
 static bool is_ideal(const attempt_t *attempt)
 {
     return attempt->score.broken == 0 && attempt->fix.harm == UX_HARM_NONE &&
-           count_kind(&attempt->fix.changes, true) == 0;
+           is_of_settings(&attempt->fix);
 }
 
 /* The best set so far is always extended, so a fix that each step brings nearer is found. */
@@ -347,21 +445,44 @@ static bool has_ideal(const searcher_t *searcher, size_t size)
     return false;
 }
 
+static void try_going_back(searcher_t *searcher)
+{
+    for (size_t at = 0; at < searcher->remedies.count; at++) {
+        const ux_changes_t single = joined(searcher, (ux_changes_t){0}, at);
+        ux_score_t score;
+        if (goes_back(single.items[0]) && score_probes(searcher, &single, &score) &&
+            score.broken == 0) {
+            try_changes(searcher, &single);
+        }
+    }
+    qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
+}
+
 static void explore(searcher_t *searcher)
 {
     searcher->attempts = NULL;
     searcher->attempt_count = 0;
     searcher->paired = UX_NEW_ARRAY(searcher->arena, bool, searcher->remedies.count);
+    searcher->safe = UX_NEW_ARRAY(searcher->arena, bool, searcher->remedies.count);
     searcher->predictions = 0;
+    score_probes(searcher, &(ux_changes_t){0}, &searcher->unchanged);
     try_changes(searcher, &(ux_changes_t){0});
     for (size_t size = 0; size < UX_COUNT(effort_shares) && !has_ideal(searcher, size); size++) {
         extend_best(searcher, size);
         if (size == 0) {
-            try_unsetting(searcher);
-        } else if (size == 1 && !has_ideal(searcher, 2)) {
+            try_freeing(searcher, true);
+        }
+        if (size == 0 && !has_ideal(searcher, 1)) {
+            try_freeing(searcher, false);
+        }
+        if (size == 1 && searcher->request->all_pairs && !has_ideal(searcher, 2)) {
             try_other_pairs(searcher);
         }
         qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
+    }
+    const attempt_t *best = searcher->attempts;
+    if (best != NULL && (best->score.broken > 0 || best->fix.harm == UX_HARM_FATAL)) {
+        try_going_back(searcher);
     }
 }
 
@@ -386,6 +507,27 @@ static const ux_plan_case_t *verify(searcher_t *searcher, const ux_changes_t *ch
     return NULL;
 }
 
+/* Another option can bring other tables into a rule's scope, or be refused beside the rest. */
+static bool holds_as_typed(searcher_t *searcher, const ux_fix_t *fix)
+{
+    if (is_of_settings(fix)) {
+        return true;
+    }
+    const ux_plan_t *plan = searcher->request->plan;
+    ux_arena_t *arena = ux_arena_child(searcher->arena);
+    ux_plan_t typed;
+    ux_score_t score = {0};
+    bool holds = ux_changes_replan(arena, &fix->changes, plan, &typed, &(ux_error_t){0}) == UX_OK;
+    for (size_t at = 0; holds && at < typed.case_count; at++) {
+        const ux_plan_case_t *item = &typed.cases[at];
+        const bool verified = item->repeats && typed.case_count == plan->case_count;
+        holds = verified || !matters(searcher, item) ||
+                (add_score(searcher, item, &(ux_changes_t){0}, &score) && score.broken == 0);
+    }
+    ux_arena_free(arena);
+    return holds;
+}
+
 /* Any value replaces one that is in the way, so that overruling UCX with it is beside the point. */
 static bool only_overwrites(const ux_changes_t *changes, const ux_changes_t *best)
 {
@@ -396,6 +538,16 @@ static bool only_overwrites(const ux_changes_t *changes, const ux_changes_t *bes
                 strcmp(best->items[j]->name, own->name) == 0) {
                 return true;
             }
+        }
+    }
+    return false;
+}
+
+static bool is_outdone(const ux_fix_answer_t *answer, const ux_fix_t *fix)
+{
+    for (size_t i = 0; i < answer->fix_count; i++) {
+        if (includes(&fix->changes, &answer->fixes[i].changes)) {
+            return true;
         }
     }
     return false;
@@ -413,19 +565,20 @@ static bool collect_fixes(searcher_t *searcher)
             answer->rejected = answer->rejected.changes.count > 0 ? answer->rejected : attempt->fix;
             continue;
         }
-        /* The last place is kept for the smallest, which may do harm, or for the caller's. */
-        const bool distinct =
-            answer->fix_count > 0 && (attempt->fix.changes.count < answer->fixes[0].changes.count ||
-                                      count_kind(&attempt->fix.changes, true) > 0);
-        if (answer->fix_count + !distinct >= UX_FIX_KEPT ||
+        /* The last place is kept for the smallest, which may do harm, or for another kind. */
+        const bool distinct = answer->fix_count > 0 &&
+                              (attempt->fix.changes.count < answer->fixes[0].changes.count ||
+                               !is_of_settings(&attempt->fix) || !is_of_settings(answer->fixes));
+        if (answer->fix_count + !distinct >= UX_FIX_KEPT || is_outdone(answer, &attempt->fix) ||
             (answer->fix_count > 0 && !distinct &&
              only_overwrites(&attempt->fix.changes, &answer->fixes[0].changes))) {
             continue;
         }
         const ux_plan_case_t *failing = verify(searcher, &attempt->fix.changes, NULL);
-        if (failing == NULL) {
+        if (failing == NULL && holds_as_typed(searcher, &attempt->fix)) {
             answer->fixes[answer->fix_count++] = attempt->fix;
-        } else if (answer->fix_count == 0 && searcher->probe_count < MAX_PROBES) {
+        } else if (failing != NULL && answer->fix_count == 0 &&
+                   searcher->probe_count < MAX_PROBES) {
             add_probe(searcher, failing);
             return false;
         }
@@ -435,11 +588,6 @@ static bool collect_fixes(searcher_t *searcher)
 
 static void find_partial(searcher_t *searcher)
 {
-    size_t unchanged = 0;
-    for (size_t i = 0; i < searcher->attempt_count; i++) {
-        const attempt_t *attempt = &searcher->attempts[i];
-        unchanged = attempt->fix.changes.count == 0 ? attempt->score.broken : unchanged;
-    }
     /* Here a change must mend a whole table to earn its place. */
     for (size_t i = 0; i < searcher->attempt_count; i++) {
         searcher->attempts[i].score.extent = 0;
@@ -447,7 +595,7 @@ static void find_partial(searcher_t *searcher)
     qsort(searcher->attempts, searcher->attempt_count, sizeof(attempt_t), by_merit);
     for (attempt_t *attempt = searcher->attempts;
          attempt < searcher->attempts + searcher->attempt_count &&
-         attempt->score.broken < unchanged;
+         attempt->score.broken < searcher->unchanged.broken;
          attempt++) {
         size_t broken = SIZE_MAX;
         weigh(searcher, attempt);
@@ -466,36 +614,59 @@ static double time_of(searcher_t *searcher, const ux_plan_case_t *item, const ux
 {
     const ux_scope_t *scope = &item->rule->scope;
     ux_arena_reset(&searcher->scratch);
-    const ux_scenario_t scenario = ux_changes_apply(&searcher->scratch, changes, &item->scenario);
+    ux_scenario_t scenario;
     ux_prediction_t prediction;
-    return ux_predict(&searcher->scratch, &scenario, &prediction, &(ux_error_t){0}) == UX_OK
+    ux_error_t failure;
+    return ux_changes_apply(&searcher->scratch, changes, item, &scenario, &failure) == UX_OK &&
+                   ux_predict(&searcher->scratch, &scenario, &prediction, &failure) == UX_OK
                ? ux_unpenalised_time(prediction.tables.tables,
                                      UX_MAX(scope->min, UX_MIN(scope->max, 8 * UX_MIB)))
                : -1;
 }
 
-/* One harmless change that at least halves the time of a table which stays broken. */
+static bool changes_rows(const searcher_t *searcher, const ux_remedy_t *remedy)
+{
+    for (size_t i = 0; i < searcher->attempt_count; i++) {
+        const ux_changes_t *changes = &searcher->attempts[i].fix.changes;
+        if (changes->count == 1 && changes->items[0] == remedy) {
+            return searcher->attempts[i].score.broken > 0;
+        }
+    }
+    return false;
+}
+
+/*
+ * One harmless change that at least halves the time of a table which stays broken. Beside a fix,
+ * only a setting is worth it, as what can be done at once.
+ */
 static void find_relief(searcher_t *searcher)
 {
+    const double margin = 1.1; /* by which a harder change must beat an easier one */
     const ux_changes_t none = {0};
-    const ux_plan_case_t sieve = make_sieve(searcher);
+    ux_fix_answer_t *answer = searcher->answer;
+    const ux_plan_case_t *left = verify(searcher, &answer->partial.changes, NULL);
+    if (left == NULL) {
+        return;
+    }
+    const ux_plan_case_t sieve = make_sieve(searcher, *left, &answer->partial.changes);
     const double before = time_of(searcher, &sieve, &none);
-    double best = 2;
     for (size_t at = 0; at < searcher->remedies.count && before > 0; at++) {
+        const ux_remedy_t *remedy = &searcher->remedies.items[at];
         attempt_t attempt = {.fix.changes = joined(searcher, none, at)};
         ux_score_t score = {0};
-        if (searcher->remedies.items[at].force == UX_FORCE_MISLEADS ||
-            !may_join(searcher, &none, at) ||
+        if (remedy->force == UX_FORCE_MISLEADS || goes_back(remedy) ||
+            (answer->fix_count > 0 && !ux_remedy_is_setting(remedy)) ||
+            !changes_rows(searcher, remedy) ||
             !add_score(searcher, &sieve, &attempt.fix.changes, &score) || score.unsound > 0) {
             continue;
         }
         const double speedup = before / time_of(searcher, &sieve, &attempt.fix.changes);
-        if (speedup > best) {
+        if (speedup > fmax(2, answer->speedup * margin)) {
             weigh(searcher, &attempt);
         }
         if (attempt.weighed && attempt.fix.harm == UX_HARM_NONE) {
-            searcher->answer->relief = attempt.fix;
-            searcher->answer->speedup = best = speedup;
+            answer->relief = attempt.fix;
+            answer->speedup = speedup;
         }
     }
 }
@@ -518,7 +689,7 @@ ux_status_t ux_fix_search(ux_arena_t *arena, const ux_fix_request_t *request,
         if (answer->fix_count == 0) {
             find_partial(&searcher);
         }
-        if (answer->fix_count == 0 && answer->partial.changes.count == 0) {
+        if (!ux_fix_by_settings(answer)) {
             find_relief(&searcher);
         }
     }

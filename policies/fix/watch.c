@@ -3,6 +3,8 @@
 #include "engine/base/text.h"
 #include "engine/resources/worker.h"
 #include "policies/checks/spread.h"
+#include "policies/spec/change.h"
+#include "policies/spec/resolve.h"
 #include "policies/words/tables.h"
 
 #include <math.h>
@@ -13,16 +15,6 @@
 #define HARMFUL_SMALL_SLOWDOWN 10.0
 #define SMALL_SIZE 8
 #define LARGE_SIZE (64 * UX_MIB)
-
-ux_scenario_t ux_changes_apply(ux_arena_t *arena, const ux_changes_t *changes,
-                               const ux_scenario_t *scenario)
-{
-    ux_scenario_t changed = *scenario;
-    for (size_t i = 0; i < changes->count; i++) {
-        ux_remedy_apply(arena, changes->items[i], &changed);
-    }
-    return changed;
-}
 
 static bool same_job(const ux_scenario_t *a, const ux_scenario_t *b)
 {
@@ -90,23 +82,41 @@ static bool plan_asks(const ux_plan_t *plan, const ux_scenario_t *scenario, cons
     return false;
 }
 
-static void add_watched(ux_arena_t *arena, const ux_plan_t *plan, const ux_scenario_t *model,
+/* The case's job, with this kind of peer. */
+static bool move_peer(ux_arena_t *arena, const ux_plan_case_t *item, ux_peer_t peer,
+                      ux_watched_t *watched)
+{
+    watched->scenario = item->scenario;
+    watched->spec = item->spec;
+    if (peer == item->scenario.peer) {
+        return true;
+    }
+    ux_spec_t *spec = ux_copy(arena, item->spec, sizeof(*spec));
+    ux_spec_fit_peer(arena, spec, peer);
+    spec->remote_gpu = (ux_terms_t){0};
+    if (item->scenario.local.gpu > 0) {
+        spec->gpu = ux_term_number(arena, UX_ASSUMED, item->scenario.local.gpu);
+    }
+    watched->spec = spec;
+    return ux_spec_resolve(arena, spec, &watched->scenario, NULL, &(ux_error_t){0}) == UX_OK;
+}
+
+static void add_watched(ux_arena_t *arena, const ux_plan_t *plan, const ux_plan_case_t *item,
                         ux_peer_t peer, ux_watch_t *watch)
 {
     for (size_t i = 0; i < watch->count; i++) {
-        if (watch->items[i].scenario.peer == peer && same_job(&watch->items[i].scenario, model)) {
+        if (watch->items[i].scenario.peer == peer &&
+            same_job(&watch->items[i].scenario, &item->scenario)) {
             return;
         }
     }
-    ux_scenario_t *scenario = ux_copy(arena, model, sizeof(*model));
-    if (peer == UX_PEER_INTRA && model->peer != peer) {
-        scenario->remote.machine = model->local.machine;
-        scenario->remote.gpu = (model->local.gpu + 1) % UX_MAX(model->local.machine->gpu_count, 1);
+    ux_watched_t watched = {0};
+    if (!move_peer(arena, item, peer, &watched)) {
+        return;
     }
-    scenario->peer = peer;
-    add_queries(arena, plan, scenario);
-    ux_watched_t watched = {*scenario,
-                            .in_scope = UX_NEW_ARRAY(arena, bool, scenario->query_count)};
+    add_queries(arena, plan, &watched.scenario);
+    const ux_scenario_t *scenario = ux_copy(arena, &watched.scenario, sizeof(*scenario));
+    watched.in_scope = UX_NEW_ARRAY(arena, bool, scenario->query_count);
     ux_error_t failure;
     if (ux_predict(arena, scenario, &watched.before, &failure) != UX_OK) {
         return;
@@ -122,15 +132,15 @@ ux_watch_t ux_watch_make(ux_arena_t *arena, const ux_plan_t *plan,
 {
     ux_watch_t watch = {0};
     for (size_t i = 0; i < failing_count; i++) {
-        add_watched(arena, plan, &failing[i]->scenario, failing[i]->scenario.peer, &watch);
+        add_watched(arena, plan, failing[i], failing[i]->scenario.peer, &watch);
     }
     for (size_t i = 0; i < 2 * plan->case_count; i++) {
         const ux_plan_case_t *item = &plan->cases[i % plan->case_count];
         if (!item->repeats && i < plan->case_count) {
-            add_watched(arena, plan, &item->scenario, item->scenario.peer, &watch);
+            add_watched(arena, plan, item, item->scenario.peer, &watch);
         } else if (!item->repeats) {
-            add_watched(arena, plan, &item->scenario, UX_PEER_INTRA, &watch);
-            add_watched(arena, plan, &item->scenario, UX_PEER_INTER, &watch);
+            add_watched(arena, plan, item, UX_PEER_INTRA, &watch);
+            add_watched(arena, plan, item, UX_PEER_INTER, &watch);
         }
     }
     return watch;
@@ -179,7 +189,8 @@ static void compare_table(ux_arena_t *arena, const ux_watched_t *watched, size_t
         }
     }
     for (size_t i = 0; i < UX_COUNT(sizes); i++) {
-        effects->cost += log2(fmax(slowdown(before, after, sizes[i]), 1));
+        const double factor = slowdown(before, after, sizes[i]);
+        effects->cost += factor > 1 || (factor > 0 && watched->in_scope[index]) ? log2(factor) : 0;
     }
     const double large = slowdown(before, after, LARGE_SIZE);
     if (large > (watched->in_scope[index] ? HARMFUL_SLOWDOWN_IN_SCOPE : HARMFUL_SLOWDOWN)) {
@@ -202,10 +213,11 @@ ux_side_effects_t ux_watch_compare(ux_arena_t *arena, const ux_watch_t *watch,
     for (size_t at = 0; at < watch->count && effects.harm != UX_HARM_FATAL; at++) {
         const ux_watched_t *watched = &watch->items[at];
         ux_scenario_t *scenario = UX_NEW(arena, ux_scenario_t);
-        *scenario = ux_changes_apply(arena, changes, &watched->scenario);
+        const ux_plan_case_t item = {.scenario = watched->scenario, .spec = watched->spec};
         ux_prediction_t after;
         ux_error_t failure;
-        if (ux_predict(arena, scenario, &after, &failure) != UX_OK) {
+        if (ux_changes_apply(arena, changes, &item, scenario, &failure) != UX_OK ||
+            ux_predict(arena, scenario, &after, &failure) != UX_OK) {
             note_harm(&effects, UX_HARM_FATAL,
                       ux_format(arena, "%s traffic would stop: %.*s",
                                 ux_locality_names[scenario->peer],

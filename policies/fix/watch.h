@@ -10,6 +10,7 @@
 /* One scenario that works before the fix. */
 typedef struct ux_watched {
     ux_scenario_t scenario;
+    const ux_spec_t *spec;
     ux_prediction_t before;
     bool *in_scope; /* for each table */
 } ux_watched_t;
@@ -44,22 +45,10 @@ typedef struct ux_side_effect {
 typedef struct ux_side_effects {
     ux_harm_t harm;
     const char *warning; /* the worst harm, as a clause; NULL if there is none */
-    double cost;         /* the doublings of estimated time, over all tables and some sizes */
+    double cost; /* doublings of time at some sizes of each table; halvings count in scope */
     ux_side_effect_t *items;
     size_t count;
 } ux_side_effects_t;
-
-enum {
-    UX_FIX_MAX_CHANGES = 32
-};
-
-typedef struct ux_changes {
-    const ux_remedy_t *items[UX_FIX_MAX_CHANGES];
-    size_t count;
-} ux_changes_t;
-
-ux_scenario_t ux_changes_apply(ux_arena_t *arena, const ux_changes_t *changes,
-                               const ux_scenario_t *scenario);
 
 ux_side_effects_t ux_watch_compare(ux_arena_t *arena, const ux_watch_t *watch,
                                    const ux_changes_t *changes);

@@ -1,7 +1,7 @@
 /* The search against brute force, which holds every change and every pair to the whole plan. */
 #include "policies/fix/goal.h"
+#include "policies/fix/outcome.h"
 #include "policies/fix/score.h"
-#include "policies/fix/search.h"
 #include "tests/engine/sample_process.h"
 #include "tools/cli/options/spec.h"
 #include "tools/cli/options/workload.h"
@@ -40,10 +40,11 @@ static ux_plan_t plan_for(const char *line)
     return plan;
 }
 
-/* Less is better: the harm, then the number of changes. */
-static size_t rank(ux_harm_t harm, size_t count)
+/* Less is better: the harm, then the need for another release, then the number of changes. */
+static size_t rank(const ux_fix_t *fix)
 {
-    return harm == UX_HARM_FATAL ? SIZE_MAX : (size_t)harm * UX_FIX_MAX_CHANGES + count;
+    const size_t grade = (size_t)fix->harm * 2 + (ux_fix_kind(fix) == UX_REMEDY_RELEASE);
+    return fix->harm == UX_HARM_FATAL ? SIZE_MAX : grade * UX_FIX_MAX_CHANGES + fix->changes.count;
 }
 
 static size_t rank_changes(const ux_plan_t *plan, const ux_watch_t *watch,
@@ -58,7 +59,8 @@ static size_t rank_changes(const ux_plan_t *plan, const ux_watch_t *watch,
             return SIZE_MAX;
         }
     }
-    return rank(ux_watch_compare(&scratch, watch, changes).harm, changes->count);
+    const ux_fix_t fix = {*changes, ux_watch_compare(&scratch, watch, changes).harm, NULL};
+    return rank(&fix);
 }
 
 static size_t rank_by_brute_force(const ux_plan_t *plan, const ux_watch_t *watch)
@@ -67,6 +69,7 @@ static size_t rank_by_brute_force(const ux_plan_t *plan, const ux_watch_t *watch
     for (size_t i = 0; i < plan->case_count; i++) {
         ux_remedies_gather(&arena, &plan->cases[i].scenario, plan->cases[i].rule, &remedies);
         ux_offer_rivals(&arena, &plan->cases[i], &remedies);
+        ux_remedies_of_job(&arena, &plan->cases[i], &remedies);
     }
     size_t best = SIZE_MAX;
     for (size_t i = 0; i < remedies.count; i++) {
@@ -95,12 +98,12 @@ static void finds_a_fix_as_small_as_brute_force_does(void **state)
     for (size_t i = 0; i < UX_COUNT(lines); i++) {
         const ux_plan_t plan = plan_for(lines[i]);
         /* With no effort to spare, since pairs must not depend on it. */
-        const ux_fix_request_t request = {&plan, UX_SEVERITY_ERROR, .effort = 1};
+        const ux_fix_request_t request = {&plan, UX_SEVERITY_ERROR, .effort = 1, .all_pairs = true};
         ux_fix_answer_t answer;
         ux_error_t error;
         assert_int_equal(ux_fix_search(&arena, &request, &answer, &error), UX_OK);
-        if (answer.fix_count == 0 || rank(answer.fixes[0].harm, answer.fixes[0].changes.count) !=
-                                         rank_by_brute_force(&plan, &answer.watch)) {
+        if (answer.fix_count == 0 ||
+            rank(answer.fixes) != rank_by_brute_force(&plan, &answer.watch)) {
             fail_msg("brute force does better: %s", lines[i]);
         }
     }
@@ -108,8 +111,40 @@ static void finds_a_fix_as_small_as_brute_force_does(void **state)
     ux_arena_free(&scratch);
 }
 
+static void a_brief_search_removes_obstacles_that_hide_each_other(void **state)
+{
+    static const char *const jobs[][2] = {
+        {"--apart pod --allocation torch-expandable --ucx 1.21",
+         "--apart ipc,pid,net; --allocation torch"},
+        {"--apart pod --remote-setting UCX_TLS=^cuda_ipc", "unset UCX_TLS; --apart ipc,pid,net"},
+        {"--set nvlinks=0 --apart gpus", "UCX_CUDA_IPC_ENABLE_GET_ZCOPY=on; --apart none"},
+        {"--allocation vmm-host --ucx 1.20 UCX_TLS=rc,cuda_copy",
+         "unset UCX_TLS; --allocation plain"},
+    };
+    (void)state;
+    for (size_t i = 0; i < UX_COUNT(jobs); i++) {
+        const ux_plan_t plan = plan_for(ux_format(
+            &arena, "--machine dgx-h100 --preset nixl --op get --want cuda_ipc %s", jobs[i][0]));
+        ux_fix_outcome_t outcome;
+        ux_strings_t texts = {0};
+        assert_int_equal(ux_fix_conclude(&arena,
+                                         &(ux_fix_request_t){&plan, UX_SEVERITY_ERROR, .effort = 1},
+                                         &outcome, &(ux_error_t){0}),
+                         UX_OK);
+        const ux_changes_t *changes = &outcome.answer.fixes[0].changes;
+        for (size_t at = 0; at < changes->count; at++) {
+            ux_strings_add(&arena, &texts, ux_remedy_text(&arena, changes->items[at]));
+        }
+        assert_string_equal(ux_strings_join(&arena, &texts, "; "), jobs[i][1]);
+        assert_in_range(outcome.answer.tried, 1, 300);
+    }
+    ux_arena_free(&arena);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_a_fix_as_small_as_brute_force_does)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(finds_a_fix_as_small_as_brute_force_does),
+        cmocka_unit_test(a_brief_search_removes_obstacles_that_hide_each_other)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

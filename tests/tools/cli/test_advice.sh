@@ -34,8 +34,8 @@ test_a_penalty_is_no_time_and_does_not_hide_a_relief() {
 test_an_upgrade_is_the_oldest_release_that_passes() {
     local job=(--machine efa-h100 --preset nixl --policy gpu-zero-copy --peer inter --gpu 0
         --remote-gpu 0)
-    run 1 ucxplain fix "${job[@]}" --ucx 1.19 --json
-    expect_json '.upgrade == "1.20.0"'
+    run 0 ucxplain fix "${job[@]}" --ucx 1.19 --json
+    expect_json '.upgrade == "1.20.0" and [.changes[] | .kind, .text] == ["release", "--ucx 1.20.0"]'
     run 0 ucxplain check "${job[@]}" --ucx 1.20.0
 }
 

@@ -141,4 +141,40 @@ test_a_setting_of_the_peer_is_called_so_and_simply_unset() {
     expect_absent 'These work too'
 }
 
+test_containers_share_no_more_than_they_must() {
+    local job=(--machine laptop --peer intra --policy no-tcp-fallback)
+    run 0 ucxplain fix "${job[@]}" --apart pod
+    expect_out 'Fix, in the deployment:'
+    expect_out '--apart net,gpus  let the containers share the IPC namespace (hostIPC'
+    run 1 ucxplain check "${job[@]}" --apart pid,net,gpus
+    run 1 ucxplain check "${job[@]}" --apart ipc,net,gpus
+    run 1 ucxplain fix "${job[@]}" --apart pod --settings-only
+}
+
+test_the_process_with_the_allocator_or_the_release_at_fault_is_named() {
+    local job=(--machine pcie-gpu-tcp --want cuda_ipc --op put --json)
+    run 0 ucxplain fix "${job[@]}" --ucx 1.21 --remote-allocation torch-expandable
+    expect_json '.changes | map([.kind, .text, .side]) ==
+        [["deployment", "--remote-allocation torch", "peer"]]'
+    run 0 ucxplain fix "${job[@]}" --local-setting UCX_TLS=sm,cuda --remote-setting UCX_TLS=sm,cuda_copy
+    expect_json '.changes | map([.name, .side]) == [["UCX_TLS", "peer"]]'
+}
+
+test_leaving_the_scope_of_a_rule_or_entering_that_of_another_is_no_fix() {
+    echo 'rules: [{name: r, when: {ucx: 1.19, op: put, mem: host}, forbid: {protocol: "*"}}]' >old.yaml
+    run 1 ucxplain fix --machine laptop --policy old.yaml --effort 1
+    echo 'rules: [{name: r, forbid: {transport: tcp}},
+        {name: s, when: {err-mode: none}, forbid: {protocol: "*"}}]' >other.yaml
+    run 0 ucxplain fix --machine laptop --policy other.yaml --peer intra --op put --err-mode peer
+    expect_absent '--err-mode none'
+}
+
+test_a_setting_that_the_caller_forces_is_not_proposed() {
+    echo '{format: 2, defaults: [{forced: true, set: {UCX_RNDV_THRESH: inf}}]}' >caller.yaml
+    ucxplain fix --machine laptop --preset caller.yaml --want tag/rndv --json >fix.json || true
+    run 0 jq -c '[.outcome, (., .alternatives[]).changes[].name]' fix.json
+    expect_absent UCX_RNDV_THRESH
+    grep -q '"none"\|"fixed"' "$out" || fail 'there is no answer'
+}
+
 run_tests "$@"

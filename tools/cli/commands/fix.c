@@ -10,7 +10,7 @@ static const ux_option_t options[] = {
     {"policy", "NAME|FILE", "The policy to satisfy, as for check; repeatable", 0},
     {"want", "LIST", "Or the protocols, transports or traits to get: rndv/get/zcopy, cuda_ipc", 0},
     {"avoid", "LIST", "And those to be rid of: tcp, staged", 0},
-    {"settings-only", NULL, "Propose no change to the application", 0},
+    {"settings-only", NULL, "Propose no change of deployment, application or release", 0},
     {"strict", NULL, "Satisfy the rules of severity warning too", 0},
     {"effort", "N", "Predictions to spend on three or more changes (default: 1000)", 0},
     {"all", NULL, "List every range that the fix changes", 0},
@@ -45,12 +45,13 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 const ux_command_t ux_command_fix = {
     .name = "fix",
     .summary = "Find the smallest change that satisfies a policy",
-    .description =
-        "Searches settings and caller options, keeps traffic outside the policy working, and "
-        "shows\n"
-        "what else the fix changes. --want and --avoid are about host memory on one node from 1M\n"
-        "up, unless options say otherwise. Exits 1, and names what is in the way, if it finds "
-        "none.",
+    .description = "Searches settings, and changes of deployment, application and release. Keeps "
+                   "traffic outside\n"
+                   "the policy working, and shows what else the fix changes. --want and --avoid "
+                   "are about host\n"
+                   "memory on one node from 1M up, unless options say otherwise. Exits 1, and "
+                   "names what is in\n"
+                   "the way, if it finds none.",
     .example = "ucxplain fix --policy gpu-zero-copy --machine pcie-gpu-tcp --peer intra\n"
                "ucxplain fix --want rndv/put/zcopy --machine cpu-ib --peer inter --size 64k..inf",
     .options = {options, ux_plan_options, ux_scenario_options, ux_workload_options},

@@ -3,6 +3,8 @@
 #include "tools/formats/json/json.h"
 #include "tools/formats/render/weight.h"
 
+#include <string.h>
+
 static void add_fix(json_object *object, const ux_plan_t *plan, const ux_fix_t *fix)
 {
     json_object *changes = ux_json_add_array(object, "changes");
@@ -10,7 +12,10 @@ static void add_fix(json_object *object, const ux_plan_t *plan, const ux_fix_t *
         ux_arena_t arena = {0};
         const ux_remedy_t *remedy = fix->changes.items[i];
         json_object *change = ux_json_append_object(changes);
-        ux_json_add_string(change, "kind", ux_remedy_kind_names[remedy->kind]);
+        /* Scripts know this one by the kind that it was first given. */
+        const bool callers = strcmp(remedy->name, "visible-gpus") == 0;
+        ux_json_add_string(change, "kind",
+                           ux_remedy_kind_names[callers ? UX_REMEDY_CALLER : remedy->kind]);
         ux_json_add_string(change, "name", remedy->name);
         ux_json_add_string(change, "value", remedy->value);
         ux_json_add_string(change, "text", ux_remedy_text(&arena, remedy));

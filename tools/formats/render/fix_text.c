@@ -39,37 +39,40 @@ static const char *change_text(const printer_t *printer, const ux_remedy_t *reme
                                                   : " (in both processes)");
 }
 
-static const char *changes_text(const printer_t *printer, const ux_changes_t *changes)
+static const char *const places[] = {[UX_REMEDY_DEPLOYMENT] = ", in the deployment",
+                                     [UX_REMEDY_CALLER] = ", in the application",
+                                     [UX_REMEDY_RELEASE] = ", with another release",
+                                     [UX_REMEDY_SET] = "",
+                                     [UX_REMEDY_UNSET] = ""};
+
+/* An option only says how to ask about a change, so the change itself follows in words. */
+static const char *fix_text(const printer_t *printer, const ux_fix_t *fix)
 {
     ux_arena_t *arena = printer->arena;
-    ux_strings_t words = {0};
-    for (size_t i = 0; i < changes->count; i++) {
-        ux_strings_add(arena, &words, change_text(printer, changes->items[i]));
-    }
-    return ux_strings_join(arena, &words, " and ");
-}
-
-static bool needs_caller(const ux_fix_t *fix)
-{
-    bool needs = false;
+    ux_strings_t words = {0}, purposes = {0};
     for (size_t i = 0; i < fix->changes.count; i++) {
-        needs |= fix->changes.items[i]->kind == UX_REMEDY_CALLER;
+        const ux_remedy_t *remedy = fix->changes.items[i];
+        ux_strings_add(arena, &words, change_text(printer, remedy));
+        if (!ux_remedy_is_setting(remedy)) {
+            ux_strings_add(arena, &purposes, remedy->purpose);
+        }
     }
-    return needs;
+    return ux_format(arena, "%s%s%s%s", ux_strings_join(arena, &words, " and "),
+                     ux_fix_kind(fix) == UX_REMEDY_CALLER ? places[UX_REMEDY_CALLER] : "",
+                     purposes.count > 0 ? ": " : "", ux_strings_join(arena, &purposes, "; "));
 }
 
 static void print_chosen(const printer_t *printer)
 {
     const ux_fix_answer_t *answer = &printer->outcome->answer;
     const ux_fix_t *fix = printer->outcome->chosen;
-    bool by_settings = false;
-    for (size_t i = 0; i < answer->fix_count; i++) {
-        by_settings |= !needs_caller(&answer->fixes[i]);
-    }
-    say(printer, "%s",
-        answer->fix_count == 0 ? "\nThis mends a part:"
-        : by_settings          ? "\nFix:"
-                               : "\nNo setting helps. Fix, in the application:");
+    say(printer, "\n%s%s:",
+        answer->fix_count == 0       ? "This mends a part"
+        : ux_fix_by_settings(answer) ? "Fix"
+        : answer->relief.changes.count > 0 || fix->changes.count > 1
+            ? "Settings are not enough. Fix"
+            : "No setting helps. Fix",
+        places[ux_fix_kind(fix)]);
     ux_grid_t grid = {.arena = printer->arena, .columns = "ll", .indent = 2};
     for (size_t i = 0; i < fix->changes.count; i++) {
         ux_grid_add(&grid, UX_STYLE_GOOD, change_text(printer, fix->changes.items[i]));
@@ -156,8 +159,7 @@ static void print_alternatives(const printer_t *printer)
     const ux_fix_answer_t *answer = &printer->outcome->answer;
     for (size_t i = 1; i < answer->fix_count; i++) {
         const ux_fix_t *fix = &answer->fixes[i];
-        say(printer, "%s  %s%s%s%s", i == 1 ? "\nThese work too:\n" : "",
-            changes_text(printer, &fix->changes), needs_caller(fix) ? ", in the application" : "",
+        say(printer, "%s  %s%s%s", i == 1 ? "\nThese work too:\n" : "", fix_text(printer, fix),
             fix->warning != NULL ? ", but " : "", fix->warning != NULL ? fix->warning : "");
     }
 }
@@ -193,18 +195,16 @@ static void print_obstacles(const printer_t *printer)
             notes->items[i].reason.text, ux_cause_phrases[notes->items[i].reason.cause]);
     }
     if (answer->rejected.changes.count > 0) {
-        say(printer, "Not %s: %s.", changes_text(printer, &answer->rejected.changes),
-            answer->rejected.warning);
+        say(printer, "Not %s: %s.", fix_text(printer, &answer->rejected), answer->rejected.warning);
     }
-    if (printer->outcome->upgrade != NULL) {
-        say(printer, "\nUpgrade to UCX %s: there it holds with no other change.",
-            printer->outcome->upgrade);
-    }
+}
+
+static void print_relief(const printer_t *printer)
+{
+    const ux_fix_answer_t *answer = &printer->outcome->answer;
     if (answer->relief.changes.count > 0) {
-        say(printer,
-            "\nShort of the goal, this helps:\n  %s%s, %.1f times as fast by UCX's estimate",
-            changes_text(printer, &answer->relief.changes),
-            needs_caller(&answer->relief) ? ", in the application" : "", answer->speedup);
+        say(printer, "\nShort of the goal, this helps:\n  %s, %.1f times as fast by UCX's estimate",
+            fix_text(printer, &answer->relief), answer->speedup);
     }
 }
 
@@ -235,4 +235,5 @@ void ux_fix_print(ux_arena_t *arena, FILE *stream, const ux_fix_outcome_t *outco
         print_effects(&printer, false);
         print_alternatives(&printer);
     }
+    print_relief(&printer);
 }

@@ -28,13 +28,11 @@ ux_status_t ux_ask_fix(ux_arena_t *arena, ux_fix_question_t *question, ux_warnin
         .least = question->strict ? UX_SEVERITY_WARNING : UX_SEVERITY_ERROR,
         .settings_only = question->settings_only,
         .effort = question->effort,
+        .all_pairs = true,
     };
     UX_TRY(choose_policy(arena, question, error));
     UX_TRY(ux_ask_plan(arena, &question->request, &question->plan, warnings, error));
     UX_TRY(ux_fix_conclude(arena, &search, outcome, error));
-    if (outcome->answer.needed && outcome->answer.fix_count == 0) {
-        outcome->upgrade = ux_fix_by_upgrade(arena, &question->request, outcome);
-    }
     ux_warnings_add_all(warnings, outcome->after.warnings.texts);
     ux_warn_of_unchecked(arena, &outcome->after, warnings);
     question->verdict = !outcome->answer.needed         ? ux_check_status(&outcome->before, false)
