@@ -1,5 +1,6 @@
 #include "policies/inquiry.h"
 
+#include "engine/candidates/probe.h"
 #include "engine/selection/describe.h"
 #include "engine/selection/selector.h"
 #include "engine/selection/traits.h"
@@ -298,6 +299,9 @@ ux_status_t ux_inquiry_answer(ux_arena_t *arena, ux_arena_t *lasting, const ux_s
             follow_rendezvous(&inquiry, &peer, &tables[i]);
         }
     }
+    prediction->turn_period =
+        ux_common_period(ux_selector_turn_period(inquiry.selector),
+                         peer.selector != NULL ? ux_selector_turn_period(peer.selector) : 1);
     prediction->tables.tables = tables;
     prediction->tables.table_count = scenario->query_count;
     return UX_OK;

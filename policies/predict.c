@@ -64,7 +64,7 @@ static bool same_assignments(const ux_process_t *a, const ux_process_t *b)
     return same;
 }
 
-static bool start_alike(const ux_process_t *a, const ux_process_t *b)
+bool ux_processes_start_alike(const ux_process_t *a, const ux_process_t *b)
 {
     return a->machine == b->machine && a->release == b->release && same_assignments(a, b) &&
            a->caller.features == b->caller.features && a->caller.num_eps == b->caller.num_eps &&
@@ -84,7 +84,8 @@ static ux_status_t run_stages(const plan_t *plan, const ux_scenario_t *scenario,
     prediction->tables =
         (ux_tables_t){.ucx = scenario->local.release->version, .basis = UX_BASIS_MODELLED};
     UX_TRY(start_side(plan, &scenario->local, &prediction->local, error));
-    if (scenario->peer == UX_PEER_SELF || start_alike(&scenario->local, &scenario->remote)) {
+    if (scenario->peer == UX_PEER_SELF ||
+        ux_processes_start_alike(&scenario->local, &scenario->remote)) {
         prediction->remote = prediction->local;
     } else if (start_side(plan, &scenario->remote, &prediction->remote, error) != UX_OK) {
         return ux_fail(error, error->status, "the peer: %s", ux_strdup(last, error->message));
@@ -102,6 +103,18 @@ ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
     *prediction = (ux_prediction_t){0};
     return run_stages(&(plan_t){{arena, arena, arena}, UX_STAGE_TRANSPORTS}, scenario, prediction,
                       error);
+}
+
+ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_side_t *local, const ux_side_t *remote,
+                               ux_prediction_t *prediction, ux_error_t *error)
+{
+    *prediction = (ux_prediction_t){.tables = {.ucx = scenario->local.release->version,
+                                               .basis = UX_MAX(local->basis, remote->basis)},
+                                    .local = *local,
+                                    .remote = *remote};
+    UX_TRY(ux_inquiry_connect(arena, scenario, prediction, error));
+    return ux_inquiry_answer(arena, arena, scenario, prediction, error);
 }
 
 ux_status_t ux_predict_again(ux_predictor_t *predictor, const ux_scenario_t *scenario,

@@ -20,6 +20,7 @@ typedef struct ux_prediction {
     const struct ux_endpoint *endpoint;    /* NULL if there is no way to the peer */
     const struct ux_endpoint *return_path; /* the peer's own, once it has been sought */
     bool return_sought;
+    unsigned turn_period; /* of both sides, as in ux_nesting_t */
 } ux_prediction_t;
 
 /*
@@ -33,6 +34,14 @@ ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
 /* One process by itself, up to its worker. */
 ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
                           ux_error_t *error);
+
+/* Whether one ux_side_start does for both. Their assignments are compared by address. */
+bool ux_processes_start_alike(const ux_process_t *a, const ux_process_t *b);
+
+/* As ux_predict, for two processes that have started. Those that start alike share one side. */
+ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_side_t *local, const ux_side_t *remote,
+                               ux_prediction_t *prediction, ux_error_t *error);
 
 /* The stages of a prediction whose results can be kept. */
 typedef enum ux_stage {

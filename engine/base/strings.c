@@ -58,3 +58,11 @@ ux_strings_t ux_strings_split(ux_arena_t *arena, const char *text, char separato
         text = end + 1;
     }
 }
+
+const char *ux_strings_some(ux_arena_t *arena, ux_strings_t strings, size_t total, size_t most)
+{
+    strings.count = strings.count < most ? strings.count : most;
+    const char *text = ux_strings_join(arena, &strings, ", ");
+    return total > strings.count ? ux_format(arena, "%s and %zu more", text, total - strings.count)
+                                 : text;
+}

@@ -20,4 +20,7 @@ char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char
 /* Empty pieces are kept. */
 ux_strings_t ux_strings_split(ux_arena_t *arena, const char *text, char separator);
 
+/* "a, b and 3 more": at most `most` of these, which are the first of `total`. */
+const char *ux_strings_some(ux_arena_t *arena, ux_strings_t strings, size_t total, size_t most);
+
 #endif

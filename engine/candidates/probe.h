@@ -13,8 +13,23 @@ typedef struct ux_nesting {
                                 bool apart);
     /* From a device to each lane's, as lossy as in a key. */
     const ux_distance_t *(*distances)(struct ux_nesting *nesting, unsigned sys_dev);
-    bool lacks_bus_id; /* UCX has had to order a NIC that is on no bus, and aborts at that */
+    bool lacks_bus_id;    /* UCX has had to order a NIC that is on no bus, and aborts at that */
+    unsigned turn_period; /* a GPU whose rank is greater by this would have got the same NICs */
 } ux_nesting_t;
+
+enum {
+    UX_NEVER_REPEATS = UX_NO_DEVICE + 1 /* a period beyond every rank */
+};
+
+/* The shortest period that is a multiple of both. */
+static inline unsigned ux_common_period(unsigned a, unsigned b)
+{
+    unsigned common = a;
+    while (common % b != 0 && common < UX_NEVER_REPEATS) {
+        common += a;
+    }
+    return UX_MIN(common, UX_NEVER_REPEATS);
+}
 
 /* One rule being tried. */
 typedef struct ux_probe {

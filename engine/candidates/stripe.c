@@ -90,8 +90,11 @@ static unsigned nic_in_turn(const ux_probe_t *probe, uint64_t lanes, uint64_t tu
     unsigned nics[UX_MAX_LANES] = {0};
     bool seen[UX_NO_DEVICE + 1] = {false};
     unsigned count = 0;
+    bool gpu_among = false;
     UX_FOR_EACH_BIT (lane, lanes) {
-        const unsigned nic = probe->endpoint->lanes[lane].resource->iface->sys_dev;
+        const ux_iface_t *iface = probe->endpoint->lanes[lane].resource->iface;
+        const unsigned nic = iface->sys_dev;
+        gpu_among |= iface->device_type != UX_DEVICE_NET && nic != UX_NO_DEVICE;
         if (seen[nic]) {
             continue;
         }
@@ -104,6 +107,11 @@ static unsigned nic_in_turn(const ux_probe_t *probe, uint64_t lanes, uint64_t tu
         nics[at] = nic;
     }
     probe->nesting->lacks_bus_id |= by_bus && count > 1 && seen[UX_NO_DEVICE];
+    if (count > 1) {
+        /* A GPU that is itself in the queue has a place there of its own. */
+        probe->nesting->turn_period =
+            ux_common_period(probe->nesting->turn_period, gpu_among ? UX_NEVER_REPEATS : count);
+    }
     return count == 0 ? UX_NO_DEVICE : nics[turn % count];
 }
 

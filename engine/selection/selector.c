@@ -184,7 +184,7 @@ ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoi
                                   const ux_rulebook_t *book)
 {
     ux_selector_t *selector = UX_NEW(arena, ux_selector_t);
-    selector->nesting = (ux_nesting_t){select_table, key_for, distances, false};
+    selector->nesting = (ux_nesting_t){select_table, key_for, distances, .turn_period = 1};
     selector->arena = arena;
     selector->endpoint = endpoint;
     selector->book = book;
@@ -237,4 +237,9 @@ void ux_selector_presume(ux_selector_t *selector, const ux_rkey_t *key,
     key = take_key(selector, key);
     const presumed_table_t table = {selector->presumed, key, as_own(selector, select_param)};
     selector->presumed = ux_copy(selector->arena, &table, sizeof(table));
+}
+
+unsigned ux_selector_turn_period(const ux_selector_t *selector)
+{
+    return selector->nesting.turn_period;
 }

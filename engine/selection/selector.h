@@ -20,4 +20,7 @@ const ux_selection_t *ux_select(ux_selector_t *selector, const ux_rkey_t *key,
 void ux_selector_presume(ux_selector_t *selector, const ux_rkey_t *key,
                          const ux_select_param_t *select_param);
 
+/* Over all its tables so far; see ux_nesting_t. */
+unsigned ux_selector_turn_period(const ux_selector_t *selector);
+
 #endif

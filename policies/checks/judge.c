@@ -19,8 +19,15 @@ ux_status_t ux_subject_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
                                ux_prediction_t *prediction, ux_subject_t *subject,
                                ux_error_t *error)
 {
+    return ux_subject_predict_pair(NULL, arena, scenario, prediction, subject, error);
+}
+
+ux_status_t ux_subject_predict_pair(ux_pair_classes_t *classes, ux_arena_t *arena,
+                                    const ux_scenario_t *scenario, ux_prediction_t *prediction,
+                                    ux_subject_t *subject, ux_error_t *error)
+{
     ux_error_t verdict;
-    const ux_status_t status = ux_predict(arena, scenario, prediction, &verdict);
+    const ux_status_t status = ux_pair_predict(classes, arena, scenario, prediction, &verdict);
     *subject = (ux_subject_t){.scenario = scenario, .tables = prediction->tables};
     if (status != UX_FINDING) {
         return status == UX_OK ? UX_OK : ux_fail(error, status, "%s", verdict.message);

@@ -4,7 +4,7 @@
 
 #include "policies/checks/pattern.h"
 #include "policies/checks/scope.h"
-#include "policies/predict.h"
+#include "policies/gpu_pairs.h"
 #include "policies/warnings/warnings.h"
 
 /* Sizes of one row, or of one gap, that break a rule. It points into the subject's tables. */
@@ -31,6 +31,11 @@ typedef struct ux_judgement {
 ux_status_t ux_subject_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
                                ux_prediction_t *prediction, ux_subject_t *subject,
                                ux_error_t *error);
+
+/* The same, through ux_pair_predict. */
+ux_status_t ux_subject_predict_pair(ux_pair_classes_t *classes, ux_arena_t *arena,
+                                    const ux_scenario_t *scenario, ux_prediction_t *prediction,
+                                    ux_subject_t *subject, ux_error_t *error);
 
 /* The subject of a scenario that UCX refuses. `tables` gives only the release and the basis. */
 ux_subject_t ux_subject_refused(ux_arena_t *arena, const ux_scenario_t *scenario,

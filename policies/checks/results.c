@@ -1,5 +1,6 @@
 #include "policies/checks/results.h"
 
+#include "engine/base/sketch.h"
 #include "policies/spec/resolve.h"
 #include "policies/warnings/caveats.h"
 
@@ -7,6 +8,21 @@
 
 const char *const ux_rule_outcome_names[] = {"passed",   "broken",    "unmatched",
                                              "excluded", "undecided", NULL};
+
+/* What a rule found on one pair of GPUs, and so would find on every pair that is like it. */
+typedef struct precedent {
+    size_t tables;
+    size_t *breaches;
+    size_t breach_count;
+} precedent_t;
+
+/* A case and its repeats. */
+typedef struct series {
+    ux_arena_t *arena;
+    ux_pair_classes_t *classes; /* NULL if there is no repeat, or a build is asked */
+    ux_index_t keys;
+    precedent_t *precedents;
+} series_t;
 
 typedef struct checker {
     ux_arena_t *arena;
@@ -16,6 +32,7 @@ typedef struct checker {
     ux_subject_t subject;
     ux_prediction_t prediction;
     size_t first_alike; /* the breaches from here on differ from new ones at most in their GPUs */
+    series_t series;
 } checker_t;
 
 static const char *keep_text(ux_arena_t *arena, const char *text)
@@ -90,8 +107,18 @@ static ux_breach_t make_breach(const checker_t *checker, const ux_violation_t *v
     return breach;
 }
 
-static void add_violation(const checker_t *checker, const ux_violation_t *violation,
-                          ux_rule_result_t *result)
+static void add_pair(const checker_t *checker, ux_breach_t *breach)
+{
+    const ux_plan_case_t *item = checker->origin;
+    if (item != NULL && ux_query_has_gpu_memory(&breach->violation.table->query)) {
+        *UX_APPEND(checker->arena, breach->pairs, breach->pair_count) =
+            (ux_gpu_pair_t){item->scenario.local.gpu, item->scenario.remote.gpu};
+    }
+}
+
+/* Returns the number of its breach. */
+static size_t add_violation(const checker_t *checker, const ux_violation_t *violation,
+                            ux_rule_result_t *result)
 {
     size_t at = checker->origin != NULL ? checker->first_alike : result->breach_count;
     while (at < result->breach_count &&
@@ -104,20 +131,18 @@ static void add_violation(const checker_t *checker, const ux_violation_t *violat
         checker->results->counts[result->rule->severity] += result->breaches[at].counts;
         result->outcome = result->breaches[at].counts ? UX_RULE_BROKEN : result->outcome;
     }
-    const ux_scenario_t *scenario = checker->subject.scenario;
-    ux_breach_t *breach = &result->breaches[at];
-    if (scenario != NULL && ux_query_has_gpu_memory(&violation->table->query)) {
-        *UX_APPEND(checker->arena, breach->pairs, breach->pair_count) =
-            (ux_gpu_pair_t){scenario->local.gpu, scenario->remote.gpu};
-    }
+    add_pair(checker, &result->breaches[at]);
+    return at;
 }
 
-static void judge(const checker_t *checker, ux_rule_result_t *result)
+/* The precedent lasts as long as the scratch arena. */
+static precedent_t judge(const checker_t *checker, ux_rule_result_t *result)
 {
     ux_judgement_t judgement = {0};
     ux_rule_judge(checker->scratch, result->rule, &checker->subject, &judgement);
+    size_t *breaches = UX_NEW_ARRAY(checker->scratch, size_t, judgement.violation_count);
     for (size_t i = 0; i < judgement.violation_count; i++) {
-        add_violation(checker, &judgement.violations[i], result);
+        breaches[i] = add_violation(checker, &judgement.violations[i], result);
     }
     result->tables += judgement.tables_judged;
     checker->results->tables += judgement.tables_judged;
@@ -133,6 +158,7 @@ static void judge(const checker_t *checker, ux_rule_result_t *result)
         (judgement.unknown != NULL && ux_check_build(checker->results) != NULL)) {
         result->outcome = result->outcome == UX_RULE_BROKEN ? UX_RULE_BROKEN : UX_RULE_UNDECIDED;
     }
+    return (precedent_t){judgement.tables_judged, breaches, judgement.violation_count};
 }
 
 static void start(ux_arena_t *arena, const ux_policy_t *policy, ux_check_results_t *results)
@@ -192,20 +218,89 @@ static void note_caveats(const checker_t *checker)
     }
 }
 
+static void start_series(checker_t *checker)
+{
+    const ux_plan_t *plan = checker->results->plan;
+    const ux_plan_case_t *next = checker->origin + 1;
+    ux_arena_t *arena = checker->series.arena;
+    ux_arena_reset(arena);
+    checker->series = (series_t){.arena = arena};
+    if (next < plan->cases + plan->case_count && next->repeats &&
+        ux_check_build(checker->results) == NULL) {
+        checker->series.classes = ux_pair_classes_new(arena, &checker->origin->scenario);
+    }
+}
+
+/* An exception can tell apart GPUs that UCX cannot. */
+static ux_sketch_t precedent_key(const checker_t *checker, const ux_prediction_t *prediction)
+{
+    const ux_scenario_t *scenario = &checker->origin->scenario;
+    const ux_policy_rule_t *rule = checker->origin->rule;
+    ux_sketch_t key = {.arena = checker->scratch};
+    ux_sketch_number(&key, ux_pair_class(checker->series.classes, scenario, prediction));
+    for (size_t i = 0; i < rule->exception_count; i++) {
+        const ux_scope_t *scope = &rule->exceptions[i].scope;
+        ux_sketch_number(
+            &key, (scope->gpus == NULL || scope->gpus[scenario->local.gpu]) &&
+                      (scope->remote_gpus == NULL || scope->remote_gpus[scenario->remote.gpu]));
+    }
+    return key;
+}
+
+/* False if the pair has none. */
+static bool follow_precedent(const checker_t *checker, ux_rule_result_t *result)
+{
+    const ux_sketch_t key = precedent_key(checker, NULL);
+    const size_t number = ux_index_find(&checker->series.keys, (const char *)key.words,
+                                        key.count * sizeof(*key.words));
+    if (number == SIZE_MAX) {
+        return false;
+    }
+    const precedent_t *precedent = &checker->series.precedents[number];
+    for (size_t i = 0; i < precedent->breach_count; i++) {
+        add_pair(checker, &result->breaches[precedent->breaches[i]]);
+    }
+    result->tables += precedent->tables;
+    checker->results->tables += precedent->tables;
+    return true;
+}
+
+static void set_precedent(checker_t *checker, precedent_t precedent)
+{
+    series_t *series = &checker->series;
+    const ux_sketch_t key = precedent_key(checker, &checker->prediction);
+    size_t count = series->keys.count;
+    ux_sketch_index(series->arena, &series->keys, &key);
+    precedent.breaches = ux_copy(series->arena, precedent.breaches,
+                                 precedent.breach_count * sizeof(*precedent.breaches));
+    *UX_APPEND(series->arena, series->precedents, count) = precedent;
+}
+
 static ux_status_t check_case(checker_t *checker, ux_error_t *error)
 {
     ux_check_results_t *results = checker->results;
     const ux_plan_case_t *item = checker->origin;
     ux_rule_result_t *result = &results->rules[item->rule - results->policy->rules];
     ux_arena_reset(checker->scratch);
+    if (!item->repeats) {
+        start_series(checker);
+    }
+    /* The first of a series has the tables of host memory too, so it stands only for itself. */
+    const bool classed = item->repeats && checker->series.classes != NULL;
+    if (classed && follow_precedent(checker, result)) {
+        return UX_OK;
+    }
     const ux_build_t *build = ux_check_build(results);
     UX_TRY(build != NULL
                ? build->ask(build, checker->scratch, &item->scenario, &checker->prediction,
                             &checker->subject, &results->warnings, error)
-               : ux_subject_predict(checker->scratch, &item->scenario, &checker->prediction,
-                                    &checker->subject, error));
+               : ux_subject_predict_pair(checker->series.classes, checker->scratch, &item->scenario,
+                                         &checker->prediction, &checker->subject, error));
     checker->first_alike = item->repeats ? checker->first_alike : result->breach_count;
-    judge(checker, result);
+    const precedent_t precedent = judge(checker, result);
+    if (classed) {
+        set_precedent(checker, precedent);
+    }
     if (ux_subject_is_modelled(&checker->subject)) {
         note_caveats(checker);
     }
@@ -215,7 +310,10 @@ static ux_status_t check_case(checker_t *checker, ux_error_t *error)
 ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_results_t *results,
                          ux_error_t *error)
 {
-    checker_t checker = {.arena = arena, .scratch = ux_arena_child(arena), .results = results};
+    checker_t checker = {.arena = arena,
+                         .scratch = ux_arena_child(arena),
+                         .results = results,
+                         .series.arena = ux_arena_child(arena)};
     ux_status_t status = UX_OK;
     start(arena, &plan->policy, results);
     results->plan = plan;
@@ -226,6 +324,7 @@ ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_resu
         status = check_case(&checker, error);
     }
     ux_arena_free(checker.scratch);
+    ux_arena_free(checker.series.arena);
     for (size_t i = 0; i < plan->policy.rule_count; i++) {
         conclude(&results->rules[i], plan->lacks[i]);
     }

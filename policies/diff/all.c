@@ -13,6 +13,8 @@ typedef struct surveyor {
     ux_diff_t *diff;
     const ux_transition_t *transition;
     const ux_contact_t *contact;
+    ux_pair_classes_t
+        *classes[2]; /* of the contact on each side; NULL where nothing is predicted */
     ux_arena_t *scratch;
     bool counting; /* it keeps no change */
 } surveyor_t;
@@ -121,19 +123,37 @@ ux_spec_t ux_transition_apply(ux_arena_t *arena, const ux_transition_t *transiti
     return ux_second_side(arena, &kept, transition->changes);
 }
 
+static void make_specs(const surveyor_t *surveyor, ux_arena_t *arena, ux_terms_t tables,
+                       const ux_gpu_pair_t *pair, ux_spec_t specs[2])
+{
+    specs[0] = ux_contact_spec(arena, surveyor->contact, tables, pair);
+    specs[1] = ux_transition_apply(arena, surveyor->transition, &specs[0]);
+}
+
+static ux_status_t evaluate_side(const surveyor_t *surveyor, ux_arena_t *arena, size_t side,
+                                 const ux_spec_t *spec, ux_result_t *result, ux_error_t *error)
+{
+    /* A result that is kept must outlast the contact's processes. */
+    if (surveyor->classes[side] == NULL || arena != surveyor->scratch) {
+        return surveyor->transition->evaluate(arena, spec, result, NULL, error);
+    }
+    ux_scenario_t scenario;
+    UX_TRY(ux_spec_resolve(arena, spec, &scenario, NULL, error));
+    return ux_result_predict_pair(surveyor->classes[side], arena, &scenario, result, error);
+}
+
 /* False if the tables cannot be compared. */
 static bool evaluate(const surveyor_t *surveyor, ux_arena_t *arena, ux_terms_t tables,
                      const ux_gpu_pair_t *pair, ux_result_t results[2])
 {
-    const ux_transition_t *transition = surveyor->transition;
-    const ux_spec_t before = ux_contact_spec(arena, surveyor->contact, tables, pair);
-    const ux_spec_t after = ux_transition_apply(arena, transition, &before);
+    ux_spec_t specs[2];
     ux_error_t error;
     if (tables.count == 0) {
         return false;
     }
-    const bool usable = transition->evaluate(arena, &before, &results[0], NULL, &error) == UX_OK;
-    if (usable && transition->evaluate(arena, &after, &results[1], NULL, &error) == UX_OK) {
+    make_specs(surveyor, arena, tables, pair, specs);
+    const bool usable = evaluate_side(surveyor, arena, 0, &specs[0], &results[0], &error) == UX_OK;
+    if (usable && evaluate_side(surveyor, arena, 1, &specs[1], &results[1], &error) == UX_OK) {
         if (results[0].failure == NULL || results[1].failure == NULL) {
             return true;
         }
@@ -146,7 +166,7 @@ static bool evaluate(const surveyor_t *surveyor, ux_arena_t *arena, ux_terms_t t
     if (!surveyor->counting && exists && diff->last_omitted != surveyor->contact) {
         ux_diff_note(diff, ux_format(diff->arena, "Not compared: %s tables with peer %s%s: %s",
                                      pair != NULL ? "some GPU" : "the",
-                                     ux_peer_names[ux_last(before.peer)->number],
+                                     ux_peer_names[ux_last(specs[0].peer)->number],
                                      usable ? "" : ", on the first side", error.message));
         diff->last_omitted = surveyor->contact;
     }
@@ -249,32 +269,102 @@ static void compare(const surveyor_t *surveyor, ux_terms_t tables, const ux_gpu_
     }
 }
 
+/* Pairs that are of one class before and of one class after, and the group of their tables. */
+typedef struct known_pairs {
+    ux_index_t keys;
+    size_t *groups;
+} known_pairs_t;
+
+/* The group of an earlier pair that is like this one on both sides, or SIZE_MAX. */
+static size_t recall_group(const surveyor_t *surveyor, const known_pairs_t *known,
+                           ux_terms_t witnesses, const ux_gpu_pair_t *pair)
+{
+    ux_spec_t specs[2];
+    size_t key[2];
+    make_specs(surveyor, surveyor->scratch, (ux_terms_t){witnesses.items, 1}, pair, specs);
+    for (size_t side = 0; side < UX_COUNT(specs); side++) {
+        ux_scenario_t scenario;
+        ux_error_t impossible;
+        if (known->groups == NULL || ux_spec_resolve(surveyor->scratch, &specs[side], &scenario,
+                                                     NULL, &impossible) != UX_OK) {
+            return SIZE_MAX;
+        }
+        key[side] = ux_pair_class(surveyor->classes[side], &scenario, NULL);
+    }
+    const size_t number = ux_index_find(&known->keys, (const char *)key, sizeof(key));
+    return number != SIZE_MAX ? known->groups[number] : SIZE_MAX;
+}
+
+static void remember_group(const surveyor_t *surveyor, known_pairs_t *known,
+                           const ux_result_t results[2], size_t group)
+{
+    size_t key[2], count = known->keys.count;
+    for (size_t side = 0; side < UX_COUNT(key); side++) {
+        if (surveyor->classes[side] == NULL) {
+            return;
+        }
+        key[side] = ux_pair_class(surveyor->classes[side], results[side].scenario,
+                                  results[side].prediction);
+    }
+    if (ux_index_add(surveyor->diff->arena, &known->keys, (const char *)key, sizeof(key)) ==
+        count) {
+        *UX_APPEND(surveyor->diff->arena, known->groups, count) = group;
+    }
+}
+
+static size_t group_of(const surveyor_t *surveyor, const ux_result_t results[2], ux_index_t *groups)
+{
+    ux_sketch_t sketch = {.arena = surveyor->scratch};
+    for (size_t side = 0; side < 2; side++) {
+        ux_sketch_text(&sketch, results[side].failure);
+        for (size_t table = 0; table < results[side].run.tables.table_count; table++) {
+            sketch_table(&sketch, &results[side].run.tables.tables[table]);
+        }
+    }
+    return ux_sketch_index(surveyor->diff->arena, groups, &sketch);
+}
+
+/* A class has the very same tables, and a group has the same but for the names of its devices. */
 static void compare_gpus(const surveyor_t *surveyor)
 {
     ux_arena_t *arena = surveyor->diff->arena;
     const ux_contact_t *contact = surveyor->contact;
-    ux_gpu_pairs_t *classes = UX_NEW_ARRAY(arena, ux_gpu_pairs_t, contact->pairs.count);
-    ux_index_t sketches = {0};
-    for (size_t i = 0; i < contact->pairs.count; i++) {
+    const ux_terms_t witnesses = ux_terms_or(contact->witnesses, contact->gpu_tables);
+    ux_gpu_pairs_t *groups = UX_NEW_ARRAY(arena, ux_gpu_pairs_t, contact->pairs.count);
+    ux_index_t group_keys = {0};
+    known_pairs_t known = {0};
+    for (size_t i = 0; i < contact->pairs.count && witnesses.count > 0; i++) {
+        const ux_gpu_pair_t *pair = &contact->pairs.items[i];
         ux_result_t results[2];
         ux_arena_reset(surveyor->scratch);
-        if (!evaluate(surveyor, surveyor->scratch,
-                      ux_terms_or(contact->witnesses, contact->gpu_tables),
-                      &contact->pairs.items[i], results)) {
-            continue;
+        size_t group = recall_group(surveyor, &known, witnesses, pair);
+        if (group == SIZE_MAX && evaluate(surveyor, surveyor->scratch, witnesses, pair, results)) {
+            group = group_of(surveyor, results, &group_keys);
+            remember_group(surveyor, &known, results, group);
         }
-        ux_sketch_t sketch = {.arena = surveyor->scratch};
-        for (size_t side = 0; side < UX_COUNT(results); side++) {
-            ux_sketch_text(&sketch, results[side].failure);
-            for (size_t table = 0; table < results[side].run.tables.table_count; table++) {
-                sketch_table(&sketch, &results[side].run.tables.tables[table]);
-            }
+        if (group != SIZE_MAX) {
+            *UX_APPEND(arena, groups[group].items, groups[group].count) = *pair;
         }
-        ux_gpu_pairs_t *class = &classes[ux_sketch_index(arena, &sketches, &sketch)];
-        *UX_APPEND(arena, class->items, class->count) = contact->pairs.items[i];
     }
-    for (size_t i = 0; i < sketches.count; i++) {
-        compare(surveyor, contact->gpu_tables, &classes[i]);
+    for (size_t i = 0; i < group_keys.count; i++) {
+        compare(surveyor, contact->gpu_tables, &groups[i]);
+    }
+}
+
+/* A real install is asked about every pair, since nothing says what it can tell apart. */
+static void open_classes(surveyor_t *surveyor, ux_arena_t *arena)
+{
+    const ux_contact_t *contact = surveyor->contact;
+    ux_spec_t specs[2];
+    make_specs(surveyor, arena, ux_terms_or(contact->gpu_tables, contact->host_tables),
+               contact->pairs.items, specs);
+    for (size_t side = 0; side < UX_COUNT(specs); side++) {
+        ux_scenario_t scenario;
+        ux_error_t impossible;
+        const bool predicted =
+            specs[side].ucx_prefix.count == 0 &&
+            ux_spec_resolve(arena, &specs[side], &scenario, NULL, &impossible) == UX_OK;
+        surveyor->classes[side] = predicted ? ux_pair_classes_new(arena, &scenario) : NULL;
     }
 }
 
@@ -285,12 +375,16 @@ static ux_status_t survey(surveyor_t *surveyor, ux_error_t *error)
     ux_breadth_t breadth;
     UX_TRY(ux_spec_breadth(diff->arena, transition->spec, transition->changes, &breadth, error));
     surveyor->scratch = ux_arena_child(diff->arena);
+    ux_arena_t *of_contact = ux_arena_child(diff->arena);
     for (size_t i = 0; i < breadth.contact_count; i++) {
         surveyor->contact = &breadth.contacts[i];
+        ux_arena_reset(of_contact);
+        open_classes(surveyor, of_contact);
         compare(surveyor, surveyor->contact->host_tables, NULL);
         compare_gpus(surveyor);
     }
     ux_arena_free(surveyor->scratch);
+    ux_arena_free(of_contact);
     if (breadth.some_pairs && !surveyor->counting) {
         ux_diff_note(diff, "With so many GPUs, each was compared with its usual peer only; --gpu "
                            "compares one of them with every other.");
@@ -298,38 +392,44 @@ static ux_status_t survey(surveyor_t *surveyor, ux_error_t *error)
     return UX_OK;
 }
 
-/* The survey holds the flags still, but another caller may pass others for the same operation. */
-static void add_other_flags(ux_diff_t *diff, const ux_result_t plain[2])
+static bool changes_caller(const ux_spec_t *changes)
 {
-    ux_diff_t own = {.arena = diff->arena};
-    ux_diff_add(&own, &plain[0], &plain[1], NULL);
-    for (size_t i = 0; i < own.pair_count; i++) {
-        if (own.pairs[i].before->query.flags == own.pairs[i].after->query.flags) {
-            continue;
-        }
-        const size_t known = diff->change_count;
-        for (size_t at = 0; at < own.change_count; at++) {
-            if (own.changes[at].tables.before == own.pairs[i].before) {
-                *UX_APPEND(diff->arena, diff->changes, diff->change_count) = own.changes[at];
-            }
-        }
-        *UX_APPEND(diff->arena, diff->pairs, diff->pair_count) = own.pairs[i];
-        diff->table_count++;
-        diff->changed_table_count += diff->change_count > known;
-    }
-    ux_diff_note(diff, "Each caller's usual flags were compared with the other's. All other tables "
-                       "are the first caller's, with the same flags on both sides.");
+    return changes->preset.count > 0 && changes->flags.count == 0;
 }
 
-/* The survey has only the operations that both sides' features allow. */
-static void add_one_sided(ux_diff_t *diff, const ux_result_t plain[2])
+/*
+ * The survey asks both sides the same questions. Another caller may pass other flags for one
+ * operation, and with other features only one side may have it.
+ */
+static bool is_unsurveyed(const ux_spec_t *changes, const ux_table_pair_t *tables)
+{
+    return tables->before == NULL || tables->after == NULL
+               ? changes->features.count > 0
+               : changes_caller(changes) &&
+                     tables->before->query.flags != tables->after->query.flags;
+}
+
+static void add_unsurveyed(ux_diff_t *diff, const ux_spec_t *changes, const ux_result_t plain[2])
 {
     ux_diff_t own = {.arena = diff->arena};
     ux_diff_add(&own, &plain[0], &plain[1], NULL);
     for (size_t i = 0; i < own.change_count; i++) {
-        if (own.changes[i].tables.before == NULL || own.changes[i].tables.after == NULL) {
+        if (is_unsurveyed(changes, &own.changes[i].tables)) {
             *UX_APPEND(diff->arena, diff->changes, diff->change_count) = own.changes[i];
         }
+    }
+    for (const ux_table_pair_t *pair = own.pairs; pair != NULL && pair < own.pairs + own.pair_count;
+         pair++) {
+        if (is_unsurveyed(changes, pair)) {
+            *UX_APPEND(diff->arena, diff->pairs, diff->pair_count) = *pair;
+            diff->table_count++;
+            diff->changed_table_count += !ux_tables_agree(pair->before, pair->after);
+        }
+    }
+    if (changes_caller(changes)) {
+        ux_diff_note(diff,
+                     "Each caller's usual flags were compared with the other's. All other tables "
+                     "are the first caller's, with the same flags on both sides.");
     }
 }
 
@@ -349,12 +449,7 @@ ux_status_t ux_diff_add_all(ux_diff_t *diff, const ux_transition_t *transition, 
         ux_diff_add(diff, &plain[0], &plain[1], NULL);
         return UX_OK;
     }
-    if (transition->changes->preset.count > 0 && transition->changes->flags.count == 0) {
-        add_other_flags(diff, plain);
-    }
-    if (transition->changes->features.count > 0) {
-        add_one_sided(diff, plain);
-    }
+    add_unsurveyed(diff, transition->changes, plain);
     return UX_OK;
 }
 

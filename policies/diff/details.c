@@ -15,11 +15,7 @@
 
 static const char *briefly(ux_arena_t *arena, ux_strings_t items)
 {
-    const size_t count = items.count;
-    items.count = UX_MIN(count, MOST_SHOWN);
-    const char *text = count > 0 ? ux_strings_join(arena, &items, ", ") : NULL;
-    return count > MOST_SHOWN ? ux_format(arena, "%s and %zu more", text, count - MOST_SHOWN)
-                              : text;
+    return items.count > 0 ? ux_strings_some(arena, items, items.count, MOST_SHOWN) : NULL;
 }
 
 /* Whether the subject of a difference, such as "tcp/eth0", is one of the row's lanes. */

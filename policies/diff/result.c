@@ -19,11 +19,19 @@ void ux_result_refuse(ux_arena_t *arena, const ux_scenario_t *scenario, const ch
 ux_status_t ux_result_predict(ux_arena_t *arena, const ux_scenario_t *scenario, ux_result_t *result,
                               ux_error_t *error)
 {
+    return ux_result_predict_pair(NULL, arena, scenario, result, error);
+}
+
+ux_status_t ux_result_predict_pair(ux_pair_classes_t *classes, ux_arena_t *arena,
+                                   const ux_scenario_t *scenario, ux_result_t *result,
+                                   ux_error_t *error)
+{
     ux_prediction_t *prediction = UX_NEW(arena, ux_prediction_t);
     *result = (ux_result_t){.scenario = ux_copy(arena, scenario, sizeof(*scenario)),
                             .prediction = prediction};
     ux_error_t verdict;
-    const ux_status_t status = ux_predict(arena, result->scenario, prediction, &verdict);
+    const ux_status_t status =
+        ux_pair_predict(classes, arena, result->scenario, prediction, &verdict);
     if (status != UX_OK && status != UX_FINDING) {
         *error = verdict;
         return status;

@@ -2,7 +2,7 @@
 #ifndef UX_DIFF_RESULT_H
 #define UX_DIFF_RESULT_H
 
-#include "policies/predict.h"
+#include "policies/gpu_pairs.h"
 #include "policies/run.h"
 
 typedef struct ux_result {
@@ -19,6 +19,11 @@ typedef struct ux_result {
 /* Predicts a scenario. That UCX would refuse it is a result, not an error. */
 ux_status_t ux_result_predict(ux_arena_t *arena, const ux_scenario_t *scenario, ux_result_t *result,
                               ux_error_t *error);
+
+/* The same, through ux_pair_predict. */
+ux_status_t ux_result_predict_pair(ux_pair_classes_t *classes, ux_arena_t *arena,
+                                   const ux_scenario_t *scenario, ux_result_t *result,
+                                   ux_error_t *error);
 
 /* Gives a result the empty tables of a scenario that UCX refuses. */
 void ux_result_refuse(ux_arena_t *arena, const ux_scenario_t *scenario, const char *verdict,

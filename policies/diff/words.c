@@ -126,14 +126,6 @@ const char *ux_change_subject(const ux_diff_t *diff, const ux_change_t *change)
                            : text;
 }
 
-static const char *some_of(ux_arena_t *arena, ux_strings_t texts, size_t most)
-{
-    const size_t count = texts.count;
-    texts.count = UX_MIN(count, most);
-    const char *text = ux_strings_join(arena, &texts, ", ");
-    return count > most ? ux_format(arena, "%s and %zu more", text, count - most) : text;
-}
-
 const char *ux_fold_text(ux_arena_t *arena, const ux_change_t *change)
 {
     const ux_fold_t *fold = change->fold;
@@ -149,7 +141,7 @@ const char *ux_fold_text(ux_arena_t *arena, const ux_change_t *change)
     }
     if (questions.count > 1) {
         const ux_strings_t others = {questions.items + 1, questions.count - 1};
-        ux_strings_add(arena, &parts, some_of(arena, others, 3));
+        ux_strings_add(arena, &parts, ux_strings_some(arena, others, others.count, 3));
     }
     if (pairs.count > 1) {
         ux_strings_addf(arena, &parts, "%zu more pair%s of GPUs", pairs.count - 1,

@@ -20,10 +20,7 @@ static const char *nodes_text(ux_arena_t *arena, size_t count)
 
 static const char *names_text(ux_arena_t *arena, ux_strings_t names, size_t total, size_t most)
 {
-    names.count = UX_MIN(names.count, most);
-    const char *text = ux_printable(arena, ux_strings_join(arena, &names, ", "));
-    return total > names.count ? ux_format(arena, "%s and %zu more", text, total - names.count)
-                               : text;
+    return ux_printable(arena, ux_strings_some(arena, names, total, most));
 }
 
 static void print_variant(ux_arena_t *arena, FILE *stream, const ux_fleet_variant_t *variant,
