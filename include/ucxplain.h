@@ -2,8 +2,8 @@
  * libucxplain: which protocol UCX picks for each operation and size, with no UCX and no hardware.
  *
  * It reads no environment variable and no ucx.conf, and prints nothing, so an answer depends only
- * on the scenario. Any number of threads may use any objects at once, provided that none changes or
- * frees an object which another is using.
+ * on the scenario, unless that names a real install to ask. Any number of threads may use any
+ * objects at once, provided that none changes or frees an object which another is using.
  *
  * A function that fails returns a status other than UCXPLAIN_OK, and changes nothing. If `error` is
  * not NULL, it then receives an object for ucxplain_error_free; after success it receives NULL.
@@ -22,18 +22,22 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* The values are those with which the command exits. */
+/* The first three are those with which the command exits. It exits with 3 for the others. */
 typedef enum ucxplain_status {
     UCXPLAIN_OK = 0,
     UCXPLAIN_FINDING = 1, /* an expectation fails, or UCX would refuse to start or to connect */
     UCXPLAIN_BAD_INPUT = 2,
-    UCXPLAIN_NO_MEMORY = 3
+    UCXPLAIN_NO_MEMORY = 3,
+    UCXPLAIN_UNAVAILABLE =
+        4 /* it could not be checked: there is no such install, or no table to judge */
 } ucxplain_status_t;
 
 typedef struct ucxplain_error ucxplain_error_t;
 typedef struct ucxplain_scenario ucxplain_scenario_t;
 typedef struct ucxplain_table ucxplain_table_t;
 typedef struct ucxplain_row ucxplain_row_t;
+typedef struct ucxplain_result ucxplain_result_t;
+typedef struct ucxplain_value ucxplain_value_t;
 
 /* The size that UCX prints as "inf". */
 #define UCXPLAIN_INF UINT64_MAX
@@ -49,15 +53,34 @@ void ucxplain_error_free(ucxplain_error_t *error);
 ucxplain_status_t ucxplain_scenario_new(const char *machine, ucxplain_scenario_t **scenario,
                                         ucxplain_error_t **error);
 
+/* The same, from the contents of such a file. */
+ucxplain_status_t ucxplain_scenario_from_text(const char *text, ucxplain_scenario_t **scenario,
+                                              ucxplain_error_t **error);
+
 /*
  * Sets one thing, in place of its earlier value; a NULL value unsets it. The name is a variable
  * ("UCX_TLS"), an option of `ucxplain select` ("ucx", "peer", "mem", "preset"), or a fact of the
  * machine ("set.gpudirect"). An option that takes no value is set with "". An unknown option, or a
  * variable that no release reads, fails here; a bad value fails where the scenario is used. A file
  * that the value names is read now, and not again.
+ *
+ * With "ucx-prefix", the tables are those of that real install, which runs in child processes on a
+ * stand-in for the machine; "oracle" chooses the stand-in. Only the model explains, fixes and
+ * lints.
  */
 ucxplain_status_t ucxplain_scenario_set(ucxplain_scenario_t *scenario, const char *name,
                                         const char *value, ucxplain_error_t **error);
+
+/* Keeps the earlier values, as an option does that is repeated: a second "overlay" or "op". */
+ucxplain_status_t ucxplain_scenario_add(ucxplain_scenario_t *scenario, const char *name,
+                                        const char *value, ucxplain_error_t **error);
+
+/*
+ * Sets an option that names a file, from the file's contents: "remote-machine", "topology",
+ * "settings", "preset" or "overlay". Bad contents fail here.
+ */
+ucxplain_status_t ucxplain_scenario_set_text(ucxplain_scenario_t *scenario, const char *name,
+                                             const char *text, ucxplain_error_t **error);
 void ucxplain_scenario_free(ucxplain_scenario_t *scenario);
 
 /* The table of one operation, such as "tag_send" or "get". It outlives the scenario. */
@@ -67,7 +90,8 @@ void ucxplain_table_free(ucxplain_table_t *table);
 
 const char *ucxplain_table_title(const ucxplain_table_t *table);
 const char *ucxplain_table_release(const ucxplain_table_t *table); /* "1.22.0" */
-const char *ucxplain_table_basis(const ucxplain_table_t *table);   /* "captured" or "modelled" */
+const char *
+ucxplain_table_basis(const ucxplain_table_t *table); /* "captured", "modelled" or "live" */
 
 /* What `select` would warn of, such as a snapshot of UCX; NULL past the last. */
 const char *ucxplain_table_warning(const ucxplain_table_t *table, size_t index);
@@ -85,6 +109,18 @@ const char *ucxplain_row_protocol(const ucxplain_row_t *row);    /* "egr/short" 
 const char *ucxplain_row_description(const ucxplain_row_t *row); /* "eager short" */
 const char *ucxplain_row_config(const ucxplain_row_t *row);      /* "sysv/memory" */
 bool ucxplain_row_is_estimate(const ucxplain_row_t *row);        /* UCX's "(?)" mark */
+
+/*
+ * The time that UCX estimates for one message of a size in the row, less any penalty with which it
+ * steers its choice. It is no measurement. Negative outside the row, and for a live table.
+ */
+double ucxplain_row_estimated_seconds(const ucxplain_row_t *row, uint64_t size);
+
+/* The lanes that carry the data, and each one's percentage of it; NULL or 0 past the last. */
+size_t ucxplain_row_lane_count(const ucxplain_row_t *row);
+const char *ucxplain_row_lane_transport(const ucxplain_row_t *row, size_t index); /* "rc_mlx5" */
+const char *ucxplain_row_lane_device(const ucxplain_row_t *row, size_t index);    /* "mlx5_0:1" */
+unsigned ucxplain_row_lane_share(const ucxplain_row_t *row, size_t index);
 
 /* "zero-copy", "emulated", "staged", "local-progress-copy" or "remote-progress-copy". */
 bool ucxplain_row_has_trait(const ucxplain_row_t *row, const char *trait);
@@ -115,6 +151,87 @@ ucxplain_status_t ucxplain_expect_table(const ucxplain_scenario_t *scenario, con
  */
 ucxplain_status_t ucxplain_expect_policy(const ucxplain_scenario_t *scenario, const char *policy,
                                          ucxplain_error_t **error);
+
+/*
+ * Questions. Each does what its command does, and gives a result that has the command's JSON and
+ * text. A finding is an answer: the call succeeds, and ucxplain_result_status tells.
+ *
+ * `options` is NULL, or a list that ends with NULL. Its words are the command's own options without
+ * their dashes, as in "strict" and "size=1M..inf". Each function lists those that it takes.
+ */
+
+/* `ucxplain select`, for the scenario's "op". */
+ucxplain_status_t ucxplain_tables(const ucxplain_scenario_t *scenario, ucxplain_result_t **result,
+                                  ucxplain_error_t **error);
+
+/* Options: why-not=, all. */
+ucxplain_status_t ucxplain_explain(const ucxplain_scenario_t *scenario, const char *op,
+                                   uint64_t size, const char *const *options,
+                                   ucxplain_result_t **result, ucxplain_error_t **error);
+
+/* `policy` is a built-in name or a file. Options: size=, all-gpus, strict, all. */
+ucxplain_status_t ucxplain_check(const ucxplain_scenario_t *scenario, const char *policy,
+                                 const char *const *options, ucxplain_result_t **result,
+                                 ucxplain_error_t **error);
+
+/* The options of ucxplain_check, settings-only and effort=. With want= or avoid=, `policy` is NULL.
+ */
+ucxplain_status_t ucxplain_fix(const ucxplain_scenario_t *scenario, const char *policy,
+                               const char *const *options, ucxplain_result_t **result,
+                               ucxplain_error_t **error);
+
+/* Options: all, fail-on=. */
+ucxplain_status_t ucxplain_diff(const ucxplain_scenario_t *before, const ucxplain_scenario_t *after,
+                                const char *const *options, ucxplain_result_t **result,
+                                ucxplain_error_t **error);
+
+/* `ucxplain config`. Options: strict, all, and further settings as UCX_NAME=VALUE, misspelt or not.
+ */
+ucxplain_status_t ucxplain_lint(const ucxplain_scenario_t *scenario, const char *const *options,
+                                ucxplain_result_t **result, ucxplain_error_t **error);
+
+/* `files` ends with NULL. It is UCXPLAIN_BAD_INPUT if they hold nothing that UCX printed. */
+ucxplain_status_t ucxplain_import(const char *const *files, ucxplain_result_t **result,
+                                  ucxplain_error_t **error);
+
+/* UCXPLAIN_OK, UCXPLAIN_FINDING or UCXPLAIN_UNAVAILABLE, as the command would exit. */
+ucxplain_status_t ucxplain_result_status(const ucxplain_result_t *result);
+const char *ucxplain_result_text(const ucxplain_result_t *result);
+const char *ucxplain_result_json(const ucxplain_result_t *result);
+
+/* What the command would warn of; NULL past the last. */
+const char *ucxplain_result_warning(const ucxplain_result_t *result, size_t index);
+
+/* The JSON as an object to walk. Its values last as long as the result. */
+const ucxplain_value_t *ucxplain_result_value(const ucxplain_result_t *result);
+void ucxplain_result_free(ucxplain_result_t *result);
+
+typedef enum ucxplain_kind {
+    UCXPLAIN_MISSING, /* of a NULL value */
+    UCXPLAIN_NULL,
+    UCXPLAIN_BOOL,
+    UCXPLAIN_NUMBER,
+    UCXPLAIN_STRING,
+    UCXPLAIN_ARRAY,
+    UCXPLAIN_OBJECT
+} ucxplain_kind_t;
+
+/* These all take NULL, so a chain of them needs no check in between. */
+ucxplain_kind_t ucxplain_value_kind(const ucxplain_value_t *value);
+
+/* An object's member; an item of an array or an object. NULL if there is none. */
+const ucxplain_value_t *ucxplain_value_get(const ucxplain_value_t *value, const char *key);
+const ucxplain_value_t *ucxplain_value_at(const ucxplain_value_t *value, size_t index);
+const char *ucxplain_value_key(const ucxplain_value_t *value); /* NULL unless it is a member */
+
+/* Of an array or an object. It is -1 for anything else, so a misspelt key is no empty list. */
+ptrdiff_t ucxplain_value_count(const ucxplain_value_t *value);
+
+/* A value of another kind gives NULL, false, NaN or 0. As a size, JSON's null is UCXPLAIN_INF. */
+const char *ucxplain_value_string(const ucxplain_value_t *value);
+bool ucxplain_value_bool(const ucxplain_value_t *value);
+double ucxplain_value_number(const ucxplain_value_t *value);
+uint64_t ucxplain_value_size(const ucxplain_value_t *value);
 
 #pragma GCC visibility pop
 

@@ -22,6 +22,16 @@ __attribute__((weak)) _Noreturn void ux_out_of_memory(void)
     abort();
 }
 
+__attribute__((weak)) void *ux_block_take(size_t size)
+{
+    return malloc(size);
+}
+
+__attribute__((weak)) void ux_block_give_back(void *block)
+{
+    free(block);
+}
+
 _Noreturn void ux_arena_give_up(const ux_arena_t *arena)
 {
     if (arena->exhausted != NULL) {
@@ -39,7 +49,7 @@ static ux_arena_block_t *take_block(ux_arena_t *arena, size_t size)
             return block;
         }
     }
-    ux_arena_block_t *block = malloc(sizeof(*block) + size);
+    ux_arena_block_t *block = ux_block_take(sizeof(*block) + size);
     if (block == NULL) {
         ux_arena_give_up(arena);
     }
@@ -172,6 +182,6 @@ void ux_arena_free(ux_arena_t *arena)
     while (arena->spare != NULL) {
         ux_arena_block_t *block = arena->spare;
         arena->spare = block->next;
-        free(block);
+        ux_block_give_back(block);
     }
 }

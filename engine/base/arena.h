@@ -49,6 +49,10 @@ _Noreturn void ux_arena_give_up(const ux_arena_t *arena);
 /* Aborts, unless the program defines its own. */
 _Noreturn void ux_out_of_memory(void);
 
+/* Where arenas get their blocks: malloc and free, unless the program defines its own. */
+void *ux_block_take(size_t size);
+void ux_block_give_back(void *block);
+
 /* Drops all allocations but keeps their memory for reuse. */
 void ux_arena_reset(ux_arena_t *arena);
 void ux_arena_free(ux_arena_t *arena);

@@ -150,11 +150,7 @@ ux_violation_reason_t ux_violation_explain(ux_arena_t *arena, const ux_subject_t
             .text = "no transport in use detects this memory, as cuda_copy or rocm_copy would"};
     }
     if (subject->tables.basis == UX_BASIS_LIVE && violation->table->selection == NULL) {
-        return (ux_violation_reason_t){.text =
-                                           ux_format(arena,
-                                                     "this build's table differs from that of UCX "
-                                                     "%s, so the model has no reason to give",
-                                                     subject->scenario->local.release->version)};
+        return (ux_violation_reason_t){.text = UX_UNMODELLED_TABLE};
     }
     /* Nothing is moved at size 0, so any other size says more. */
     const uint64_t size = UX_MIN(UX_MAX(violation->min, 1), violation->max);

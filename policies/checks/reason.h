@@ -5,6 +5,9 @@
 #include "policies/checks/judge.h"
 #include "policies/explain/explain.h"
 
+#define UX_UNMODELLED_TABLE \
+    "this build's table differs from the model's, which so has no reason to give"
+
 typedef struct ux_violation_reason {
     const char *text; /* what is selected and the first obstacle; or UCX's verdict, on some lines */
     ux_transport_notes_t obstacles; /* to what the rule wants, the most telling first */

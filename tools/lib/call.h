@@ -11,6 +11,7 @@ typedef struct ux_library_call {
     ux_arena_t kept;    /* the result's; freed if the call fails */
     ux_error_t error;
     const char *report; /* in place of the error's message, which has a limit; may be NULL */
+    struct ux_held_block *blocks; /* of every arena, since the call began */
 } ux_library_call_t;
 
 /* The work must copy `kept` into its result last, with ux_library_keep. */
@@ -18,6 +19,8 @@ typedef ux_status_t (*ux_library_work_t)(ux_library_call_t *call, const void *re
 
 ucxplain_status_t ux_library_run(ux_library_work_t work, const void *request,
                                  ucxplain_error_t **error);
+
+ucxplain_status_t ux_library_status(ux_status_t status);
 
 /* Hands the call's kept memory to an object, which may lie in that memory. */
 void ux_library_keep(ux_library_call_t *call, ux_arena_t *owner);

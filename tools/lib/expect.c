@@ -4,6 +4,7 @@
 #include "policies/checks/words.h"
 #include "policies/words/tables.h"
 #include "tools/formats/policy/policy.h"
+#include "tools/lib/questions/check.h"
 #include "tools/lib/scenario.h"
 
 #include <string.h>
@@ -22,13 +23,24 @@ typedef struct actual {
     ux_prediction_t prediction;
     ux_subject_t subject;
     const ux_table_t *table;
+    const ux_build_t *build; /* NULL for a prediction */
 } actual_t;
 
-static ux_status_t predict(ux_library_call_t *call, const expectation_t *expected, actual_t *actual)
+static ux_status_t find_actual(ux_library_call_t *call, const expectation_t *expected,
+                               actual_t *actual)
 {
-    UX_TRY(ux_library_build(call, expected->scenario, expected->op, &actual->scenario, NULL));
-    UX_TRY(ux_subject_predict(&call->scratch, &actual->scenario, &actual->prediction,
-                              &actual->subject, &call->error));
+    ux_arena_t *arena = &call->scratch;
+    ux_error_t *error = &call->error;
+    ux_spec_t spec;
+    UX_TRY(ux_library_spec(call, expected->scenario, expected->op, &spec));
+    UX_TRY(ux_library_need(call, expected->op, "operation"));
+    UX_TRY(ux_check_open_build(arena, &spec, &actual->build, error));
+    UX_TRY(ux_spec_resolve(arena, &spec, &actual->scenario, NULL, error));
+    const ux_build_t *build = actual->build;
+    UX_TRY(build != NULL ? build->ask(build, arena, &actual->scenario, &actual->prediction,
+                                      &actual->subject, NULL, error)
+                         : ux_subject_predict(arena, &actual->scenario, &actual->prediction,
+                                              &actual->subject, error));
     actual->table = &actual->subject.tables.tables[0];
     return UX_OK;
 }
@@ -43,6 +55,10 @@ static ux_status_t report(ux_library_call_t *call, const actual_t *actual,
                     ux_mem_type_names[actual->table->query.mem],
                     actual->scenario.local.machine->name, ux_locality_names[actual->scenario.peer],
                     ux_release_label(arena, actual->subject.tables.ucx));
+    if (actual->build != NULL) {
+        ux_strings_addf(arena, &lines, "build: %s, on %s", actual->build->prefix,
+                        actual->build->oracle_text);
+    }
     ux_strings_addf(arena, &lines, "expected:\n  %s\nactual:",
                     wanted->count > 0 ? ux_strings_join(arena, wanted, "\n  ") : "no rows");
     for (size_t i = 0; i < actual->table->range_count; i++) {
@@ -59,9 +75,8 @@ static ux_status_t report(ux_library_call_t *call, const actual_t *actual,
     return UX_FINDING;
 }
 
-/* Why some size in min..max does not use the protocol; NULL if all do. */
-static const char *find_offence(ux_arena_t *arena, const actual_t *actual, uint64_t min,
-                                uint64_t max, const char *protocol)
+static ux_judgement_t judge(ux_arena_t *arena, const actual_t *actual, uint64_t min, uint64_t max,
+                            const char *protocol)
 {
     const ux_policy_rule_t rule = {.name = "expectation",
                                    .description = "",
@@ -70,6 +85,14 @@ static const char *find_offence(ux_arena_t *arena, const actual_t *actual, uint6
                                    .required = {.protocols = {UX_LIST_ALLOW, &protocol, 1}}};
     ux_judgement_t judgement = {0};
     ux_rule_judge(arena, &rule, &actual->subject, &judgement);
+    return judgement;
+}
+
+/* Why some size in min..max does not use the protocol; NULL if none is seen not to. */
+static const char *find_offence(ux_arena_t *arena, const actual_t *actual, uint64_t min,
+                                uint64_t max, const char *protocol)
+{
+    const ux_judgement_t judgement = judge(arena, actual, min, max, protocol);
     if (judgement.violation_count == 0) {
         return NULL;
     }
@@ -90,7 +113,7 @@ static ux_status_t expect_protocol(ux_library_call_t *call, const void *request)
                        (uintmax_t)expected->min, (uintmax_t)expected->max);
     }
     actual_t actual;
-    UX_TRY(predict(call, expected, &actual));
+    UX_TRY(find_actual(call, expected, &actual));
     const ux_scope_t sizes = {.min = expected->min, .max = expected->max};
     if (!ux_scope_has_size_for(&sizes, actual.table->query.op)) {
         return ux_fail(&call->error, UX_BAD_INPUT, "an atomic has 4 or 8 bytes, and not %s",
@@ -99,7 +122,16 @@ static ux_status_t expect_protocol(ux_library_call_t *call, const void *request)
     const char *reason = find_offence(arena, &actual, expected->min, expected->max, expected->name);
     const char *wanted = ux_format(
         arena, "%s %s", ux_size_range_text(arena, expected->min, expected->max), expected->name);
-    return reason == NULL ? UX_OK : report(call, &actual, &(ux_strings_t){&wanted, 1}, reason);
+    if (reason != NULL) {
+        return report(call, &actual, &(ux_strings_t){&wanted, 1}, reason);
+    }
+    const char *unknown =
+        judge(arena, &actual, expected->min, expected->max, expected->name).unknown;
+    if (unknown != NULL) {
+        report(call, &actual, &(ux_strings_t){&wanted, 1},
+               ux_format(arena, "this build's table does not show %s", unknown));
+    }
+    return unknown != NULL ? UX_UNAVAILABLE : UX_OK;
 }
 
 ucxplain_status_t ucxplain_expect_protocol(const ucxplain_scenario_t *scenario, const char *op,
@@ -152,10 +184,13 @@ static const char *compare_rows(ux_arena_t *arena, const actual_t *actual, const
         }
         size = UX_MIN(wanted->max, row->max) + 1;
     }
+    if (actual->table->selection == NULL) {
+        return ux_format(arena, "at %s, " UX_UNMODELLED_TABLE, ux_size_text(arena, size));
+    }
     return ux_format(
         arena, "at %s, %s", ux_size_text(arena, size),
-        ux_explain_briefly(
-            arena, ux_explain(arena, &actual->scenario, &actual->prediction, actual->table, size)));
+        ux_explain_briefly(arena, ux_explain(arena, actual->subject.scenario, &actual->prediction,
+                                             actual->table, size)));
 }
 
 static ux_status_t expect_table(ux_library_call_t *call, const void *request)
@@ -171,7 +206,7 @@ static ux_status_t expect_table(ux_library_call_t *call, const void *request)
         UX_TRY(read_row(call, texts.items[count - 1], row));
     }
     actual_t actual;
-    UX_TRY(predict(call, expected, &actual));
+    UX_TRY(find_actual(call, expected, &actual));
     if (actual.subject.refusal != NULL) {
         return report(call, &actual, &texts, actual.subject.refusal);
     }
@@ -197,18 +232,19 @@ static ux_status_t expect_policy(ux_library_call_t *call, const void *request)
 {
     const expectation_t *expected = request;
     ux_arena_t *arena = &call->scratch;
-    UX_TRY(ux_library_need(call, expected->scenario, "scenario"));
-    UX_TRY(ux_library_need(call, expected->name, "policy"));
     ux_policy_t policy;
-    const ux_check_request_t asked = {&policy, ux_library_spec(arena, expected->scenario),
-                                      .sizes.max = UX_SIZE_INF};
-    ux_plan_t plan;
+    ux_check_request_t asked = {&policy, .sizes.max = UX_SIZE_INF};
     ux_check_results_t results;
+    UX_TRY(ux_library_spec(call, expected->scenario, NULL, &asked.spec));
+    UX_TRY(ux_library_need(call, expected->name, "policy"));
     UX_TRY(ux_policy_load(arena, expected->name, &policy, &call->error));
-    UX_TRY(ux_plan_make(arena, &asked, &plan, &call->error));
-    UX_TRY(ux_check_run(arena, &plan, &results, &call->error));
+    UX_TRY(ux_ask_check(arena, &asked, false, &results, NULL, &call->error));
+    bool undecided = false;
+    for (size_t i = 0; i < policy.rule_count; i++) {
+        undecided |= results.rules[i].outcome == UX_RULE_UNDECIDED;
+    }
     const ux_status_t status =
-        results.tables == 0 ? UX_BAD_INPUT : ux_check_status(&results, false);
+        results.tables == 0 && !undecided ? UX_BAD_INPUT : ux_check_status(&results, false);
     ux_strings_t lines = {0};
     ux_strings_addf(arena, &lines, "expected: policy %s holds", policy.name);
     for (size_t i = 0; status != UX_OK && i < policy.rule_count; i++) {

@@ -13,6 +13,7 @@ typedef struct choice {
     const char *name;
     const ux_spec_field_t *field; /* NULL for a variable */
     ux_terms_t terms;
+    bool adds; /* to the earlier ones of its name */
 } choice_t;
 
 struct ucxplain_scenario {
@@ -21,8 +22,12 @@ struct ucxplain_scenario {
     choice_t *choices; /* oldest first */
 };
 
+/* What messages call a file whose contents were given. */
+#define TEXT_NAME "text"
+
 typedef struct opening {
     const char *machine;
+    bool is_text;
     ucxplain_scenario_t **result;
 } opening_t;
 
@@ -33,9 +38,13 @@ static ux_status_t open_scenario(ux_library_call_t *call, const void *request)
     UX_TRY(ux_library_need(call, opening->result, "place for the scenario"));
     ucxplain_scenario_t *scenario = UX_NEW(&call->kept, ucxplain_scenario_t);
     scenario->base.plain_names = true;
-    UX_TRY(ux_terms_load(&call->kept, &scenario->base, ux_spec_field("machine"), "machine",
-                         ux_strdup(&call->kept, opening->machine), &scenario->base.machine,
-                         &call->error));
+    const ux_spec_field_t *field = ux_spec_field("machine");
+    ux_spec_t *base = &scenario->base;
+    UX_TRY(opening->is_text ? ux_terms_from_contents(&call->kept, base, field, TEXT_NAME,
+                                                     opening->machine, &base->machine, &call->error)
+                            : ux_terms_load(&call->kept, base, field, field->name,
+                                            ux_strdup(&call->kept, opening->machine),
+                                            &base->machine, &call->error));
     UX_TRY(ux_spec_check(&call->scratch, &scenario->base, NULL, &call->error));
     ux_library_keep(call, &scenario->memory);
     *opening->result = scenario;
@@ -45,7 +54,13 @@ static ux_status_t open_scenario(ux_library_call_t *call, const void *request)
 ucxplain_status_t ucxplain_scenario_new(const char *machine, ucxplain_scenario_t **scenario,
                                         ucxplain_error_t **error)
 {
-    return ux_library_run(open_scenario, &(opening_t){machine, scenario}, error);
+    return ux_library_run(open_scenario, &(opening_t){machine, false, scenario}, error);
+}
+
+ucxplain_status_t ucxplain_scenario_from_text(const char *text, ucxplain_scenario_t **scenario,
+                                              ucxplain_error_t **error)
+{
+    return ux_library_run(open_scenario, &(opening_t){text, true, scenario}, error);
 }
 
 static void drop_choice(choice_t **link)
@@ -81,7 +96,7 @@ static ux_status_t find_field(ux_library_call_t *call, const char *name, const c
             "'%s' cannot be set: functions take the machine and the operation as parameters", name);
     }
     const ux_spec_field_t *field = *field_p = ux_spec_field(stem);
-    if (field == NULL || field->live) {
+    if (field == NULL) {
         return ux_fail(&call->error, UX_BAD_INPUT,
                        "'%.200s' is neither a UCX_ variable nor an option of a scenario%s", name,
                        ux_spec_field_hint(&call->scratch, stem));
@@ -100,41 +115,90 @@ static ux_spec_t spec_without(ux_arena_t *arena, const ucxplain_scenario_t *scen
         if (choice->field == NULL) {
             spec.arguments = ux_terms_join(arena, spec.arguments, choice->terms);
         } else if (strcmp(choice->name, name) != 0) {
-            ux_spec_state(arena, &spec, choice->field, choice->terms);
+            const bool joins = choice->adds && !(choice->field->flags & UX_FIELD_ADDS);
+            const ux_terms_t earlier = joins ? ux_spec_get(&spec, choice->field) : (ux_terms_t){0};
+            ux_spec_state(arena, &spec, choice->field,
+                          ux_terms_join(arena, earlier, choice->terms));
         }
     }
     return spec;
 }
 
-ux_spec_t ux_library_spec(ux_arena_t *arena, const ucxplain_scenario_t *scenario)
+ux_status_t ux_library_spec(ux_library_call_t *call, const ucxplain_scenario_t *scenario,
+                            const char *op, ux_spec_t *spec)
 {
-    return spec_without(arena, scenario, "");
+    UX_TRY(ux_library_need(call, scenario, "scenario"));
+    *spec = spec_without(&call->scratch, scenario, "");
+    if (op != NULL) {
+        int index;
+        UX_TRY(ux_choose("op", op, ux_op_names, &index, &call->error));
+        spec->op = ux_term_number(&call->scratch, UX_GIVEN, (uint64_t)index);
+    }
+    UX_FOR_EACH_FIELD (field) {
+        const ux_term_t *term = field->live ? ux_last(ux_spec_get(spec, field)) : NULL;
+        if (term != NULL && term->fault != NULL) {
+            return ux_fail(&call->error, UX_BAD_INPUT, "%s", term->fault);
+        }
+        if (term != NULL && spec->ucx_prefix.count == 0) {
+            return ux_fail(&call->error, UX_BAD_INPUT, "%s needs ucx-prefix", field->name);
+        }
+    }
+    return UX_OK;
 }
+
+typedef enum manner {
+    SETS,
+    ADDS,
+    SETS_TEXT
+} manner_t;
 
 typedef struct change {
     ucxplain_scenario_t *scenario;
     const char *name, *value;
+    manner_t manner;
 } change_t;
 
 /* A file is read here, and never again. */
-static choice_t *make_choice(ux_library_call_t *call, const change_t *change,
-                             const ux_spec_field_t *field)
+static ux_status_t make_choice(ux_library_call_t *call, const change_t *change,
+                               const ux_spec_field_t *field, choice_t **choice_p)
 {
     ux_arena_t *kept = &call->kept;
     choice_t *choice = UX_NEW(kept, choice_t);
+    *choice = (choice_t){
+        .name = ux_strdup(kept, change->name), .field = field, .adds = change->manner == ADDS};
     const char *dot = strchr(change->name, '.');
     const char *value = dot != NULL ? ux_format(kept, "%s=%s", dot + 1, change->value)
                                     : ux_strdup(kept, change->value);
-    const ux_spec_t others = spec_without(&call->scratch, change->scenario, change->name);
-    choice->name = ux_strdup(kept, change->name);
-    choice->field = field;
-    choice->terms =
-        field != NULL
-            ? ux_terms_load_or_fault(kept, &others, field, value)
-            : ux_term_setting(kept, UX_GIVEN,
-                              (ux_assignment_t){choice->name, value, UX_ORIGIN_ARGUMENT, NULL});
+    const ux_spec_t others =
+        spec_without(&call->scratch, change->scenario, choice->adds ? "" : change->name);
+    if (change->manner == SETS_TEXT) {
+        UX_TRY(ux_terms_from_contents(kept, &others, field, TEXT_NAME, value, &choice->terms,
+                                      &call->error));
+    } else if (field != NULL) {
+        choice->terms = ux_terms_load_or_fault(kept, &others, field, value);
+    } else {
+        const ux_assignment_t setting = {choice->name, value, UX_ORIGIN_ARGUMENT, NULL};
+        choice->terms = ux_term_setting(kept, UX_GIVEN, setting);
+    }
     ux_library_keep(call, &choice->memory);
-    return choice;
+    *choice_p = choice;
+    return UX_OK;
+}
+
+static ux_status_t check_manner(ux_library_call_t *call, const change_t *change,
+                                const ux_spec_field_t *field)
+{
+    UX_TRY(change->manner != SETS ? ux_library_need(call, change->value, "value") : UX_OK);
+    if (change->manner == SETS_TEXT &&
+        (field == NULL || !ux_field_names_a_file(field) || strchr(change->name, '.') != NULL)) {
+        return ux_fail(&call->error, UX_BAD_INPUT,
+                       "%.200s names no file, so it takes no file's text", change->name);
+    }
+    if (change->manner == ADDS && field == NULL) {
+        return ux_fail(&call->error, UX_BAD_INPUT, "%s has one value; join its items with commas",
+                       change->name);
+    }
+    return UX_OK;
 }
 
 static ux_status_t change_scenario(ux_library_call_t *call, const void *request)
@@ -151,10 +215,12 @@ static ux_status_t change_scenario(ux_library_call_t *call, const void *request)
                        "no release reads %.200s; 'ucxplain config' suggests the right name",
                        change->name);
     }
-    choice_t *choice = change->value != NULL ? make_choice(call, change, field) : NULL;
+    choice_t *choice = NULL;
+    UX_TRY(check_manner(call, change, field));
+    UX_TRY(change->value != NULL ? make_choice(call, change, field, &choice) : UX_OK);
     choice_t **link = &change->scenario->choices;
     while (*link != NULL) {
-        if (strcmp((*link)->name, change->name) == 0) {
+        if (change->manner != ADDS && strcmp((*link)->name, change->name) == 0) {
             drop_choice(link);
         } else {
             link = &(*link)->next;
@@ -167,17 +233,17 @@ static ux_status_t change_scenario(ux_library_call_t *call, const void *request)
 ucxplain_status_t ucxplain_scenario_set(ucxplain_scenario_t *scenario, const char *name,
                                         const char *value, ucxplain_error_t **error)
 {
-    return ux_library_run(change_scenario, &(change_t){scenario, name, value}, error);
+    return ux_library_run(change_scenario, &(change_t){scenario, name, value, SETS}, error);
 }
 
-ux_status_t ux_library_build(ux_library_call_t *call, const ucxplain_scenario_t *scenario,
-                             const char *op, ux_scenario_t *built, ux_warnings_t *warnings)
+ucxplain_status_t ucxplain_scenario_add(ucxplain_scenario_t *scenario, const char *name,
+                                        const char *value, ucxplain_error_t **error)
 {
-    int index;
-    UX_TRY(ux_library_need(call, scenario, "scenario"));
-    UX_TRY(ux_library_need(call, op, "operation"));
-    UX_TRY(ux_choose("op", op, ux_op_names, &index, &call->error));
-    ux_spec_t spec = ux_library_spec(&call->scratch, scenario);
-    spec.op = ux_term_number(&call->scratch, UX_GIVEN, (uint64_t)index);
-    return ux_spec_resolve(&call->scratch, &spec, built, warnings, &call->error);
+    return ux_library_run(change_scenario, &(change_t){scenario, name, value, ADDS}, error);
+}
+
+ucxplain_status_t ucxplain_scenario_set_text(ucxplain_scenario_t *scenario, const char *name,
+                                             const char *text, ucxplain_error_t **error)
+{
+    return ux_library_run(change_scenario, &(change_t){scenario, name, text, SETS_TEXT}, error);
 }

@@ -1,10 +1,12 @@
 /* The public table and its rows. */
-#include "policies/warnings/caveats.h"
+#include "policies/predict.h"
 #include "policies/words/tables.h"
+#include "tools/lib/questions/select.h"
 #include "tools/lib/scenario.h"
 
 struct ucxplain_row {
     ux_range_t range;
+    const ux_table_t *source; /* for its candidates, which the table's memory holds */
 };
 
 struct ucxplain_table {
@@ -33,7 +35,7 @@ static ucxplain_table_t *copy_table(ux_arena_t *arena, const ux_tables_t *tables
                                 .rows = UX_NEW_ARRAY(arena, ucxplain_row_t, source->range_count),
                                 .row_count = source->range_count};
     for (size_t i = 0; i < source->range_count; i++) {
-        table->rows[i].range = ux_range_copy(arena, &source->ranges[i]);
+        table->rows[i] = (ucxplain_row_t){ux_range_copy(arena, &source->ranges[i]), source};
     }
     for (size_t i = 0; i < warnings->count; i++) {
         ux_strings_add(arena, &table->warnings, ux_strdup(arena, warnings->items[i]));
@@ -41,22 +43,38 @@ static ucxplain_table_t *copy_table(ux_arena_t *arena, const ux_tables_t *tables
     return table;
 }
 
+/* ucxplain_row_has_trait cannot say that it does not know. */
+static void warn_of_unwatched(ux_arena_t *arena, const ux_tables_t *tables, ux_warnings_t *warnings)
+{
+    const ux_table_t *table = tables->tables;
+    for (size_t i = 0; i < table->range_count && tables->basis == UX_BASIS_LIVE; i++) {
+        const ux_range_t *row = &table->ranges[i];
+        if (!row->watched) {
+            ux_warnings_add(
+                warnings,
+                ux_format(arena,
+                          "sizes %s may make more copies under progress than their traits show",
+                          ux_size_range_text(arena, row->min, row->max)));
+        }
+    }
+}
+
 static ux_status_t select_table(ux_library_call_t *call, const void *request)
 {
     const selecting_t *selecting = request;
-    ux_scenario_t scenario;
-    ux_prediction_t prediction;
+    ux_select_question_t question = {0};
     ux_warnings_t warnings = {.arena = &call->scratch};
     UX_TRY(ux_library_need(call, selecting->result, "place for the table"));
-    UX_TRY(ux_library_build(call, selecting->scenario, selecting->op, &scenario, &warnings));
-    UX_TRY(ux_predict(&call->scratch, &scenario, &prediction, &call->error));
-    ux_warnings_add_all(&warnings, ux_caveats(&call->scratch, &scenario, &prediction));
-    if (ux_tables_of_snapshot(&prediction.tables)) {
+    UX_TRY(ux_library_spec(call, selecting->scenario, selecting->op, &question.spec));
+    UX_TRY(ux_library_need(call, selecting->op, "operation"));
+    UX_TRY(ux_ask_select(&call->kept, &question, &warnings, &call->error));
+    warn_of_unwatched(&call->scratch, &question.tables, &warnings);
+    if (ux_tables_of_snapshot(&question.tables)) {
         ux_strings_addf(&call->scratch, &warnings.texts,
                         "UCX %s is a snapshot: the release may differ from it",
-                        prediction.tables.ucx);
+                        question.tables.ucx);
     }
-    ucxplain_table_t *table = copy_table(&call->kept, &prediction.tables, &warnings.texts);
+    ucxplain_table_t *table = copy_table(&call->kept, &question.tables, &warnings.texts);
     ux_library_keep(call, &table->memory);
     *selecting->result = table;
     return UX_OK;
@@ -143,6 +161,37 @@ const char *ucxplain_row_config(const ucxplain_row_t *row)
 bool ucxplain_row_is_estimate(const ucxplain_row_t *row)
 {
     return row->range.estimate;
+}
+
+double ucxplain_row_estimated_seconds(const ucxplain_row_t *row, uint64_t size)
+{
+    const bool inside = row->range.min <= size && size <= row->range.max;
+    return inside ? ux_unpenalised_time(row->source, size) : -1;
+}
+
+size_t ucxplain_row_lane_count(const ucxplain_row_t *row)
+{
+    return row->range.lanes.count;
+}
+
+static ux_row_lane_t lane_of(const ucxplain_row_t *row, size_t index)
+{
+    return index < row->range.lanes.count ? row->range.lanes.items[index] : (ux_row_lane_t){0};
+}
+
+const char *ucxplain_row_lane_transport(const ucxplain_row_t *row, size_t index)
+{
+    return lane_of(row, index).transport;
+}
+
+const char *ucxplain_row_lane_device(const ucxplain_row_t *row, size_t index)
+{
+    return lane_of(row, index).device;
+}
+
+unsigned ucxplain_row_lane_share(const ucxplain_row_t *row, size_t index)
+{
+    return lane_of(row, index).share;
 }
 
 bool ucxplain_row_has_trait(const ucxplain_row_t *row, const char *trait)

@@ -36,7 +36,7 @@ test_a_build_that_differs_from_the_model_is_judged_by_its_own_rows() {
     run 1 "${check[@]}" --ucx-prefix "$ucx"
     expect_out 'on mock UCT, not hardware'
     expect_out 'amo64/fetch/mtype'
-    expect_out "this build's table differs from that of UCX 1.22.0"
+    expect_out "this build's table differs from the model's"
 }
 
 test_a_copy_that_no_transfer_could_show_leaves_the_rule_undecided() {

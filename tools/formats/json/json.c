@@ -95,22 +95,28 @@ const char *ux_json_text(json_object *object, const char *key)
     return json_object_is_type(member, json_type_string) ? json_object_get_string(member) : NULL;
 }
 
-void ux_json_print(FILE *stream, json_object *document)
+void ux_json_print_part(FILE *stream, json_object *value, int indent, size_t omitted)
 {
-    const char *text =
-        json_object_to_json_string_ext(document, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-                                                     JSON_C_TO_STRING_NOSLASHESCAPE);
+    const char *text = json_object_to_json_string_ext(
+        value, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE);
     /* json-c escapes only the C0 controls, but a terminal obeys others too. */
-    while (*text) {
+    for (const char *end = text + strlen(text) - omitted; text < end;) {
         uint32_t code = 0;
         const size_t length = UX_MAX(ux_utf8_decode(text, &code), 1);
         if (code >= 0x7f && ux_is_control(code)) {
             fprintf(stream, "\\u%04x", code);
+        } else if (code == '\n' && indent > 0) {
+            fprintf(stream, "\n%*s", indent, "");
         } else {
             fwrite_unlocked(text, 1, length, stream);
         }
         text += length;
     }
+    json_object_put(value);
+}
+
+void ux_json_print(FILE *stream, json_object *document)
+{
+    ux_json_print_part(stream, document, 0, 0);
     fputc('\n', stream);
-    json_object_put(document);
 }

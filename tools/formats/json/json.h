@@ -35,6 +35,9 @@ json_object *ux_json_append_object(json_object *array);
 /* Prints a document, indented, and releases it. */
 void ux_json_print(FILE *stream, json_object *document);
 
+/* The same within a document: later lines are indented, and the last `omitted` bytes left out. */
+void ux_json_print_part(FILE *stream, json_object *value, int indent, size_t omitted);
+
 /* Adds "op", "flags", "datatype", "mem" and the other keys of a query to an object. */
 void ux_json_add_query(json_object *object, const ux_query_t *query);
 

@@ -2,7 +2,6 @@
 
 #include "tools/formats/json/json.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* An item is inside an array inside an object. */
@@ -16,32 +15,16 @@ static void new_line(const ux_json_stream_t *stream, int extra)
 /* Prints a value at the current depth, less its last `omitted` characters, and releases it. */
 static void print_value(ux_json_stream_t *stream, json_object *value, size_t omitted)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (memory == NULL) {
-        abort(); /* out of memory, which json-c does not survive either */
-    }
-    ux_json_print(memory, value);
-    fclose(memory);
-    text[size - omitted] = '\0';
-
     if (stream->depth > 0) {
         fputs(stream->has_items ? "," : "", stream->file);
         new_line(stream, 0);
     }
-    for (char *rest = text; rest != NULL;) {
-        fputs(strsep(&rest, "\n"), stream->file);
-        if (rest != NULL) {
-            new_line(stream, 0);
-        }
-    }
-    free(text);
+    ux_json_print_part(stream->file, value, stream->depth * INDENT, omitted);
 }
 
 void ux_json_stream_open(ux_json_stream_t *stream, json_object *head, const char *key)
 {
-    print_value(stream, head, strlen("\n}\n"));
+    print_value(stream, head, strlen("\n}"));
     fputc(',', stream->file);
     new_line(stream, INDENT / 2);
     fprintf(stream->file, "\"%s\": [", key);
@@ -51,7 +34,7 @@ void ux_json_stream_open(ux_json_stream_t *stream, json_object *head, const char
 
 void ux_json_stream_item(ux_json_stream_t *stream, json_object *item)
 {
-    print_value(stream, item, strlen("\n"));
+    print_value(stream, item, 0);
     stream->has_items = true;
 }
 

@@ -135,16 +135,14 @@ ux_status_t ux_stream_lines(FILE *stream, const char *name, const ux_line_visito
                             ux_error_t *error)
 {
     /* Its pages are touched only as far as the longest line reaches. */
-    char *buffer = malloc(UX_LOG_MAX_LINE + BLOCK * (UX_UTF8_GROWTH + 1));
-    if (buffer == NULL) {
-        return ux_fail(error, UX_UNAVAILABLE, "out of memory");
-    }
+    ux_arena_t arena = {0};
+    char *buffer = ux_alloc_uninit(&arena, UX_LOG_MAX_LINE + BLOCK * (UX_UTF8_GROWTH + 1));
     /* A larger pipe has its two ends take turns less often. On anything else, this fails. */
     fcntl(fileno(stream), F_SETPIPE_SZ, PIPE_SIZE);
     struct stat file;
     source_t source = {stream, name, .total = fstat(fileno(stream), &file) == 0 ? file.st_size : 0,
                        .progress = visitor->progress};
     const ux_status_t status = split_lines(&source, buffer, visitor, error);
-    free(buffer);
+    ux_arena_free(&arena);
     return status;
 }

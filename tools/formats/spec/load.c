@@ -89,8 +89,8 @@ static ux_status_t load_rules(ux_arena_t *arena, const ux_spec_field_t *field, u
     return read_rules(arena, field, root, term, error);
 }
 
-static ux_status_t load_settings(ux_arena_t *arena, const ux_spec_t *spec, ux_terms_t earlier,
-                                 ux_term_t *term, ux_error_t *error)
+/* What a file of settings starts from. */
+static ux_gathered_t *inherit(ux_arena_t *arena, const ux_spec_t *spec, ux_terms_t earlier)
 {
     const ux_spec_t weaker = {.environment = spec->environment,
                               .base_setting = spec->base_setting,
@@ -98,8 +98,7 @@ static ux_status_t load_settings(ux_arena_t *arena, const ux_spec_t *spec, ux_te
     const ux_gathered_t inherited = ux_spec_settings(arena, &weaker, NULL);
     ux_gathered_t *gathered = UX_NEW(arena, ux_gathered_t);
     *gathered = (ux_gathered_t){inherited.items, .count = inherited.count};
-    term->settings = gathered;
-    return ux_gather_file(arena, term->text, gathered, error);
+    return gathered;
 }
 
 ux_status_t ux_terms_load(ux_arena_t *arena, const ux_spec_t *spec, const ux_spec_field_t *field,
@@ -119,13 +118,41 @@ ux_status_t ux_terms_load(ux_arena_t *arena, const ux_spec_t *spec, const ux_spe
     case UX_TERM_OVERLAY:
         UX_TRY(load_rules(arena, field, &term, error));
         break;
-    case UX_TERM_SETTINGS:
-        UX_TRY(load_settings(arena, spec, *own, &term, error));
+    case UX_TERM_SETTINGS: {
+        ux_gathered_t *gathered = inherit(arena, spec, *own);
+        UX_TRY(ux_gather_file(arena, text, gathered, error));
+        term.settings = gathered;
         break;
+    }
     default:
         return ux_terms_parse(arena, field, name, text, own, error);
     }
     ux_terms_add(arena, own, term);
+    return UX_OK;
+}
+
+ux_status_t ux_terms_from_contents(ux_arena_t *arena, const ux_spec_t *spec,
+                                   const ux_spec_field_t *field, const char *file,
+                                   const char *contents, ux_terms_t *terms, ux_error_t *error)
+{
+    const size_t size = strlen(contents);
+    ux_term_t term = {.text = file};
+    if (field->kind == UX_TERM_MACHINE) {
+        ux_machine_t *machine;
+        UX_TRY(ux_machine_parse(arena, file, contents, size, &machine, error));
+        term = *ux_term_machine(arena, UX_GIVEN, machine).items;
+    } else if (field->kind == UX_TERM_TOPOLOGY) {
+        ux_layout_t *layout = UX_NEW(arena, ux_layout_t);
+        UX_TRY(ux_topology_parse(arena, file, contents, size, layout, error));
+        term.topology = layout;
+    } else if (field->kind == UX_TERM_SETTINGS) {
+        ux_gathered_t *gathered = inherit(arena, spec, (ux_terms_t){0});
+        UX_TRY(ux_gather_text(arena, file, contents, size, gathered, error));
+        term.settings = gathered;
+    } else {
+        UX_TRY(ux_term_from_document(arena, field, file, ux_strdup(arena, contents), &term, error));
+    }
+    *terms = ux_term(arena, term);
     return UX_OK;
 }
 

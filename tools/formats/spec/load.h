@@ -15,6 +15,11 @@ ux_status_t ux_terms_load(ux_arena_t *arena, const ux_spec_t *spec, const ux_spe
 ux_terms_t ux_terms_load_or_fault(ux_arena_t *arena, const ux_spec_t *spec,
                                   const ux_spec_field_t *field, const char *text);
 
+/* For a field that names a file, from that file's contents. Messages call it `file`. */
+ux_status_t ux_terms_from_contents(ux_arena_t *arena, const ux_spec_t *spec,
+                                   const ux_spec_field_t *field, const char *file,
+                                   const char *contents, ux_terms_t *terms, ux_error_t *error);
+
 /* States one field as its option would; or, given a name that is no field's, one setting. */
 ux_status_t ux_spec_set(ux_arena_t *arena, ux_spec_t *spec, const char *name, const char *text,
                         ux_error_t *error);

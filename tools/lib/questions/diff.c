@@ -15,6 +15,38 @@ ux_status_t ux_diff_parse_gate(const char *name, const char *text, ux_impact_t *
     return UX_OK;
 }
 
+/* Two files of one name may differ, so of those only a preset, which has its text, can be equal. */
+static bool are_equal(const ux_spec_field_t *field, ux_terms_t a, ux_terms_t b)
+{
+    bool equal = a.count == b.count;
+    for (size_t i = 0; equal && i < a.count; i++) {
+        const ux_term_t *x = &a.items[i], *y = &b.items[i];
+        if (field->kind == UX_TERM_PRESET && x->document != NULL && y->document != NULL) {
+            equal = strcmp(x->document, y->document) == 0 && strcmp(x->text, y->text) == 0;
+        } else {
+            equal = field->kind <= UX_TERM_OPS && x->number == y->number;
+        }
+    }
+    return equal;
+}
+
+ux_status_t ux_transition_between(ux_arena_t *arena, const ux_spec_t *before,
+                                  const ux_spec_t *after, ux_transition_t *transition,
+                                  ux_error_t *error)
+{
+    UX_TRY(ux_spec_check(arena, before, NULL, error));
+    UX_TRY(ux_spec_check(arena, after, NULL, error));
+    ux_spec_t *changes = UX_NEW(arena, ux_spec_t), *dropped = UX_NEW(arena, ux_spec_t);
+    UX_FOR_EACH_FIELD (field) {
+        if (!are_equal(field, ux_spec_get(before, field), ux_spec_get(after, field))) {
+            ux_spec_put(dropped, field, ux_spec_get(before, field));
+            ux_spec_put(changes, field, ux_spec_get(after, field));
+        }
+    }
+    *transition = (ux_transition_t){before, changes, .dropped = dropped};
+    return UX_OK;
+}
+
 static ux_status_t add_scenario(ux_diff_t *diff, const ux_transition_t *transition,
                                 const ux_spec_t *spec, const ux_part_t *part, ux_error_t *error)
 {

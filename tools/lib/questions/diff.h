@@ -8,6 +8,11 @@
 ux_status_t ux_diff_parse_gate(const char *name, const char *text, ux_impact_t *gate,
                                ux_error_t *error);
 
+/* The change that makes one spec of another. Fails at a value that either could not take. */
+ux_status_t ux_transition_between(ux_arena_t *arena, const ux_spec_t *before,
+                                  const ux_spec_t *after, ux_transition_t *transition,
+                                  ux_error_t *error);
+
 /*
  * Adds the tables that the transition's spec asks for, or those of the diff's workload; or with
  * `all`, every one that the machine and the caller can use. Either side may name an install.
