@@ -92,6 +92,13 @@ static void record(const hearing_t *hearing, ux_violation_t violation, size_t fi
     judgement->counts[rule->severity]++;
 }
 
+bool ux_is_mistaken(const ux_prediction_t *prediction, const ux_query_t *query)
+{
+    return prediction->endpoint != NULL &&
+           (ux_worker_overlooks(prediction->local.worker, query->mem) ||
+            ux_worker_overlooks(prediction->remote.worker, ux_query_peer_mem(query)));
+}
+
 /* Such a table looks clean, but UCX would send the buffer as if the CPU could read it. */
 static bool only_seems_zero_copy(const hearing_t *hearing)
 {

@@ -5,8 +5,8 @@
 #include "policies/checks/results.h"
 
 /*
- * Each is an option, such as "--set kernel.cma=false", under which the plan would fail though it
- * passed, or the reverse. Facts that are true or false are tried one at a time, and so are NVLinks.
+ * Each is an option, such as "--set kernel.cma=false" or "--ucx 1.19.1", under which the plan would
+ * fail though it passed, or the reverse. Facts are tried one at a time, and each is named once.
  */
 ux_strings_t ux_find_pivots(ux_arena_t *arena, const ux_check_results_t *results, bool strict);
 

@@ -25,7 +25,7 @@ typedef struct ux_check_request {
     ux_size_range_t sizes;
     bool all_gpus;
     const ux_workload_t *workload; /* may be NULL */
-    ux_tables_t failures;          /* of a log: transfers for which UCX found no protocol */
+    const struct ux_log *log;      /* that tables at hand came from; may be NULL */
     const struct ux_build *build; /* the real one that the spec names, once it is open; else NULL */
 } ux_check_request_t;
 

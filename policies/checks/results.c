@@ -1,8 +1,10 @@
 #include "policies/checks/results.h"
 
 #include "engine/base/sketch.h"
+#include "policies/log/failures.h"
 #include "policies/spec/resolve.h"
 #include "policies/warnings/caveats.h"
+#include "policies/words/title.h"
 
 #include <string.h>
 
@@ -33,6 +35,7 @@ typedef struct checker {
     ux_prediction_t prediction;
     size_t first_alike; /* the breaches from here on differ from new ones at most in their GPUs */
     series_t series;
+    bool brief; /* only the verdict is wanted, so there are no reasons and no warnings */
 } checker_t;
 
 static const char *keep_text(ux_arena_t *arena, const char *text)
@@ -90,7 +93,7 @@ static ux_breach_t make_breach(const checker_t *checker, const ux_violation_t *v
         .basis = subject->tables.basis,
         .refused = subject->refusal != NULL,
     };
-    if (checker->origin != NULL) {
+    if (checker->origin != NULL && !checker->brief) {
         breach.reason =
             keep_reason(checker->arena, ux_violation_explain(checker->scratch, subject,
                                                              &checker->prediction, violation));
@@ -200,7 +203,28 @@ static void note_absent_devices(const checker_t *checker, ux_strings_t *caveats)
     }
 }
 
-static void note_caveats(const checker_t *checker)
+/* Why the table's rows in the rule's sizes are not what will happen; NULL if they are. */
+static const char *illusion_of(const checker_t *checker, const ux_table_t *table)
+{
+    const ux_scope_t *scope = &checker->origin->rule->scope;
+    const ux_prediction_t *prediction = &checker->prediction;
+    if (ux_is_device_memory(table->query.mem) && ux_is_mistaken(prediction, &table->query)) {
+        return "the tables do not show what happens when UCX takes GPU memory for host memory";
+    }
+    ux_table_t part = *table;
+    while (part.range_count > 0 && part.ranges->max < scope->min) {
+        part.ranges++;
+        part.range_count--;
+    }
+    while (part.range_count > 0 && part.ranges[part.range_count - 1].min > scope->max) {
+        part.range_count--;
+    }
+    return ux_wrong_guess(checker->scratch, &checker->subject, prediction, &part) != NULL
+               ? "the tables do not show the peer's real choice in a rendezvous"
+               : NULL;
+}
+
+static void note_caveats(const checker_t *checker, ux_rule_result_t *result)
 {
     const ux_subject_t *subject = &checker->subject;
     ux_strings_t caveats = (checker->origin->repeats ? ux_quick_caveats : ux_caveats)(
@@ -210,6 +234,9 @@ static void note_caveats(const checker_t *checker)
         ux_strings_add(checker->scratch, &caveats,
                        ux_wrong_guess(checker->scratch, subject, &checker->prediction,
                                       &subject->tables.tables[i]));
+        if (result->remark == NULL && result->outcome == UX_RULE_PASSED) {
+            result->remark = illusion_of(checker, &subject->tables.tables[i]);
+        }
     }
     for (size_t i = 0; i < caveats.count; i++) {
         if (caveats.items[i] != NULL) {
@@ -301,25 +328,33 @@ static ux_status_t check_case(checker_t *checker, ux_error_t *error)
     if (classed) {
         set_precedent(checker, precedent);
     }
-    if (ux_subject_is_modelled(&checker->subject)) {
-        note_caveats(checker);
+    if (ux_subject_is_modelled(&checker->subject) && !checker->brief) {
+        note_caveats(checker, result);
     }
     return UX_OK;
 }
 
-ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_results_t *results,
-                         ux_error_t *error)
+static bool has_failed(const ux_check_results_t *results, bool strict)
+{
+    return results->counts[UX_SEVERITY_ERROR] > 0 ||
+           (strict && results->counts[UX_SEVERITY_WARNING] > 0);
+}
+
+static ux_status_t run(ux_arena_t *arena, const ux_plan_t *plan, bool brief, bool strict,
+                       ux_check_results_t *results, ux_error_t *error)
 {
     checker_t checker = {.arena = arena,
                          .scratch = ux_arena_child(arena),
                          .results = results,
-                         .series.arena = ux_arena_child(arena)};
+                         .series.arena = ux_arena_child(arena),
+                         .brief = brief};
     ux_status_t status = UX_OK;
     start(arena, &plan->policy, results);
     results->plan = plan;
     ux_warnings_add_all(&results->warnings, plan->warnings.texts);
     results->workload = plan->workload;
-    for (size_t i = 0; i < plan->case_count && status == UX_OK; i++) {
+    for (size_t i = 0;
+         i < plan->case_count && status == UX_OK && !(brief && has_failed(results, strict)); i++) {
         checker.origin = &plan->cases[i];
         status = check_case(&checker, error);
     }
@@ -329,6 +364,19 @@ ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_resu
         conclude(&results->rules[i], plan->lacks[i]);
     }
     return status;
+}
+
+ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_results_t *results,
+                         ux_error_t *error)
+{
+    return run(arena, plan, false, false, results, error);
+}
+
+ux_status_t ux_check_briefly(ux_arena_t *arena, const ux_plan_t *plan, bool strict)
+{
+    ux_check_results_t results;
+    UX_TRY(run(arena, plan, true, strict, &results, &(ux_error_t){0}));
+    return has_failed(&results, strict) ? UX_FINDING : results.tables > 0 ? UX_OK : UX_UNAVAILABLE;
 }
 
 static unsigned mask_of(ux_terms_t choices)
@@ -347,7 +395,7 @@ static bool is_understood(const ux_table_t *failure)
            failure->peer != UX_PEER_COUNT;
 }
 
-static ux_tables_t narrow_tables(ux_arena_t *arena, const ux_spec_t *spec, const ux_subject_t *all)
+static ux_scope_t scope_of_options(const ux_spec_t *spec)
 {
     ux_scope_t scope = {.ops = ux_spec_ops(spec) != UX_ALL_OPS ? ux_spec_ops(spec) : 0,
                         .peers = mask_of(spec->peer),
@@ -358,6 +406,12 @@ static ux_tables_t narrow_tables(ux_arena_t *arena, const ux_spec_t *spec, const
     for (size_t i = 0; i < spec->flags.count; i++) {
         scope.flags |= spec->flags.items[i].number;
     }
+    return scope;
+}
+
+static ux_tables_t narrow_tables(ux_arena_t *arena, const ux_spec_t *spec, const ux_subject_t *all)
+{
+    const ux_scope_t scope = scope_of_options(spec);
     ux_tables_t narrowed = {.ucx = all->tables.ucx, .basis = all->tables.basis};
     ux_table_t *kept = NULL;
     for (size_t i = 0; i < all->tables.table_count; i++) {
@@ -406,12 +460,67 @@ static void judge_failure(const checker_t *checker, const ux_table_t *failure,
     }
 }
 
+/* Without a way to the peer, no transfer has a protocol. */
+static ux_tables_t failures_of(ux_arena_t *arena, const ux_log_t *log)
+{
+    ux_tables_t failures = ux_log_failures(arena, log);
+    ux_table_t *tables = (ux_table_t *)failures.tables;
+    for (size_t i = 0; i < log->note_count; i++) {
+        if (log->notes[i].kind == UX_NOTE_NO_TRANSPORT) {
+            *UX_APPEND(arena, tables, failures.table_count) =
+                (ux_table_t){{.op = UX_OP_COUNT}, UX_PEER_COUNT, -1, .title = log->notes[i].text};
+        }
+    }
+    failures.tables = tables;
+    return failures;
+}
+
+/* Whether a table is left out only for what its heading does not say, and would break the rule. */
+static bool may_offend(ux_arena_t *arena, const ux_spec_t *spec, const ux_policy_rule_t *rule,
+                       const ux_subject_t *one)
+{
+    const ux_table_t *table = one->tables.tables;
+    const ux_scope_t options = scope_of_options(spec), loose = ux_scope_loosened(&options, table);
+    ux_policy_rule_t widened = *rule;
+    ux_judgement_t judgement = {0};
+    widened.scope = ux_scope_loosened(&rule->scope, table);
+    if ((table->title != NULL && ux_title_is_internal(table->title)) ||
+        ux_scope_fit(arena, &loose, one, table) == UX_FIT_OUTSIDE ||
+        (ux_scope_fit(arena, &options, one, table) != UX_FIT_OUTSIDE &&
+         ux_scope_fit(arena, &rule->scope, one, table) != UX_FIT_OUTSIDE)) {
+        return false;
+    }
+    ux_rule_judge(arena, &widened, one, &judgement);
+    return judgement.counts[rule->severity] > 0 || judgement.undecided || table->partial;
+}
+
+static const char *doubt_of(ux_arena_t *arena, const ux_check_request_t *request,
+                            const ux_policy_rule_t *rule, const ux_tables_t *tables)
+{
+    ux_subject_t one = {.tables = *tables};
+    one.tables.table_count = 1;
+    for (size_t i = 0; i < tables->table_count; i++) {
+        one.tables.tables = &tables->tables[i];
+        if (may_offend(arena, &request->spec, rule, &one)) {
+            return "a table that may break it does not say enough to tell whether it is in scope";
+        }
+    }
+    for (ux_problem_kind_t kind = 0; request->log != NULL && kind < UX_PROBLEM_KIND_COUNT; kind++) {
+        if (request->log->problem_totals[kind] > 0) {
+            return "some lines of the log's tables could not be read";
+        }
+    }
+    return NULL;
+}
+
 void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
                      const ux_tables_t *tables, ux_check_results_t *results)
 {
     const ux_policy_t *policy = request->policy;
     const ux_policy_t narrowed = ux_policy_narrowed(arena, request);
     const ux_subject_t all = {.tables = *tables};
+    const ux_tables_t failures =
+        request->log != NULL ? failures_of(arena, request->log) : (ux_tables_t){0};
     const checker_t checker = {arena, arena, results,
                                .subject.tables = narrow_tables(arena, &request->spec, &all)};
     start(arena, ux_copy(arena, &narrowed, sizeof(narrowed)), results);
@@ -423,13 +532,15 @@ void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
         ux_judgement_t unnarrowed = {0};
         ux_rule_judge(arena, &policy->rules[i], &all, &unnarrowed);
         judge(&checker, &results->rules[i]);
-        for (size_t at = 0; at < request->failures.table_count; at++) {
-            const ux_subject_t one = {
-                .tables = {.tables = &request->failures.tables[at], .table_count = 1}};
+        for (size_t at = 0; at < failures.table_count; at++) {
+            const ux_subject_t one = {.tables = {.tables = &failures.tables[at], .table_count = 1}};
             if (!is_understood(one.tables.tables) ||
                 narrow_tables(arena, &unflagged, &one).table_count > 0) {
                 judge_failure(&checker, one.tables.tables, &results->rules[i]);
             }
+        }
+        if (results->rules[i].remark == NULL && results->rules[i].outcome == UX_RULE_PASSED) {
+            results->rules[i].remark = doubt_of(arena, request, &narrowed.rules[i], tables);
         }
         conclude(&results->rules[i],
                  unnarrowed.tables_judged == 0 ? "none of the tables is in its scope" : NULL);
@@ -448,8 +559,7 @@ ux_status_t ux_check_status(const ux_check_results_t *results, bool strict)
             (results->tables == 0 || results->rules[i].rule->severity >=
                                          (strict ? UX_SEVERITY_WARNING : UX_SEVERITY_ERROR));
     }
-    if (results->counts[UX_SEVERITY_ERROR] > 0 ||
-        (strict && (results->counts[UX_SEVERITY_WARNING] > 0 || unmatched))) {
+    if (has_failed(results, strict) || (strict && unmatched)) {
         return UX_FINDING;
     }
     return undecided || (unmatched && results->tables == 0) ? UX_UNAVAILABLE : UX_OK;

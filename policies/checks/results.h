@@ -70,6 +70,9 @@ static inline const ux_build_t *ux_check_build(const ux_check_results_t *results
 ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_results_t *results,
                          ux_error_t *error);
 
+/* Only whether a rule is broken: UX_FINDING, UX_OK, or another status if nothing was judged. */
+ux_status_t ux_check_briefly(ux_arena_t *arena, const ux_plan_t *plan, bool strict);
+
 /* For tables from a log or a store. Only the peer and the fields of a query narrow them. */
 void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
                      const ux_tables_t *tables, ux_check_results_t *results);

@@ -33,6 +33,25 @@ bool ux_scope_has_query(const ux_scope_t *scope, const ux_query_t *query)
            (scope->any_mem == 0 || has_any_memory(scope->any_mem, query));
 }
 
+ux_scope_t ux_scope_loosened(const ux_scope_t *scope, const ux_table_t *table)
+{
+    const ux_query_t *query = &table->query;
+    ux_scope_t loose = *scope;
+    loose.peers = table->peer == UX_PEER_COUNT ? 0 : loose.peers;
+    loose.ops = query->op == UX_OP_COUNT ? 0 : loose.ops;
+    if (query->mem == UX_MEM_UNKNOWN) {
+        loose.flags = loose.datatypes = loose.mem = loose.any_mem = 0;
+    }
+    if (ux_query_peer_mem(query) == UX_MEM_UNKNOWN) {
+        loose.remote_mem = loose.any_mem = 0;
+    }
+    if (query->reply_mem == UX_MEM_UNKNOWN &&
+        (query->op == UX_OP_COUNT || ux_op_has_reply(query->op))) {
+        loose.reply_mem = loose.any_mem = 0;
+    }
+    return loose;
+}
+
 ux_peer_t ux_subject_peer(const ux_subject_t *subject, const ux_table_t *table)
 {
     return subject->scenario != NULL ? subject->scenario->peer : table->peer;

@@ -24,6 +24,9 @@ ux_fit_t ux_scope_fit(ux_arena_t *arena, const ux_scope_t *scope, const ux_subje
 /* The part of that test which needs only the question. */
 bool ux_scope_has_query(const ux_scope_t *scope, const ux_query_t *query);
 
+/* The scope, less its conditions on what the table does not say. */
+ux_scope_t ux_scope_loosened(const ux_scope_t *scope, const ux_table_t *table);
+
 /* Where the peer is, which a table's own `peer` gives only as UCX concludes it. */
 ux_peer_t ux_subject_peer(const ux_subject_t *subject, const ux_table_t *table);
 

@@ -1,6 +1,5 @@
 #include "policies/fix/score.h"
 
-#include "engine/resources/worker.h"
 #include "engine/selection/selection.h"
 #include "policies/checks/reason.h"
 
@@ -43,14 +42,6 @@ static bool counts(const ux_plan_case_t *item, const ux_violation_t *violation,
     return weight.calls + weight.uncertain > 0;
 }
 
-/* Taking GPU memory for host memory gives clean tables, and a crash. */
-static bool is_mistaken(const ux_prediction_t *prediction, const ux_query_t *query)
-{
-    return prediction->endpoint != NULL &&
-           (ux_worker_overlooks(prediction->local.worker, query->mem) ||
-            ux_worker_overlooks(prediction->remote.worker, ux_query_peer_mem(query)));
-}
-
 /* A put or get that has become a rendezvous may only seem to use a lane that the peer cannot. */
 static bool rests_on_wrong_guess(ux_arena_t *arena, const ux_subject_t *subject,
                                  const ux_prediction_t *prediction)
@@ -79,10 +70,10 @@ ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
         const bool unsound = changes->count > 0
                                  ? ux_scope_fit(scratch, &item->rule->scope, &subject,
                                                 &tables[i]) == UX_FIT_OUTSIDE ||
-                                       is_mistaken(&prediction, &tables[i].query) ||
+                                       ux_is_mistaken(&prediction, &tables[i].query) ||
                                        rests_on_wrong_guess(scratch, &subject, &prediction)
                                  : ux_is_device_memory(tables[i].query.mem) &&
-                                       is_mistaken(&prediction, &tables[i].query);
+                                       ux_is_mistaken(&prediction, &tables[i].query);
         bool broken = false;
         for (size_t j = 0; j < judgement.violation_count; j++) {
             if (counts(item, &judgement.violations[j], &item->scenario.queries[i])) {

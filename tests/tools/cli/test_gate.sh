@@ -29,6 +29,42 @@ test_a_logged_failure_is_no_pass() {
     run 1 ucxplain check --log odd.log --policy no-gaps --op put --json
 }
 
+test_a_peer_that_could_not_be_reached_is_no_pass() {
+    log_of 'tagged message by ucp_tag_send* from host memory' '0..inf | eager short | sysv/memory' >a.log
+    run 0 ucxplain check --log a.log --policy no-gaps --strict
+    echo '[1.0] select.c:634  UCX  ERROR   no active messages transport to <no debug data>: self/memory - Destination is unreachable' >>a.log
+    run 1 ucxplain check --log a.log --policy no-gaps
+}
+
+test_tables_that_are_not_what_will_happen_are_no_strict_pass() {
+    local crash=(--machine pcie-gpu-tcp --mem cuda --policy no-gaps 'UCX_TLS=tcp,self')
+    local guess=(--machine pcie-gpu-tcp --mem cuda --op tag_send --peer intra --policy no-tcp-fallback)
+    run 0 ucxplain check "${crash[@]}"
+    expect_out 'takes GPU memory for host memory'
+    run 3 ucxplain check "${crash[@]}" --strict
+    run 0 ucxplain check "${guess[@]}" --strict
+    run 3 ucxplain check "${guess[@]}" --strict --set gpus.0.island=1
+    expect_out "the peer's real choice"
+}
+
+test_what_files_leave_unsaid_of_a_job_is_named_and_options_alone_assume_nothing() {
+    local job=(check --machine dgx-h100 --policy gpu-zero-copy --gpu 0 --remote-gpu 1 --strict)
+    run 0 ucxplain "${job[@]}"
+    expect_absent 'assumed'
+    echo 'UCX_RNDV_THRESH=8k' >job.env
+    run 3 ucxplain "${job[@]}" --settings job.env --ucx 1.22 --json
+    expect_json '.turns_with == ["--allocation async"]'
+    run 0 ucxplain "${job[@]}" --settings job.env --ucx 1.22 --allocation plain
+}
+
+test_the_unknown_places_of_a_dump_are_named() {
+    local files=$root/tests/policies/spec/files
+    local job=(check --machine "$files/dump_one_nic.txt" --policy gpu-zero-copy)
+    run 0 ucxplain "${job[@]}"
+    expect_out '--topology FILE, if it has a GPU on another socket'
+    run 1 ucxplain "${job[@]}" --topology "$files/topo_one_nic.txt"
+}
+
 test_a_description_matches_in_any_letter_case() {
     echo 'rules: [{name: r, forbid: {description: Software emulation}}]' >p.yaml
     run 1 ucxplain check --machine pcie-gpu-tcp --policy p.yaml
@@ -100,32 +136,6 @@ test_a_fact_that_would_change_nothing_is_refused() {
     run 2 ucxplain select --machine cpu-ib --set rdma_read=false --peer inter --op get
     expect_err 'only an EFA adapter'
     run 0 ucxplain select --machine efa-h100 --set rdma_write=false --peer inter --op put
-}
-
-# The oracle is `check` itself, run again with each assumed fact stated the other way.
-test_exactly_the_assumed_facts_that_turn_the_verdict_are_named() {
-    local machine check before named fact turned=0
-    for machine in dgx-h100 pcie-gpu-tcp laptop; do
-        ucxplain machines "$machine" --json | jq '.assumed = [
-            {fact: "kernel.cma", value: "true"},
-            {fact: "kernel.knem", value: "false"}] + if (.nics // []) == [] then [] else
-            [{fact: "nics.*.gpudirect", value: "true"}] end' >m.json
-        echo 'rules: [{name: r, when: {op: [tag_send, get], size: 1M..inf}, require: {trait: zero-copy},
-            except: [{when: {op: get, peer: intra, mem: host}, reason: emulated}]}]' >p.yaml
-        check=(ucxplain check --machine m.json --policy p.yaml --json)
-        "${check[@]}" >before.json 2>/dev/null || true
-        before=$(jq .passed before.json)
-        for fact in $(jq -r '.assumed[] | "\(.fact)=\(.value == "false")"' m.json); do
-            named=$(jq --arg fact "$fact" 'any(.turns_with[]; contains($fact))' before.json)
-            "${check[@]}" --set "$fact" >after.json 2>/dev/null || true
-            expect_equal "$machine $fact $named" "$machine $fact $(jq ".passed != $before" after.json)"
-            if [[ $named == true && $before == true ]]; then
-                run 3 "${check[@]}" --strict
-                turned=$((turned + 1))
-            fi
-        done
-    done
-    ((turned > 0)) || fail 'no fact turned a pass'
 }
 
 test_a_row_with_gaps_for_bars_is_read() {

@@ -1,7 +1,6 @@
 /* ucxplain check: a policy held against predicted, imported or stored tables. */
 #include "tools/formats/render/check.h"
 #include "db/store.h"
-#include "policies/log/failures.h"
 #include "tools/cli/command.h"
 #include "tools/cli/log.h"
 #include "tools/cli/options/spec.h"
@@ -30,16 +29,16 @@ enum {
 
 static const char *const format_names[] = {"text", "json", "junit", NULL};
 
-static ux_status_t load_tables(const ux_call_t *call, ux_tables_t *tables, ux_tables_t *failures,
+static ux_status_t load_tables(const ux_call_t *call, ux_tables_t *tables, const ux_log_t **log_p,
                                ux_error_t *error)
 {
     const ux_strings_t logs = ux_argument_list(call->arena, &call->arguments, "log");
     const char *reference = ux_argument(&call->arguments, "run");
     if (reference == NULL) {
-        ux_log_t log;
-        UX_TRY(ux_log_load(call->arena, logs.items, logs.count, &log, error));
-        *tables = log.tables;
-        *failures = ux_log_failures(call->arena, &log);
+        ux_log_t *log = UX_NEW(call->arena, ux_log_t);
+        UX_TRY(ux_log_load(call->arena, logs.items, logs.count, log, error));
+        *tables = log->tables;
+        *log_p = log;
         return UX_OK;
     }
     if (logs.count > 0) {
@@ -73,7 +72,7 @@ static ux_status_t check(const ux_call_t *call, const ux_policy_t *policy,
     request.policy = policy;
     if (at_hand) {
         ux_tables_t tables;
-        UX_TRY(load_tables(call, &tables, &request.failures, error));
+        UX_TRY(load_tables(call, &tables, &request.log, error));
         ux_check_tables(call->arena, &request, &tables, results);
         ux_warnings_add_all(call->warnings, results->warnings.texts);
         return UX_OK;
