@@ -33,7 +33,11 @@ typedef struct ux_gathered {
     ux_settings_note_t *notes;
     size_t note_count;
     ux_strings_t removed; /* names that it takes from earlier sources, as a script's `unset` does */
-    const char *allocation; /* as its allocator's variables imply; NULL if they imply none */
+
+    /* Of a file of --settings. A stored one has no role. */
+    const struct ux_job_role *role;
+    bool is_process;                /* as its role says */
+    const struct ux_gathered *peer; /* its second side, if it has two */
 
     /* The sections of a ucx.conf depend on the CPU, so it stays text until that is known. */
     const char *conf_text, *conf_name;

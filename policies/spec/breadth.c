@@ -2,6 +2,7 @@
 
 #include "policies/presets/preset.h"
 #include "policies/spec/change.h"
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 
 #include <limits.h>
@@ -185,10 +186,12 @@ static bool can_meet(const widener_t *widener, ux_peer_t peer)
     ux_spec_fit_peer(widener->arena, &fitted_changes, peer);
     bool fits = true;
     UX_FOR_EACH_FIELD (field) {
-        fits &=
-            !field->of_peer ||
-            (ux_spec_get(&fitted, field).count == ux_spec_get(widener->spec, field).count &&
-             ux_spec_get(&fitted_changes, field).count == ux_spec_get(widener->held, field).count);
+        /* A manifest describes the peer wherever that runs. */
+        const ux_terms_t stated =
+            ux_terms_uncited(widener->arena, ux_spec_get(widener->spec, field));
+        fits &= !field->of_peer || (ux_spec_get(&fitted, field).count >= stated.count &&
+                                    ux_spec_get(&fitted_changes, field).count ==
+                                        ux_spec_get(widener->held, field).count);
     }
     return fits || peer == widener->plain.peer;
 }

@@ -1,21 +1,9 @@
 #include "policies/spec/change.h"
 
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 
 #include <string.h>
-
-void ux_spec_take_allocation(ux_arena_t *arena, ux_spec_t *spec)
-{
-    for (size_t i = spec->settings.count; i-- > 0 && spec->allocation.count == 0;) {
-        const ux_term_t *file = &spec->settings.items[i];
-        const char *name = file->fault == NULL ? file->settings->allocation : NULL;
-        if (name != NULL) {
-            spec->allocation =
-                ux_term(arena, (ux_term_t){UX_READ, name,
-                                           .number = ux_name_index(ux_allocation_names, name)});
-        }
-    }
-}
 
 void ux_spec_state(ux_arena_t *arena, ux_spec_t *spec, const ux_spec_field_t *field,
                    ux_terms_t terms)
@@ -23,8 +11,8 @@ void ux_spec_state(ux_arena_t *arena, ux_spec_t *spec, const ux_spec_field_t *fi
     ux_spec_put(spec, field,
                 field->flags & UX_FIELD_ADDS ? ux_terms_join(arena, ux_spec_get(spec, field), terms)
                                              : terms);
-    if (field->kind == UX_TERM_SETTINGS) {
-        ux_spec_take_allocation(arena, spec);
+    if (field->kind == UX_TERM_SETTINGS || spec->settings.count + spec->remote_settings.count > 0) {
+        ux_spec_take_facts(arena, spec);
     }
 }
 
@@ -159,7 +147,7 @@ ux_spec_t ux_spec_changed(ux_arena_t *arena, const ux_spec_t *spec, const ux_spe
         changed.ucx = changed.ucx_prefix = (ux_terms_t){0};
     }
     UX_FOR_EACH_FIELD (field) {
-        const ux_terms_t terms = ux_spec_get(changes, field);
+        const ux_terms_t terms = ux_terms_uncited(arena, ux_spec_get(changes, field));
         if (terms.count > 0 && field->home == UX_IN_QUERY) {
             changed.table = displace_in_tables(arena, changed.table, field);
         }
@@ -177,6 +165,9 @@ ux_spec_t ux_second_side(ux_arena_t *arena, const ux_spec_t *first, const ux_spe
     /* To compare two files is the usual wish, so these replace rather than add. */
     if (changes->settings.count > 0) {
         kept.settings = (ux_terms_t){0};
+    }
+    if (changes->remote_settings.count > 0) {
+        kept.remote_settings = (ux_terms_t){0};
     }
     return ux_spec_changed(arena, &kept, changes);
 }

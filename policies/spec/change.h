@@ -8,9 +8,6 @@
 void ux_spec_state(ux_arena_t *arena, ux_spec_t *spec, const ux_spec_field_t *field,
                    ux_terms_t terms);
 
-/* An open allocation becomes the one that the files of settings imply. */
-void ux_spec_take_allocation(ux_arena_t *arena, ux_spec_t *spec);
-
 void ux_spec_add_setting(ux_arena_t *arena, ux_spec_t *spec, const char *name, const char *value);
 
 /*

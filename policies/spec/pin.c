@@ -1,7 +1,10 @@
 /* A spec that no longer depends on where, or when, it is resolved. */
 #include "policies/spec/change.h"
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 #include "policies/transports/model.h"
+
+#include <string.h>
 
 static ux_provenance_t provenance_of(ux_terms_t terms, ux_provenance_t otherwise)
 {
@@ -20,6 +23,30 @@ static ux_terms_t flatten_conf_files(ux_arena_t *arena, const ux_spec_t *spec,
                : (ux_terms_t){0};
 }
 
+/* What a container does to a machine stays a term, so that another deployment can replace it. */
+static ux_scenario_t outside_containers(ux_arena_t *arena, const ux_spec_t *spec,
+                                        const ux_scenario_t *scenario, ux_terms_t *set_p)
+{
+    ux_scenario_t nodes = *scenario;
+    ux_spec_t bare = *spec;
+    bare.set = ux_terms_uncited(arena, spec->set);
+    bare.visible_nics = bare.remote_visible_nics = (ux_terms_t){0};
+    const size_t cited = spec->set.count - bare.set.count;
+    if (cited + spec->visible_nics.count + spec->remote_visible_nics.count == 0 ||
+        ux_spec_machines(arena, &bare, &nodes, &(ux_error_t){0}) != UX_OK) {
+        return *scenario;
+    }
+    /* Unless a later term has undone it. */
+    const ux_kernel_t *kernel = &scenario->local.machine->kernel;
+    for (size_t i = 0; i < cited; i++) {
+        if (strstr(spec->set.items[i].text, "ipc") ? kernel->ipc_namespace
+                                                   : kernel->pid_namespace) {
+            ux_terms_add(arena, set_p, spec->set.items[i]);
+        }
+    }
+    return nodes;
+}
+
 ux_spec_t ux_spec_pinned(ux_arena_t *arena, const ux_spec_t *spec, const ux_scenario_t *scenario)
 {
     const ux_process_t *local = &scenario->local, *remote = &scenario->remote;
@@ -30,10 +57,11 @@ ux_spec_t ux_spec_pinned(ux_arena_t *arena, const ux_spec_t *spec, const ux_scen
         }
     }
     const ux_provenance_t machine = provenance_of(spec->machine, UX_CAPTURED);
-    pinned.machine = ux_term_machine(arena, machine, local->machine);
-    if (remote->machine != local->machine) {
-        pinned.remote_machine =
-            ux_term_machine(arena, provenance_of(spec->remote_machine, machine), remote->machine);
+    const ux_scenario_t nodes = outside_containers(arena, spec, scenario, &pinned.set);
+    pinned.machine = ux_term_machine(arena, machine, nodes.local.machine);
+    if (nodes.remote.machine != nodes.local.machine) {
+        pinned.remote_machine = ux_term_machine(arena, provenance_of(spec->remote_machine, machine),
+                                                nodes.remote.machine);
     }
     pinned.ucx =
         ux_terms_or(spec->ucx, ux_term_release(arena, *local->machine->ucx ? machine : UX_ASSUMED,

@@ -9,6 +9,7 @@
 #include "policies/releases/releases.h"
 #include "policies/releases/version.h"
 #include "policies/spec/caller.h"
+#include "policies/spec/deployment.h"
 #include "policies/spec/text.h"
 #include "policies/transports/model.h"
 
@@ -96,6 +97,14 @@ static ux_status_t amend(ux_arena_t *arena, ux_terms_t topology, ux_terms_t fact
     return ux_machine_set_all(arena, machine, &changes, error);
 }
 
+static ux_status_t hide_nics(ux_arena_t *arena, ux_terms_t visible, const ux_machine_t **machine_p,
+                             ux_error_t *error)
+{
+    const bool hides = ux_number_or(visible, 0) != 0 && (*machine_p)->nic_count > 0;
+    return amend(arena, (ux_terms_t){0}, ux_term_text(arena, UX_READ, hides ? "nics=0" : NULL),
+                 machine_p, error);
+}
+
 ux_status_t ux_spec_machines(ux_arena_t *arena, const ux_spec_t *spec, ux_scenario_t *scenario,
                              ux_error_t *error)
 {
@@ -108,7 +117,13 @@ ux_status_t ux_spec_machines(ux_arena_t *arena, const ux_spec_t *spec, ux_scenar
     scenario->remote.machine = spec->remote_machine.count > 0
                                    ? named_machine(arena, spec->remote_machine, first)
                                    : scenario->local.machine;
-    return amend(arena, spec->remote_topology, spec->remote_set, &scenario->remote.machine, error);
+    UX_TRY(amend(arena, spec->remote_topology, spec->remote_set, &scenario->remote.machine, error));
+    const ux_terms_t remote_nics = ux_terms_or(spec->remote_visible_nics, spec->visible_nics);
+    const bool alike = scenario->remote.machine == scenario->local.machine &&
+                       ux_number_or(remote_nics, 0) == ux_number_or(spec->visible_nics, 0);
+    UX_TRY(hide_nics(arena, spec->visible_nics, &scenario->local.machine, error));
+    scenario->remote.machine = alike ? scenario->local.machine : scenario->remote.machine;
+    return hide_nics(arena, remote_nics, &scenario->remote.machine, error);
 }
 
 static ux_status_t refuse_release(const resolver_t *resolver, const char *version)
@@ -186,13 +201,23 @@ static ux_status_t choose_settings(const resolver_t *resolver)
     ux_scenario_t *scenario = resolver->scenario;
     const ux_cpu_identity_t cpu = ux_model_cpu(&scenario->local);
     const ux_gathered_t common = ux_spec_settings(resolver->arena, spec, &cpu);
+    const ux_gathered_t remote = ux_spec_has_two_sides(spec)
+                                     ? ux_spec_side_settings(resolver->arena, spec, true, &cpu)
+                                     : common;
+    ux_gathered_t noted = common;
+    for (size_t i = 0; i < spec->remote_settings.count; i++) {
+        const ux_gathered_t *file = spec->remote_settings.items[i].settings;
+        for (size_t at = 0; at < file->note_count; at++) {
+            *UX_APPEND(resolver->arena, noted.notes, noted.note_count) = file->notes[at];
+        }
+    }
     if (resolver->remarks != NULL) {
-        resolver->remarks->settings = common;
+        resolver->remarks->settings = noted;
     }
-    for (size_t i = 0; i < common.note_count && resolver->remarks == NULL; i++) {
-        ux_warnings_add(resolver->warnings, common.notes[i].message);
+    for (size_t i = 0; i < noted.note_count && resolver->remarks == NULL; i++) {
+        ux_warnings_add(resolver->warnings, noted.notes[i].message);
     }
-    UX_TRY(assign_settings(resolver, &common, spec->remote_setting, &scenario->remote));
+    UX_TRY(assign_settings(resolver, &remote, spec->remote_setting, &scenario->remote));
     return assign_settings(resolver, &common, spec->local_setting, &scenario->local);
 }
 
@@ -323,7 +348,16 @@ static ux_status_t check_apart(const resolver_t *resolver)
     if (!(remote->apart & UX_APART_GPUS) || local->machine->gpu_count == 0) {
         return UX_OK;
     }
-    if (local->machine == remote->machine && local->gpu == remote->gpu) {
+    const bool one_machine = local->machine->gpus == remote->machine->gpus;
+    const bool one_gpu = one_machine && local->gpu == remote->gpu;
+    const bool sees_all = (ux_is_given(spec->visible_gpus) && !local->own_gpu_only) ||
+                          (ux_is_given(spec->remote_visible_gpus) && !remote->own_gpu_only);
+    /* What a file says gives way to an option, and to a machine with one GPU. */
+    if (ux_last(spec->apart)->citation != NULL && (one_gpu || sees_all)) {
+        remote->apart &= ~(unsigned)UX_APART_GPUS;
+        return UX_OK;
+    }
+    if (one_gpu) {
         return ux_fail(resolver->error, UX_BAD_INPUT,
                        "%sapart gpus gives each process a GPU of its own, and both have GPU %u of "
                        "the %zu in machine '%s'. Pods that share a GPU are %sapart ipc,pid,net",
@@ -358,15 +392,36 @@ static void warn_of_machines(const resolver_t *resolver)
     }
 }
 
+/* A file may number its GPUs for a larger machine than the one that is asked about. */
+static void drop_absent_gpu(const resolver_t *resolver, const ux_machine_t *machine,
+                            ux_terms_t *gpu)
+{
+    const ux_term_t *term = ux_last(*gpu);
+    if (term == NULL || term->citation == NULL || term->number < machine->gpu_count) {
+        return;
+    }
+    if (machine->gpu_count > 0) {
+        ux_warnings_add(resolver->warnings,
+                        ux_format(resolver->arena, "%s:%u: machine '%s' has no GPU %s",
+                                  term->citation->file, term->citation->line, machine->name,
+                                  term->text));
+    }
+    *gpu = (ux_terms_t){0};
+}
+
 ux_status_t ux_spec_resolve_leniently(ux_arena_t *arena, const ux_spec_t *spec,
                                       ux_scenario_t *scenario, ux_remarks_t *remarks,
                                       ux_warnings_t *warnings, ux_error_t *error)
 {
     ux_scenario_t built = {.peer = spec->remote_machine.count > 0 ? UX_PEER_INTER : UX_PEER_INTRA};
+    ux_spec_t fitted = *spec;
+    spec = &fitted;
     const resolver_t resolver = {arena, spec, &built, remarks, warnings, error};
     UX_TRY(ux_spec_check(arena, spec, warnings, error));
     UX_TRY(ux_spec_machines(arena, spec, &built, error));
     warn_of_machines(&resolver);
+    drop_absent_gpu(&resolver, built.local.machine, &fitted.gpu);
+    drop_absent_gpu(&resolver, built.remote.machine, &fitted.remote_gpu);
     UX_TRY(choose_releases(&resolver));
     UX_TRY(choose_settings(&resolver));
     UX_TRY(choose_operations(&resolver));

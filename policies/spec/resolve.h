@@ -37,7 +37,11 @@ ux_status_t ux_spec_check(ux_arena_t *arena, const ux_spec_t *spec, ux_warnings_
 ux_status_t ux_spec_machines(ux_arena_t *arena, const ux_spec_t *spec, ux_scenario_t *scenario,
                              ux_error_t *error);
 
-/* settings.c: those that both processes have, weakest layer first. With no CPU, no ucx.conf. */
+/* settings.c: all but a process's own arguments, weakest layer first. With no CPU, no ucx.conf. */
+ux_gathered_t ux_spec_side_settings(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer,
+                                    const ux_cpu_identity_t *cpu);
+
+/* settings.c: the same for the local process. */
 ux_gathered_t ux_spec_settings(ux_arena_t *arena, const ux_spec_t *spec,
                                const ux_cpu_identity_t *cpu);
 

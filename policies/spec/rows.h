@@ -104,8 +104,10 @@ FIELD(base_setting, "base-setting", "NAME=VALUE",
       "A setting that beats only the environment; repeatable",
       UX_TERM_SETTING, UX_FIELD_ADDS, .usual = UX_ORIGIN_SETTINGS_FILE)
 FIELD(settings, "settings", "FILE",
-      "Settings from a script, Dockerfile, YAML file or log; repeatable",
+      "Settings and facts from a manifest, script, Dockerfile or log; repeatable",
       UX_TERM_SETTINGS, UX_FIELD_ADDS)
+FIELD(remote_settings, "remote-settings", "FILE", "Such a file for the peer only; repeatable",
+      UX_TERM_SETTINGS, UX_FIELD_ADDS, .of_peer = true)
 INNER(arguments, "arguments", UX_TERM_SETTING, UX_FIELD_ADDS, .usual = UX_ORIGIN_ARGUMENT)
 FIELD(conf_line, "conf-line", "LINE", "A line of a ucx.conf that UCX reads last; repeatable",
       UX_TERM_TEXT, UX_FIELD_ADDS)
@@ -124,6 +126,10 @@ SIDED(gpu, "gpu", "INDEX", "The GPU that holds the buffer (default: 0)",
 SIDED(visible_gpus, "visible-gpus", "WHICH",
       "all, or own as under CUDA_VISIBLE_DEVICES (default: all)", "The GPUs that the peer sees",
       UX_TERM_CHOICE, UX_FIELD_OF_GPU, ux_visibility_names, IN_PROCESS(own_gpu_only))
+SIDED(visible_nics, "visible-nics", "WHICH",
+      "all, or none as in a container with no RDMA device (default: all)",
+      "The RDMA adapters that the peer sees",
+      UX_TERM_CHOICE, 0, ux_nic_visibility_names)
 SIDED(allocation, "allocation", "KIND",
       "How CUDA memory was made: plain, vmm, vmm-posix, vmm-fabric, vmm-host, async, pool-posix, "
       "pool-fabric, torch, torch-expandable, torch-async, cupy or jax; for managed memory, "

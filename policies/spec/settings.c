@@ -1,4 +1,5 @@
 /* A spec's layers of settings, laid over one another. */
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 #include "policies/transports/model.h"
 
@@ -60,13 +61,17 @@ ux_gathered_t ux_spec_conf_files(ux_arena_t *arena, const ux_spec_t *spec,
     return gathered;
 }
 
-ux_gathered_t ux_spec_settings(ux_arena_t *arena, const ux_spec_t *spec,
-                               const ux_cpu_identity_t *cpu)
+ux_gathered_t ux_spec_side_settings(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer,
+                                    const ux_cpu_identity_t *cpu)
 {
     ux_gathered_t gathered = {0};
+    size_t count;
+    const ux_gathered_t *const *own = ux_spec_side_files(arena, spec, of_peer, &count);
     lay(arena, spec->environment, cpu, &gathered);
     lay(arena, spec->base_setting, cpu, &gathered);
-    lay(arena, spec->settings, cpu, &gathered);
+    for (size_t i = 0; i < count; i++) {
+        ux_gather_layer(arena, own[i], cpu, &gathered);
+    }
     drop_unset(spec, &gathered);
     lay(arena, spec->arguments, cpu, &gathered);
     if (cpu != NULL) {
@@ -74,6 +79,12 @@ ux_gathered_t ux_spec_settings(ux_arena_t *arena, const ux_spec_t *spec,
         ux_gather_layer(arena, &files, cpu, &gathered);
     }
     return gathered;
+}
+
+ux_gathered_t ux_spec_settings(ux_arena_t *arena, const ux_spec_t *spec,
+                               const ux_cpu_identity_t *cpu)
+{
+    return ux_spec_side_settings(arena, spec, false, cpu);
 }
 
 void ux_spec_assign(ux_arena_t *arena, const ux_spec_t *spec, const ux_gathered_t *common,

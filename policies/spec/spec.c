@@ -4,6 +4,7 @@
 #include "policies/words/tables.h"
 
 const char *const ux_provenance_names[] = {"given", "captured", "read", "assumed", NULL};
+const char *const ux_nic_visibility_names[] = {"all", "none", NULL};
 const char *const ux_oracle_names[] = {"host", "mock-uct", "cuda-double", "verbs-double", NULL};
 
 ux_terms_t ux_term(ux_arena_t *arena, ux_term_t term)

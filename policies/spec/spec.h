@@ -17,7 +17,7 @@
 typedef enum ux_provenance {
     UX_GIVEN,
     UX_CAPTURED, /* from this host, this process's surroundings or an install */
-    UX_READ,     /* from a trace, a log or a stored run */
+    UX_READ,     /* from a trace, a log, a stored run or a file of settings */
     UX_ASSUMED
 } ux_provenance_t;
 
@@ -36,6 +36,9 @@ typedef enum ux_oracle_kind {
 /* Ends with NULL. */
 extern const char *const ux_oracle_names[];
 
+/* Ends with NULL. The number of "none" is 1. */
+extern const char *const ux_nic_visibility_names[];
+
 /* A machine as it was named. A random one is drawn only when its peer is known. */
 typedef struct ux_named_machine {
     const ux_machine_t *machine;
@@ -50,7 +53,8 @@ typedef struct ux_term {
     const char *text;     /* as it was written; may be NULL for a number */
     const char *fault;    /* why it has no value; resolving fails with this */
     const char *document; /* the text of a preset or an overlay, for the stored form */
-    bool listed;          /* it is one of a list, such as "1.18,1.22" */
+    const struct ux_citation *citation; /* if a file of settings gave it */
+    bool listed;                        /* it is one of a list, such as "1.18,1.22" */
     union {
         uint64_t number;
         const ux_release_t *release; /* NULL if that release is not modelled */

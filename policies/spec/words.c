@@ -36,7 +36,7 @@ const char *ux_spec_command(ux_arena_t *arena, const char *command, const ux_spe
     UX_FOR_EACH_FIELD (field) {
         const ux_terms_t terms = ux_spec_get(spec, field);
         for (size_t i = 0; i < terms.count && !field->inner; i++) {
-            if (terms.items[i].provenance != UX_CAPTURED) {
+            if (terms.items[i].provenance != UX_CAPTURED && terms.items[i].citation == NULL) {
                 const char *value =
                     ux_shell_word(arena, ux_term_spelling(arena, field, &terms.items[i]));
                 ux_strings_addf(arena, &words, field->kind == UX_TERM_SWITCH ? "--%s" : "--%s %s",

@@ -1,6 +1,8 @@
 #include "tools/cli/options/spec.h"
 
 #include "policies/spec/change.h"
+#include "policies/spec/deployment.h"
+#include "tools/formats/render/facts.h"
 #include "tools/formats/spec/load.h"
 #include "tools/live/host/surroundings.h"
 
@@ -94,7 +96,9 @@ ux_status_t ux_read_options(const ux_call_t *call, const char *prefix, const ux_
             UX_TRY(read_settings(call, field, *prefix != '\0', spec, error));
         }
     }
-    ux_spec_take_allocation(call->arena, spec);
+    if (*prefix == '\0') {
+        ux_spec_take_facts(call->arena, spec);
+    }
     return UX_OK;
 }
 
@@ -105,6 +109,8 @@ ux_status_t ux_read_spec(const ux_call_t *call, ux_spec_t *spec, ux_error_t *err
     UX_TRY(ux_read_options(call, "", &surroundings, spec, error));
     spec->environment = surroundings.environment;
     ux_spec_take_conf_files(call->arena, spec);
+    ux_print_read_facts(call->arena, stderr,
+                        "ucxplain: the files say this, unless an option does:", spec);
     return ux_spec_take_machine(call->arena, spec, error);
 }
 

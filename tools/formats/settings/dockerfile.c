@@ -1,6 +1,5 @@
 /* Dockerfiles: the environment of the last stage, and the command that it runs. */
-#include "tools/formats/settings/words.h"
-#include "tools/formats/yaml/tree.h"
+#include "tools/formats/settings/sides.h"
 
 #include <string.h>
 
@@ -95,11 +94,11 @@ static void read_start_command(ux_source_t *source, const instruction_t *instruc
         ux_read_script(source, text, instruction->line);
         return;
     }
-    ux_strings_t words = {0};
+    ux_word_t *words = UX_NEW_ARRAY(source->arena, ux_word_t, list->count);
     for (size_t i = 0; i < list->count; i++) {
-        ux_strings_add(source->arena, &words, list->items[i].text);
+        words[i] = (ux_word_t){list->items[i].text, instruction->line};
     }
-    ux_read_command(source, &words, instruction->line);
+    ux_read_command(source, words, list->count);
 }
 
 /* Only what a RUN writes to a file outlives it. */
@@ -150,6 +149,7 @@ void ux_read_dockerfile(ux_source_t *source, const char *text)
     dockerfile_t file = {.source = source};
     split_instructions(&file, text);
     const bool *wanted = choose_stages(&file);
+    const instruction_t *starts[2] = {NULL}; /* the last ENTRYPOINT, and the last CMD */
     for (size_t i = 0; i < file.count && source->status == UX_OK; i++) {
         const instruction_t *instruction = &file.instructions[i];
         if (!wanted[i]) {
@@ -158,9 +158,14 @@ void ux_read_dockerfile(ux_source_t *source, const char *text)
         if (is(instruction, "ENV") || is(instruction, "ARG")) {
             read_variables(source, instruction);
         } else if (is(instruction, "CMD") || is(instruction, "ENTRYPOINT")) {
-            read_start_command(source, instruction);
+            starts[is(instruction, "CMD")] = instruction;
         } else if (is(instruction, "RUN")) {
             read_build_step(source, instruction);
+        }
+    }
+    for (size_t i = 0; i < UX_COUNT(starts); i++) {
+        if (starts[i] != NULL) {
+            read_start_command(source, starts[i]);
         }
     }
 }

@@ -144,3 +144,65 @@ ux_settings_format_t ux_settings_format(ux_arena_t *arena, const char *path, con
     }
     return is_ucx_conf(name, text) ? UX_FORMAT_CONF : UX_FORMAT_SCRIPT;
 }
+
+static bool has_line(const char *text, const char *start)
+{
+    for (const char *at = text; (at = strstr(at, start)) != NULL; at++) {
+        if (at == text || at[-1] == '\n') {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *ux_settings_format_words(ux_settings_format_t format, const char *text)
+{
+    switch (format) {
+    case UX_FORMAT_SCRIPT:
+        return has_line(text, "#SBATCH")                           ? "a Slurm script"
+               : has_line(text, "#PBS") || has_line(text, "#BSUB") ? "a job script"
+               : has_line(text, "#%Module")                        ? "a module file"
+               : ux_starts_with(text, "#!")                        ? "a shell script"
+                                                                   : "shell commands";
+    case UX_FORMAT_PROGRAM:
+        return strstr(text, "modextravars")                        ? "an EasyBuild file"
+               : strstr(text, "environ") || strstr(text, "import") ? "a Python program"
+               : strstr(text, "setenv") || strstr(text, "_path")   ? "a module file"
+                                                                   : "a program";
+    case UX_FORMAT_MANIFEST:
+        return strstr(text, "apiVersion") || has_line(text, "kind:") ? "a Kubernetes manifest"
+               : has_line(text, "services:")                         ? "a Compose file"
+               : strstr(text, "containers:")                         ? "a Kubernetes manifest"
+               : strchr("[{", text[strspn(text, " \n")]) != NULL     ? "a JSON file with settings"
+                                                                     : "a YAML file with settings";
+    case UX_FORMAT_LOG:
+        return "a log with UCX's settings";
+    case UX_FORMAT_DOCKERFILE:
+        return "a Dockerfile";
+    case UX_FORMAT_TOML:
+        return "a TOML file with settings";
+    case UX_FORMAT_DEFINITION:
+        return "an Apptainer definition";
+    case UX_FORMAT_UNIT:
+        return "a systemd unit";
+    case UX_FORMAT_CONF:
+        return "a ucx.conf";
+    default:
+        return "a list of variables";
+    }
+}
+
+ux_dialect_t ux_settings_dialect(ux_settings_format_t format)
+{
+    static const ux_dialect_t dialects[] = {[UX_FORMAT_SCRIPT] = UX_DIALECT_SHELL,
+                                            [UX_FORMAT_DOCKERFILE] = UX_DIALECT_DOCKERFILE,
+                                            [UX_FORMAT_MANIFEST] = UX_DIALECT_YAML,
+                                            [UX_FORMAT_CONF] = UX_DIALECT_CONF,
+                                            [UX_FORMAT_ENV] = UX_DIALECT_ENV};
+    return dialects[format];
+}
+
+bool ux_is_source_code(const char *text)
+{
+    return has_line(text, "#include") || has_line(text, "package ") || has_line(text, "use std");
+}

@@ -23,4 +23,12 @@ ux_settings_format_t ux_settings_format(ux_arena_t *arena, const char *path, con
 /* Whether the file's name or first line gives its format, so that it is no loose paste. */
 bool ux_settings_format_is_declared(const char *path, const char *text);
 
+/* "a Kubernetes manifest" */
+const char *ux_settings_format_words(ux_settings_format_t format, const char *text);
+
+ux_dialect_t ux_settings_dialect(ux_settings_format_t format);
+
+/* In a language that no reader knows, such as C. */
+bool ux_is_source_code(const char *text);
+
 #endif

@@ -1,4 +1,5 @@
 /* The arguments of launchers and container runtimes: which of them give a program a setting. */
+#include "tools/formats/settings/clues.h"
 #include "tools/formats/settings/shell.h"
 
 #define SPARK_PREFIX "spark.executorEnv."
@@ -18,7 +19,7 @@ void ux_read_launcher_list(ux_shell_t *shell, const ux_word_t *list, char separa
         if (ux_shell_split(shell, item.text, &name, &value)) {
             ux_shell_pass(shell, name, ux_expand_value(source, value, item.line), item.line);
             cut = ux_is_setting(name) ? name : NULL;
-        } else if (ux_is_setting(item.text)) {
+        } else if (ux_is_setting(item.text) || ux_is_clue_variable(item.text)) {
             ux_shell_hand_on(shell, &item);
         } else if (cut != NULL && strpbrk(item.text, "abcdefghijklmnopqrstuvwxyz") != NULL) {
             ux_source_note(source, cut, item.line,
@@ -51,6 +52,12 @@ static bool has_known_space(const char *text)
     return *text != '\0';
 }
 
+/* "-c", "-lc" or "-exc", as a shell takes it. */
+static bool runs_script(const char *option)
+{
+    return *option == '-' && strchr(option, 'c') && option[1 + strspn(option + 1, "celux")] == '\0';
+}
+
 /* One argument of a launcher or a container runtime. `next` may be NULL. */
 static void read_argument(ux_shell_t *shell, const char *option, ux_word_t word,
                           const ux_word_t *next)
@@ -63,7 +70,8 @@ static void read_argument(ux_shell_t *shell, const char *option, ux_word_t word,
         option = ux_strndup(shell->source->arena, word.text, glued ? glued : option_length);
         word.text += glued ? glued : option_length + 1;
     }
-    if (strcasestr(word.text, "UCX_") == NULL && strstr(word.text, "_ALLOC_CONF=") == NULL) {
+    const bool is_script = runs_script(option) && has_known_space(word.text);
+    if (!is_script && strcasestr(word.text, "UCX_") == NULL && !ux_names_clue_variable(word.text)) {
         return;
     }
     if (ux_starts_with(word.text, SPARK_PREFIX)) {
@@ -75,7 +83,7 @@ static void read_argument(ux_shell_t *shell, const char *option, ux_word_t word,
         ux_read_launcher_list(shell, &word, ',');
     } else if (strcmp(option, "mca_base_env_list") == 0) {
         ux_read_launcher_list(shell, &word, ';');
-    } else if (ux_is_setting(word.text)) {
+    } else if (ux_is_setting(word.text) || ux_is_clue_variable(word.text)) {
         if (next != NULL && ux_is_one_of(option, UX_WORDS("-genv", "-env", "--genv", "--setenv"))) {
             ux_shell_pass(shell, word.text, next->text, word.line);
         } else if (ux_is_one_of(option, UX_WORDS("-u", "--unset"))) {
@@ -83,28 +91,163 @@ static void read_argument(ux_shell_t *shell, const char *option, ux_word_t word,
         } else if (ux_is_one_of(option, UX_WORDS("-x", "-e", "-E", "--env"))) {
             ux_shell_hand_on(shell, &word);
         }
-    } else if (strcmp(option, "-c") != 0 && strcmp(option, "-lc") != 0 &&
-               ux_shell_split(shell, word.text, &name, &value)) {
+    } else if (!runs_script(option) && ux_shell_split(shell, word.text, &name, &value)) {
         ux_shell_pass(shell, name, value, word.line);
     } else if (has_known_space(word.text)) {
         ux_read_script(shell->source, word.text, word.line);
     }
 }
 
-void ux_read_arguments(ux_shell_t *shell, const ux_word_t *words, size_t count)
+/* The program gets none of the script's variables, but those that Apptainer is told to carry. */
+static void start_afresh(ux_source_t *source, unsigned line)
 {
-    shell->in_launch = false;
-    for (size_t i = 0; i < count; i++) {
-        read_argument(shell, i > 0 ? words[i - 1].text : "", words[i],
-                      i + 1 < count ? &words[i + 1] : NULL);
+    ux_gathered_t *gathered = source->gathered;
+    size_t kept = source->first_item;
+    for (size_t i = kept; i < gathered->count && ux_source_spend(source, line, 256); i++) {
+        const char *name = gathered->items[i].name;
+        if (ux_source_lookup(source, ux_format(source->arena, "APPTAINERENV_%s", name)) ||
+            ux_source_lookup(source, ux_format(source->arena, "SINGULARITYENV_%s", name))) {
+            gathered->items[kept++] = gathered->items[i];
+        }
+    }
+    gathered->count = kept;
+    source->first_own = UX_MIN(source->first_own, kept);
+    source->role.clues[UX_TOPIC_VISIBLE] = source->role.clues[UX_TOPIC_ALLOCATION] = (ux_clue_t){0};
+}
+
+static void note_left_behind(ux_source_t *source, const ux_source_state_t *before, const char *by,
+                             unsigned line)
+{
+    const ux_gathered_t *now = source->gathered;
+    for (size_t i = before->source.first_item; i < before->gathered.count; i++) {
+        const char *name = before->gathered.items[i].name;
+        if (ux_source_spend(source, line, now->count) &&
+            ux_assigned(now->items, now->count, name) == NULL) {
+            ux_source_note(source, name, line,
+                           "%s is left out: %s does not pass the script's variables on", name, by);
+        }
     }
 }
 
-void ux_read_command(ux_source_t *source, const ux_strings_t *words, unsigned line)
+static void read_words(ux_shell_t *shell, const ux_word_t *words, size_t count, size_t fresh_from)
 {
-    ux_word_t *placed = UX_NEW_ARRAY(source->arena, ux_word_t, words->count);
-    for (size_t i = 0; i < words->count; i++) {
-        placed[i] = (ux_word_t){words->items[i], line};
+    bool all_assign = true;
+    for (size_t i = 0; i < count && shell->source->status == UX_OK; i++) {
+        const char *name, *value;
+        if (i > 0 && i == fresh_from) {
+            start_afresh(shell->source, words[i].line);
+        }
+        all_assign = all_assign && ux_shell_split(shell, words[i].text, &name, &value);
+        if (all_assign) {
+            ux_shell_pass(shell, name, value, words[i].line);
+        } else {
+            read_argument(shell, i > 0 ? words[i - 1].text : "", words[i],
+                          i + 1 < count ? &words[i + 1] : NULL);
+        }
     }
-    ux_read_arguments(&(ux_shell_t){.source = source}, placed, words->count);
+}
+
+/* Whether it is known to start a process, so that its settings end with it. Prose is not. */
+static bool starts_process(const ux_word_t *words, size_t count)
+{
+    const char *program = basename(words->text);
+    bool starts = ux_assigned_name_length(words->text) > 0 || ux_starts_with(program, "python") ||
+                  ux_is_one_of(program, UX_WORDS("env", "bash", "sh", "exec", "nohup", "sudo",
+                                                 "ssh", "dask", "dask-cuda-worker", "nixlbench"));
+    for (size_t i = 0; i < count && !starts; i++) {
+        starts = ux_is_launcher(words[i].text) || strstr(words[i].text, "NixlConnector") != NULL ||
+                 ux_is_one_of(basename(words[i].text),
+                              UX_WORDS("docker", "podman", "nerdctl", "apptainer", "singularity"));
+    }
+    return starts && !ux_is_chore(program) && !ux_is_one_of(program, UX_WORDS("SBATCH", "PBS"));
+}
+
+static void keep_launch(ux_source_t *source, const ux_launch_t *launch, const ux_word_t *start,
+                        const ux_source_state_t *before)
+{
+    const ux_clue_t *caller = &source->role.clues[UX_TOPIC_CALLER];
+    const ux_clue_t *stage = &source->role.clues[UX_TOPIC_STAGE];
+    const bool is_launcher = launch->program != NULL ||
+                             caller->why != before->source.role.clues[UX_TOPIC_CALLER].why ||
+                             stage->why != before->source.role.clues[UX_TOPIC_STAGE].why;
+    const bool has_own_settings = ux_source_has_changed(source, before);
+    const bool has_own_clues =
+        memcmp(source->role.clues, before->source.role.clues, sizeof(source->role.clues)) != 0;
+    if (!is_launcher && !has_own_settings && !has_own_clues) {
+        return;
+    }
+    ux_job_role_t *role = &source->role;
+    if (role->place == NULL) {
+        role->line = start->line;
+        role->name = launch->program != NULL ? launch->program : "the command";
+        role->place =
+            ux_format(source->arena, "%s of line %u",
+                      launch->program != NULL ? launch->program : "the command", start->line);
+    }
+    role->is_process |= is_launcher;
+    ux_complete_ranks(source);
+    ux_found_t *found = ux_sides_add(source);
+    if (found != NULL) {
+        found->before = before;
+        found->is_launcher = is_launcher;
+        found->has_own_settings = has_own_settings;
+        found->in_background = source->in_background || launch->detaches;
+        found->in_function = source->in_function;
+    }
+}
+
+/* If a script inside it has launches of its own, those are the ones that count. */
+static void read_launch(ux_shell_t *shell, const ux_word_t *words, size_t count, const char *output)
+{
+    ux_source_t *source = shell->source;
+    const ux_source_state_t *before = ux_source_save(source, words->line);
+    const size_t found_count = source->found_count;
+    ux_site_t *site = ux_source_site(source);
+    site->start = site->start.text != NULL ? site->start : *words;
+    const ux_launch_t launch = ux_clues_of_launch(source, words, count);
+    if (launch.program != NULL && output != NULL) {
+        ux_clues_of_name(source, basename(output), words->line);
+    }
+    if (launch.name != NULL) {
+        source->role.name = launch.name;
+        source->role.place = ux_format(source->arena, "the container %s", launch.name);
+        source->role.line = words->line;
+    }
+    const bool in_background = source->in_background;
+    source->in_background |= launch.detaches;
+    shell->in_launch = true;
+    read_words(shell, words, count, launch.fresh_from);
+    if (launch.fresh_from != 0) {
+        note_left_behind(source, before, launch.fresh_by, words->line);
+    }
+    for (size_t i = found_count; i < source->found_count; i++) {
+        source->found[i].before = source->found[i].before != NULL ? before : NULL;
+        source->found[i].has_own_settings |= ux_source_has_changed(source, before);
+    }
+    if (source->found_count == found_count &&
+        !(launch.program != NULL && ux_is_chore(words[count - 1].text))) {
+        keep_launch(source, &launch, words, before);
+    }
+    source->in_background = in_background;
+    ux_source_restore(source, before);
+}
+
+void ux_read_arguments(ux_shell_t *shell, const ux_word_t *words, size_t count, const char *output)
+{
+    shell->in_launch = false;
+    if (count > 0 && starts_process(words, count)) {
+        read_launch(shell, words, count, output);
+    } else {
+        ux_clues_of_launch(
+            shell->source, words,
+            count > 0 && ux_is_one_of(words->text, UX_WORDS("SBATCH", "module")) ? count : 0);
+        read_words(shell, words, count, 0);
+    }
+}
+
+void ux_read_command(ux_source_t *source, const ux_word_t *words, size_t count)
+{
+    if (count > 0) {
+        read_launch(&(ux_shell_t){.source = source}, words, count, NULL);
+    }
 }

@@ -1,6 +1,5 @@
 /* YAML and JSON of any schema: Kubernetes, Helm, Compose, CI jobs. */
-#include "tools/formats/settings/words.h"
-#include "tools/formats/yaml/tree.h"
+#include "tools/formats/settings/clues.h"
 
 #include <string.h>
 
@@ -62,11 +61,58 @@ static const char *expand(ux_source_t *source, const ux_yaml_t *node)
     return ux_expand_value(source, text, node->line);
 }
 
-static void read_entry(ux_source_t *source, const ux_yaml_t *name, const ux_yaml_t *map)
+/* What the walk knows of the file, and of the nodes above the present one. */
+typedef struct walk {
+    ux_source_t *source;
+    const ux_yaml_t *documents, *document;
+    const ux_yaml_t *template; /* the map that has the pod's `spec` and `metadata` */
+    const ux_yaml_t *pod;      /* of the last container */
+    const char *pod_id;
+    bool has_templates, in_role;
+    struct role *roles; /* those that the present scope has met, and left for later */
+    size_t role_count;
+} walk_t;
+
+typedef struct role {
+    const ux_yaml_t *node, *list, *pod, *template, *document;
+} role_t;
+
+static const char *text_at(const ux_yaml_t *map, const char *key)
 {
+    return ux_yaml_get(map, key) != NULL ? ux_yaml_get(map, key)->text : "";
+}
+
+static const char *key_of(const ux_yaml_t *node)
+{
+    return node->key != NULL ? node->key->text : "";
+}
+
+/* The data of the ConfigMap that a reference names, or NULL. */
+static const ux_yaml_t *config_map(const walk_t *walk, const ux_yaml_t *reference)
+{
+    const char *name = text_at(reference, "name");
+    ux_source_spend(walk->source, 1, 8 * walk->documents->count);
+    for (size_t i = 0; i < walk->documents->count && *name != '\0'; i++) {
+        const ux_yaml_t *document = &walk->documents->items[i];
+        if (strcmp(text_at(document, "kind"), "ConfigMap") == 0 &&
+            strcmp(text_at(ux_yaml_get(document, "metadata"), "name"), name) == 0) {
+            return ux_yaml_get(document, "data");
+        }
+    }
+    return NULL;
+}
+
+static void read_entry(const walk_t *walk, const ux_yaml_t *name, const ux_yaml_t *map)
+{
+    ux_source_t *source = walk->source;
     const ux_yaml_t *value = ux_yaml_get(map, "value"), *from = ux_yaml_get(map, "valueFrom");
+    const ux_yaml_t *reference = ux_yaml_get(from, "configMapKeyRef");
+    if (value == NULL && reference != NULL) {
+        value = ux_yaml_get(config_map(walk, reference), text_at(reference, "key"));
+    }
     if (value != NULL && value->count == 0) {
         ux_source_set(source, name->text, expand(source, value), name->line);
+        ux_clues_of_word(source, "", &(ux_word_t){value->text, value->line});
     } else if (value != NULL || from != NULL) {
         const char *what = from != NULL ? "valueFrom" : "a list or a map";
         ux_source_set(source, name->text, ux_source_unknown(source, what, strlen(what)),
@@ -77,10 +123,12 @@ static void read_entry(ux_source_t *source, const ux_yaml_t *name, const ux_yaml
     }
 }
 
+/* In the order in which they make up a command line. */
+static const char *const command_keys[] = {"entrypoint", "command", "Cmd", "args", NULL};
+
 static bool is_command(const ux_yaml_t *node)
 {
-    static const char *const keys[] = {"command", "args", "entrypoint", "Cmd", NULL};
-    return node->key != NULL && ux_name_index(keys, node->key->text) >= 0;
+    return ux_is_one_of(key_of(node), command_keys);
 }
 
 static void read_scalar(ux_source_t *source, const ux_yaml_t *node)
@@ -88,107 +136,310 @@ static void read_scalar(ux_source_t *source, const ux_yaml_t *node)
     static const char *const scripts[] = {"run", "script", "setup", "commands", NULL};
     const char *key = node->key != NULL ? node->key->text : "";
     const size_t name = ux_assigned_name_length(node->text);
-    if (ux_is_setting_name(key, strlen(key)) || ux_starts_with(key, "PYTORCH_")) {
+    if (ux_is_setting_name(key, strlen(key)) || ux_is_clue_variable(key)) {
         ux_source_set(source, key, expand(source, node), node->line);
     } else if (node->key == NULL && name > 0 && strchr(node->text, ' ') == NULL) {
         const ux_yaml_t value = {.text = node->text + name + 1, .line = node->line};
         ux_source_set(source, ux_strndup(source->arena, node->text, name), expand(source, &value),
                       node->line);
-    } else if ((strstr(node->text, "UCX_") != NULL || strstr(node->text, "_ALLOC_CONF=") != NULL) &&
-               (node->key == NULL || is_command(node) || ux_name_index(scripts, key) >= 0 ||
+    } else if ((strstr(node->text, "UCX_") != NULL || ux_names_clue_variable(node->text)) &&
+               (node->key == NULL || ux_name_index(scripts, key) >= 0 ||
                 strchr(node->text, '\n') != NULL)) {
         (strchr(node->text, '\n') != NULL ? ux_read_fragment : ux_read_script)(
             source, node->text, node->line + (strchr(node->text, '\n') != NULL));
+    } else {
+        ux_clues_of_word(source, key, &(ux_word_t){node->text, node->line});
     }
 }
 
-/* What a command sets overrides its environment, wherever the two stand. */
+/* A block of text starts on the line after its "|". */
+static unsigned first_line(const ux_yaml_t *node)
+{
+    return node->line + (node->end_line > node->line &&
+                         (node->end_column == 0 || strchr(node->text, '\n') != NULL));
+}
+
+/* A container's command and its arguments are one line, which overrides its environment. */
 static void read_commands(ux_source_t *source, const ux_yaml_t *map)
 {
+    ux_word_t *words = NULL;
+    size_t count = 0;
     source->unordered = false;
-    for (size_t i = 0; i < map->count; i++) {
-        const ux_yaml_t *node = &map->items[i];
-        if (!is_command(node)) {
-            continue;
+    for (const char *const *key = command_keys; *key != NULL; key++) {
+        const ux_yaml_t *node = ux_yaml_get(map, *key);
+        if (node != NULL && node->kind == UX_YAML_SCALAR) {
+            *UX_APPEND(source->arena, words, count) = (ux_word_t){"-c", node->line};
+            *UX_APPEND(source->arena, words, count) = (ux_word_t){node->text, first_line(node)};
         }
-        ux_strings_t words = {0};
-        for (size_t j = 0; j < node->count; j++) {
-            const char *word = node->items[j].text;
-            /* The "-c" of a script in `args` is often in `command`. */
-            if (strchr(word, ' ') != NULL && *word != '-') {
-                ux_strings_add(source->arena, &words, "-c");
+        for (size_t i = 0; node != NULL && i < node->count; i++) {
+            const ux_yaml_t *item = &node->items[i];
+            /* The "-c" of a script is often in the image's own entry point. */
+            if (strchr(item->text, ' ') != NULL && strchr("-{", *item->text) == NULL &&
+                (count == 0 || strcmp(words[count - 1].text, "-c") != 0)) {
+                *UX_APPEND(source->arena, words, count) = (ux_word_t){"-c", item->line};
             }
-            ux_strings_add(source->arena, &words, word);
+            *UX_APPEND(source->arena, words, count) = (ux_word_t){item->text, first_line(item)};
         }
-        ux_read_command(source, &words, node->line);
-        read_scalar(source, node);
     }
+    ux_read_command(source, words, count);
     source->unordered = true;
 }
 
-static void read_node(ux_source_t *source, const ux_yaml_t *node);
-
-/* A container, a service of Compose, or a side of a disaggregated server: a process of its own. */
-static bool is_role(const ux_yaml_t *parent, const ux_yaml_t *node)
+/* A container, a service, or a side of a disaggregated server: a process of its own. */
+static bool is_role(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t *node)
 {
-    const char *list = parent->key != NULL ? parent->key->text : "";
-    const char *key = node->key != NULL ? node->key->text : "";
-    return node->kind != UX_YAML_SCALAR &&
-           (strcmp(list, "containers") == 0 || strcmp(list, "services") == 0 ||
-            strcasestr(key, "prefill") != NULL || strcasestr(key, "decode") != NULL);
+    const char *list = key_of(parent), *key = key_of(node);
+    if (node->kind == UX_YAML_SCALAR || node->kind == UX_YAML_NULL) {
+        return false;
+    }
+    return strcmp(list, "containers") == 0 ||
+           (!walk->in_role && (strcmp(list, "services") == 0 || strcasestr(key, "prefill") ||
+                               strcasestr(key, "decode")));
 }
 
-/* The first role that has settings is the process asked about. A later one is only named. */
-static void read_role(ux_source_t *source, const ux_yaml_t *node)
+/* Whether any container takes this document's data by envFrom, so that the others do not. */
+static bool is_taken(ux_source_t *source, const ux_yaml_t *node, const char *name)
 {
-    const ux_source_state_t *before = ux_source_save(source, node->line);
-    const ux_gathered_t *gathered = source->gathered;
-    source->first_item = gathered->count;
-    source->in_role = true;
-    read_node(source, node);
-    source->in_role = false;
-    ux_strings_t own = {0};
-    for (size_t i = source->first_item; i < gathered->count; i++) {
-        ux_strings_addf(source->arena, &own, "%s=%s", gathered->items[i].name,
-                        gathered->items[i].value);
+    bool taken = ux_is_one_of(key_of(node), UX_WORDS("configMapRef", "configMapKeyRef")) &&
+                 strcmp(text_at(node, "name"), name) == 0;
+    for (size_t i = 0; i < node->count && !taken && ux_source_spend(source, node->line, 1); i++) {
+        taken = is_taken(source, &node->items[i], name);
     }
-    const char *settings = ux_strings_join(source->arena, &own, " ");
-    if (source->first_role == NULL) {
-        source->first_item = UX_MIN(source->first_item, before->source.first_item);
-        source->first_role = own.count > 0 ? settings : NULL;
-        return;
-    }
-    ux_source_restore(source, before);
-    if (own.count > 0 && strcmp(settings, source->first_role) != 0) {
-        ux_source_note(source, NULL, node->line,
-                       "this is another process, with other settings (%.400s); only the first is "
-                       "read, so give these with --remote-setting if it is the peer",
-                       settings);
-    }
+    return taken;
 }
 
-static void read_node(ux_source_t *source, const ux_yaml_t *node)
+static bool is_skipped(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t *node)
 {
-    static const char *const skipped[] = {"initContainers", "annotations", "description", NULL};
-    if (source->status != UX_OK || is_command(node) ||
-        (node->key != NULL && ux_name_index(skipped, node->key->text) >= 0) ||
-        !ux_source_spend(source, node->line, strlen(node->text))) {
+    const char *key = key_of(node), *name = text_at(ux_yaml_get(node, "metadata"), "name");
+    if (parent == walk->documents) {
+        return strcmp(text_at(node, "kind"), "ConfigMap") == 0 && *name != '\0' &&
+               is_taken(walk->source, parent, name);
+    }
+    /* Compose's "x-" holds anchors, and an operator's other containers are sidecars. */
+    return is_command(node) ||
+           ux_is_one_of(key, UX_WORDS("initContainers", "annotations", "description", "envFrom",
+                                      "livenessProbe", "readinessProbe", "startupProbe",
+                                      "lifecycle", "healthcheck")) ||
+           (ux_starts_with(key, "x-") && ux_yaml_get(parent, "services") != NULL) ||
+           (strcmp(key, "containers") == 0 && ux_yaml_get(parent, "mainContainer") != NULL);
+}
+
+/* Reads all below a node but the roles, which it only lists. `owner` has the node as a value. */
+static void read_node(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *node)
+{
+    ux_source_t *source = walk->source;
+    if (!ux_source_spend(source, node->line, strlen(node->text))) {
         return;
     }
     if (node->kind == UX_YAML_SCALAR) {
         read_scalar(source, node);
         return;
     }
-    const ux_yaml_t *name = ux_yaml_get(node, "name");
-    if (name != NULL) {
-        read_entry(source, name, node);
+    if (ux_yaml_get(node, "name") != NULL) {
+        read_entry(walk, ux_yaml_get(node, "name"), node);
     }
-    for (size_t i = 0; i < node->count; i++) {
-        const bool apart =
-            !source->in_role && source->status == UX_OK && is_role(node, &node->items[i]);
-        (apart ? read_role : read_node)(source, &node->items[i]);
+    const ux_yaml_t *template = ux_yaml_get(node, "spec") != NULL ? node : walk->template;
+    for (size_t i = 0; i < node->count && source->status == UX_OK; i++) {
+        const ux_yaml_t *item = &node->items[i];
+        walk->document = node == walk->documents ? item : walk->document;
+        walk->template = template;
+        if (is_skipped(walk, node, item)) {
+            continue;
+        }
+        if (is_role(walk, node, item)) {
+            *UX_APPEND(source->arena, walk->roles, walk->role_count) =
+                (role_t){item, node, owner, template, walk->document};
+        } else {
+            read_node(walk, node, item);
+        }
     }
-    read_commands(source, node);
+    const ux_site_t *site = source->role.site;
+    if (site == NULL || node != site->container) {
+        read_commands(source, node);
+    }
+}
+
+static void read_env_from(walk_t *walk, const ux_yaml_t *container)
+{
+    size_t count;
+    const ux_yaml_t *sources = ux_yaml_items(ux_yaml_get(container, "envFrom"), &count);
+    for (size_t i = 0; i < count; i++) {
+        const ux_yaml_t *reference = ux_yaml_get(&sources[i], "configMapRef");
+        const ux_yaml_t *data = config_map(walk, reference);
+        if (data != NULL && ux_yaml_get(&sources[i], "prefix") == NULL) {
+            read_node(walk, container, data);
+            walk->source->first_own = walk->source->gathered->count;
+        } else if (reference != NULL) {
+            ux_source_note_file(walk->source, reference->line, "the ConfigMap of envFrom");
+        }
+    }
+}
+
+static void name_role(ux_source_t *source, const role_t *role, bool is_container)
+{
+    ux_arena_t *arena = source->arena;
+    const ux_yaml_t *node = role->node;
+    const char *own = is_container ? text_at(node, "name") : key_of(node);
+    const char *outer = source->role.name != NULL
+                            ? source->role.name
+                            : text_at(ux_yaml_get(role->document, "metadata"), "name");
+    const char *what = is_container                                  ? "the container "
+                       : strcmp(key_of(role->list), "services") == 0 ? "the service "
+                                                                     : "";
+    source->role.line = node->key != NULL ? node->key->line : node->line;
+    source->role.name = *own != '\0' ? own : *outer != '\0' ? outer : "the container";
+    source->role.place = *own == '\0' ? ux_format(arena, "the container of line %u", node->line)
+                                      : ux_format(arena, "%s%.80s%s%.80s", what, own,
+                                                  *outer != '\0' ? " of " : "", outer);
+    ux_clues_of_name(source, outer, node->line);
+    ux_clues_of_name(source, own, node->line);
+}
+
+/* An excerpt or a patch, which has neither an image nor resources, says nothing by its silence. */
+static void describe_role(walk_t *walk, const role_t *role)
+{
+    ux_source_t *source = walk->source;
+    const ux_yaml_t *node = role->node, *extra = ux_yaml_get(node, "extraPodSpec");
+    const bool is_container = strcmp(key_of(role->list), "containers") == 0;
+    const bool has_kind = ux_yaml_get(role->document, "kind") != NULL;
+    const bool is_service = !has_kind && strcmp(key_of(role->list), "services") == 0;
+    const ux_yaml_t *main = ux_yaml_get(extra, "mainContainer");
+    const ux_yaml_t *resources = ux_yaml_get(node, "resources");
+    name_role(source, role, is_container);
+    ux_site_t *site = ux_source_site(source);
+    *site = (ux_site_t){.documents = walk->documents,
+                        .holder = node,
+                        .container = main != NULL ? main : node,
+                        .pod = is_container    ? role->pod
+                               : extra != NULL ? extra
+                                               : node};
+    source->role.dialect = is_service                 ? UX_DIALECT_COMPOSE
+                           : is_container || has_kind ? UX_DIALECT_KUBERNETES
+                                                      : UX_DIALECT_YAML;
+    if (is_service && (ux_yaml_get(node, "image") || ux_yaml_get(node, "build"))) {
+        ux_clues_of_service(source, node, walk->has_templates);
+    } else if (ux_yaml_get(resources, "limits") || ux_yaml_get(resources, "requests") ||
+               ((is_container || main != NULL) && ux_yaml_get(site->container, "image"))) {
+        walk->pod_id = walk->pod == site->pod ? walk->pod_id : ux_new_id(source);
+        walk->pod = site->pod;
+        source->role.dialect = UX_DIALECT_KUBERNETES;
+        ux_clues_of_pod(source, ux_yaml_get(role->template, "metadata"), walk->pod_id,
+                        walk->has_templates || !has_kind || !is_container);
+    }
+}
+
+/* An MPIJob's launcher runs no rank: its command line belongs to the workers. */
+static const ux_yaml_t *mpi_launcher(const role_t *role)
+{
+    const ux_yaml_t *specs = ux_yaml_get(ux_yaml_get(role->document, "spec"), "mpiReplicaSpecs");
+    const ux_yaml_t *template = ux_yaml_get(ux_yaml_get(specs, "Launcher"), "template");
+    size_t count;
+    const ux_yaml_t *containers =
+        ux_yaml_items(ux_yaml_get(ux_yaml_get(template, "spec"), "containers"), &count);
+    return count > 0 && ux_yaml_get(specs, "Worker") != NULL ? containers : NULL;
+}
+
+static void read_mpi_job(ux_source_t *source, const role_t *role, const ux_yaml_t *launcher)
+{
+    const ux_yaml_t *spec = ux_yaml_get(role->document, "spec");
+    const ux_yaml_t *slots = ux_yaml_get(spec, "slotsPerWorker");
+    const ux_yaml_t *kind = ux_yaml_get(spec, "mpiImplementation");
+    size_t count;
+    const ux_yaml_t *entries = ux_yaml_items(ux_yaml_get(launcher, "env"), &count);
+    if (slots != NULL && ux_count_in(slots->text) > 0) {
+        ux_clue(source, UX_TOPIC_PPN, slots->text, slots->line, "slotsPerWorker: %s", slots->text);
+    }
+    const bool is_open = kind == NULL || strcmp(kind->text, "OpenMPI") == 0;
+    ux_clue(source, UX_TOPIC_CALLER, is_open ? "openmpi" : "mpich", (kind ? kind : spec)->line,
+            "an MPIJob of %.80s", kind != NULL ? kind->text : "Open MPI")
+        ->assumed = !is_open;
+    ux_source_site(source)->mpi_launcher = launcher;
+    /* They reach a rank only by -x. */
+    for (size_t i = 0; i < count; i++) {
+        const ux_yaml_t *value = ux_yaml_get(&entries[i], "value");
+        if (value != NULL) {
+            ux_source_define(source, text_at(&entries[i], "name"), expand(source, value),
+                             value->line);
+        }
+    }
+    read_commands(source, launcher);
+}
+
+static void read_roles(walk_t *outer);
+
+static void read_role(walk_t *outer, const role_t *role)
+{
+    ux_source_t *source = outer->source;
+    const ux_yaml_t *launcher = mpi_launcher(role);
+    if (launcher == role->node) {
+        return;
+    }
+    const ux_source_state_t *before = ux_source_save(source, role->node->line);
+    const size_t first = source->found_count;
+    walk_t walk = {source,
+                   outer->documents,
+                   role->document,
+                   role->template,
+                   .has_templates = outer->has_templates,
+                   .in_role = true};
+    source->first_own = source->gathered->count;
+    describe_role(outer, role);
+    const ux_yaml_t *container = source->role.site->container;
+    read_env_from(&walk, container);
+    read_node(&walk, role->list, role->node);
+    if (launcher != NULL) {
+        read_mpi_job(source, role, launcher);
+    } else if (walk.role_count == 0) {
+        read_commands(source, container);
+    }
+    ux_sides_settle(source, first, false);
+    if (walk.role_count > 0) {
+        read_roles(&walk);
+    } else if (source->found_count == first) {
+        ux_sides_add(source);
+    }
+    for (size_t i = first; i < source->found_count; i++) {
+        source->found[i].has_own_settings |= ux_source_has_changed(source, before);
+    }
+    ux_source_restore(source, before);
+}
+
+static void read_roles(walk_t *outer)
+{
+    for (size_t i = 0; i < outer->role_count && outer->source->status == UX_OK; i++) {
+        read_role(outer, &outer->roles[i]);
+    }
+}
+
+static void read_documents(ux_source_t *source, const ux_yaml_t *documents, bool has_templates)
+{
+    walk_t walk = {source, documents, .has_templates = has_templates};
+    const size_t first = source->found_count;
+    const ux_yaml_t *root = documents->count == 1 ? documents->items : NULL;
+    /* The values of a chart with one container have its keys at the top. */
+    if (ux_yaml_get(ux_yaml_get(root, "resources"), "limits") != NULL) {
+        describe_role(&walk, &(role_t){root, documents, root, root, root});
+        source->role.name = source->role.place = NULL;
+    } else {
+        source->role.dialect = UX_DIALECT_YAML;
+        *ux_source_site(source) = (ux_site_t){.holder = root, .documents = documents};
+    }
+    read_node(&walk, documents, documents);
+    if (root != NULL && source->role.site->container == root) {
+        read_commands(source, root);
+    }
+    ux_sides_settle(source, first, true);
+    /* A script among the shared parts, as in a ConfigMap, is what the containers run. */
+    if (walk.role_count > 0 && source->found_count == first + 1) {
+        const ux_found_t *script = &source->found[--source->found_count];
+        for (size_t i = 0; i < script->settings.count; i++) {
+            source->gathered->count = i == 0 ? source->first_item : source->gathered->count;
+            *UX_APPEND(source->arena, source->gathered->items, source->gathered->count) =
+                script->settings.items[i];
+        }
+        memcpy(source->role.clues, script->role.clues, sizeof(script->role.clues));
+    }
+    read_roles(&walk);
 }
 
 void ux_read_manifest(ux_source_t *source, const char *text)
@@ -201,7 +452,7 @@ void ux_read_manifest(ux_source_t *source, const char *text)
                              &error) == UX_OK) {
         const bool unordered = source->unordered;
         source->unordered = true;
-        read_node(source, documents);
+        read_documents(source, documents, strstr(text, "{{") != NULL);
         source->unordered = unordered;
     } else if (source->depth > 0) {
         ux_read_script(source, text, 1); /* a script inside another file, which only looked so */

@@ -1,5 +1,6 @@
 /* The statements of shell scripts and Tcl module files. */
 #include "tools/formats/settings/shell.h"
+#include "tools/formats/settings/sides.h"
 
 static void assign_alone(ux_shell_t *shell, const char *name, const char *value, unsigned line)
 {
@@ -121,9 +122,7 @@ static void read_program(ux_shell_t *shell, const ux_shell_command_t *command, s
         const char *use = ux_format(source->arena, "$%s", name->text);
         ux_source_set(source, name->text, ux_source_unknown(source, use, strlen(use)), name->line);
     } else if (count > 0 && ux_is_one_of(program, UX_WORDS("source", "."))) {
-        ux_source_note(source, NULL, words->line,
-                       "the file that is sourced here is not read; if it has settings, pass it "
-                       "with --settings too");
+        ux_source_note_file(source, words->line, "the file that is sourced here");
     } else if (count == 1 && is_label(program)) {
         ux_shell_set(shell, ux_strndup(source->arena, program, strlen(program) - 1), words->text,
                      words->line);
@@ -134,7 +133,7 @@ static void read_program(ux_shell_t *shell, const ux_shell_command_t *command, s
         }
     } else if (!only_shows(program)) {
         ux_reach_program(shell, words - 1, count + 1);
-        ux_read_arguments(shell, command->words, command->count);
+        ux_read_arguments(shell, command->words, command->count, command->output);
     } else if (is_start_up_file(command->output) &&
                ux_is_one_of(program, UX_WORDS("echo", "printf"))) {
         for (size_t i = 0; i < count; i++) {
@@ -143,18 +142,37 @@ static void read_program(ux_shell_t *shell, const ux_shell_command_t *command, s
     }
 }
 
-/* Drops the prompt and the keywords before a command, and keeps count of open branches. */
+static void open_function(ux_shell_t *shell)
+{
+    shell->function_braces =
+        shell->function_braces > 0 ? shell->function_braces : shell->braces + 1;
+}
+
+/* Drops the prompt and the keywords before a command, and keeps count of what they open. */
 static void skip_keywords(ux_shell_t *shell, ux_shell_command_t *command)
 {
     for (; command->count > 0; command->words++, command->count--) {
         const char *word = command->words->text;
-        if (ux_is_one_of(word, UX_WORDS("if", "case"))) {
+        if (ux_is_one_of(word, UX_WORDS("if", "case", "do"))) {
             shell->branches++;
-        } else if (ux_is_one_of(word, UX_WORDS("fi", "esac", "endif")) ||
+        } else if (ux_is_one_of(word, UX_WORDS("fi", "esac", "endif", "done")) ||
                    (shell->is_tcl && command->count == 1 && strcmp(word, "}") == 0)) {
             shell->branches -= shell->branches > 0;
-        } else if (!ux_is_one_of(word, UX_WORDS("then", "else", "elif", "do", "while", "until", "{",
-                                                "!", "$", "%"))) {
+        } else if (strcmp(word, "{") == 0) {
+            shell->braces++;
+            if (shell->guarded && shell->guarded_braces == 0) {
+                shell->guarded_braces = shell->braces;
+            }
+        } else if (strcmp(word, "}") == 0) {
+            shell->function_braces *= shell->braces > shell->function_braces;
+            shell->guarded_braces *= shell->braces > shell->guarded_braces;
+            shell->braces -= shell->braces > 0;
+        } else if (strcmp(word, "function") == 0 && command->count > 1) {
+            open_function(shell);
+            command->words++;
+            command->count--;
+        } else if (!ux_is_one_of(word, UX_WORDS("then", "else", "elif", "while", "until", "!", "$",
+                                                "%", "builtin"))) {
             return;
         }
     }
@@ -202,18 +220,63 @@ static void note_unexported(const ux_shell_t *shell)
     }
 }
 
+/* As in "server | tee log &". */
+static bool ends_in_background(const char *rest)
+{
+    size_t length = strnlen(rest, 512);
+    const char *end = memchr(rest, '\n', length);
+    for (length = end != NULL ? (size_t)(end - rest) : length;
+         length > 0 && rest[length - 1] == ' ';) {
+        length--;
+    }
+    return length > 1 && rest[length - 1] == '&' && rest[length - 2] != '&';
+}
+
+/* Reads one command, with what is known of whether and where it runs. */
+static void read_in_context(ux_shell_t *shell, ux_shell_command_t *command, const char *rest)
+{
+    ux_source_t *source = shell->source;
+    const bool in_function = source->in_function, in_background = source->in_background;
+    const char *program = command->count > 0 ? command->words->text : "";
+    const bool assigns = ux_is_one_of(program, UX_WORDS("export", "unset", "declare")) ||
+                         (command->count > 0 &&
+                          ux_assigned_name_length(command->words[command->count - 1].text) > 0 &&
+                          ux_assigned_name_length(program) > 0);
+    const bool is_apart = assigns && (command->pipes || command->detaches || shell->piped);
+    if (command->opens && command->count == 1 && rest[strspn(rest, " ")] == ')') {
+        open_function(shell);
+        return;
+    }
+    if (command->count > 0 && (shell->branches + shell->function_braces + shell->guarded_braces ||
+                               shell->guarded || is_apart)) {
+        source->doubt = command->words->line;
+    }
+    source->in_function |= shell->function_braces > 0;
+    source->in_background |= command->detaches || (command->pipes && ends_in_background(rest));
+    read_command(shell, command);
+    source->in_function = in_function;
+    source->in_background = in_background;
+    const bool succeeds = assigns || ux_is_chore(program) ||
+                          ux_is_one_of(program, UX_WORDS("source", ".", "set", "echo"));
+    shell->guarded = (command->guards_next &&
+                      (shell->guarded || command->on_failure || !succeeds ||
+                       ux_is_one_of(program, UX_WORDS("which", "type", "command", "ls")))) ||
+                     (shell->guarded && command->count == 0 && command->ends_line);
+    shell->piped = command->pipes;
+}
+
 static void read_commands(ux_shell_t *shell, ux_lexer_t *lexer)
 {
     const char *here_end = NULL;
     bool here_is_script = false;
-    for (ux_shell_command_t command; ux_next_command(lexer, &command);) {
+    const unsigned doubt = shell->source->doubt;
+    for (ux_shell_command_t command; ux_next_command(lexer, &command);
+         shell->source->doubt = doubt) {
         skip_keywords(shell, &command);
         const char *program = command.count > 0 ? command.words->text : "";
-        read_command(shell, &command);
+        read_in_context(shell, &command, lexer->at);
         ux_reach_command(shell, &command, lexer->at);
         read_directive(shell->source, &command.comment);
-        shell->guarded = command.guards_next &&
-                         (shell->guarded || ux_is_one_of(program, UX_WORDS("[", "[[", "test")));
         if (command.here_end != NULL) {
             here_end = command.here_end;
             here_is_script =
@@ -234,10 +297,29 @@ void ux_read_script(ux_source_t *source, const char *text, unsigned line)
         return;
     }
     ux_shell_t shell = {.source = source, .is_tcl = ux_starts_with(text, "#%Module")};
+    const size_t found_count = source->found_count;
     read_commands(&shell, &(ux_lexer_t){source, text, .line = line});
-    if (ux_starts_with(text, "#!")) {
+    const bool is_run = ux_starts_with(text, "#!") || ux_starts_with(text, "#SBATCH");
+    if (is_run || source->found_count > found_count) {
         note_unexported(&shell);
+    }
+    if (is_run) {
         ux_reach_end(&shell);
     }
     source->depth--;
+}
+
+void ux_read_subshell(ux_source_t *source, const char *text, unsigned line)
+{
+    const bool assigns = strchr(text, '=') != NULL || strstr(text, "unset") != NULL;
+    const ux_source_state_t *before = assigns ? ux_source_save(source, line) : NULL;
+    const size_t found_count = source->found_count;
+    ux_read_script(source, text, line);
+    if (before != NULL && source->found_count == found_count &&
+        ux_source_has_changed(source, before)) {
+        ux_source_note(source, NULL, line,
+                       "the settings inside $(...) are read as if the rest of the script saw them");
+    } else if (before != NULL) {
+        ux_source_restore(source, before);
+    }
 }

@@ -1,15 +1,5 @@
 #include "tools/formats/settings/shell.h"
 
-static void note_branch(const ux_shell_t *shell, const char *name, unsigned line)
-{
-    if ((shell->branches > 0 || shell->guarded) && ux_is_setting(name)) {
-        ux_source_note(shell->source, name, line,
-                       "%s depends on a condition that is not evaluated; every branch is read, and "
-                       "the last value is used",
-                       name);
-    }
-}
-
 void ux_shell_mark_exported(ux_shell_t *shell, const char *name)
 {
     for (size_t i = 0; i < shell->unexported_count; i++) {
@@ -21,7 +11,6 @@ void ux_shell_mark_exported(ux_shell_t *shell, const char *name)
 
 void ux_shell_set(ux_shell_t *shell, const char *name, const char *value, unsigned line)
 {
-    note_branch(shell, name, line);
     ux_reach_change(shell, name, line);
     ux_source_set(shell->source, name, value, line);
 }
@@ -35,8 +24,7 @@ void ux_shell_pass(ux_shell_t *shell, const char *name, const char *value, unsig
                            "more than one command has settings of its own; all are taken together");
         }
     }
-    note_branch(shell, name, line);
-    ux_source_pass(shell->source, name, value, line);
+    ux_source_set(shell->source, name, value, line);
 }
 
 bool ux_shell_split(const ux_shell_t *shell, const char *word, const char **name_p,
@@ -63,7 +51,7 @@ void ux_shell_hand_on(ux_shell_t *shell, const ux_word_t *name)
 {
     const char *value = ux_source_lookup(shell->source, name->text);
     ux_shell_mark_exported(shell, name->text);
-    if (value != NULL && strstr(value, UX_UNKNOWN_START) == NULL) {
+    if (value != NULL) {
         ux_source_pass(shell->source, name->text, value, name->line);
     } else if (value == NULL && ux_is_setting(name->text)) {
         ux_source_mention(shell->source, name->text, strlen(name->text));

@@ -4,34 +4,32 @@
 
 #include "tools/formats/settings/words.h"
 
-/* Changes of settings that the launched program may never see. */
+/* A stretch of the script whose changes the launched program may never see. */
 typedef struct ux_unseen {
     bool watching;
-    const ux_source_state_t *before; /* NULL until there is one */
-    ux_word_t first;                 /* its name */
+    const ux_source_state_t *before; /* NULL until there is a change */
+    ux_word_t first;                 /* the first setting that changed; the text may be NULL */
+    size_t found_count;              /* at its start */
 } ux_unseen_t;
 
 typedef struct ux_shell {
     ux_source_t *source;
-    unsigned branches; /* how many ifs and cases are open */
-    bool guarded;      /* by the test before this command */
+    unsigned branches;        /* how many ifs, cases and loops are open */
+    unsigned braces;          /* that are open */
+    unsigned function_braces; /* those of them up to the body of a function; 0 outside any */
+    unsigned guarded_braces;  /* likewise, for a group after && or || */
+    bool piped;               /* it reads from the command before this one */
+    bool guarded;             /* by the command before this one */
     bool is_tcl;
-    unsigned launches;     /* commands that had settings of their own */
+    unsigned launches;     /* unknown commands that had settings of their own */
     bool in_launch;        /* this is one of them */
     ux_word_t *unexported; /* names */
     size_t unexported_count;
     bool exports_all;
+    ux_unseen_t subshells[UX_SOURCE_MAX_DEPTH];
     unsigned parentheses;  /* that are open */
-    ux_unseen_t subshell;  /* in the outermost one, while it has launched nothing */
     ux_unseen_t aftermath; /* since the last launch, while no other program has run */
 } ux_shell_t;
-
-#define UX_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-static inline bool ux_is_one_of(const char *word, const char *const *words)
-{
-    return ux_name_index(words, word) >= 0;
-}
 
 /* Splits NAME=VALUE or NAME+=VALUE. False for any other word. */
 bool ux_shell_split(const ux_shell_t *shell, const char *word, const char **name_p,
@@ -50,6 +48,7 @@ void ux_shell_mark_exported(ux_shell_t *shell, const char *name);
 
 /* reach.c: which settings reach the program that a script launches. */
 
+/* Before any variable changes. */
 void ux_reach_change(ux_shell_t *shell, const char *name, unsigned line);
 void ux_reach_program(ux_shell_t *shell, const ux_word_t *words, size_t count);
 
@@ -59,8 +58,11 @@ void ux_reach_command(ux_shell_t *shell, const ux_shell_command_t *command, cons
 /* At the end of a script that is run, rather than sourced or pasted. */
 void ux_reach_end(ux_shell_t *shell);
 
-/* All the words of a command that may be a launcher. */
-void ux_read_arguments(ux_shell_t *shell, const ux_word_t *words, size_t count);
+/* A program that neither uses UCX nor decides what runs next. */
+bool ux_is_chore(const char *program);
+
+/* All the words of a command that may be a launcher. `output` is where it writes, or NULL. */
+void ux_read_arguments(ux_shell_t *shell, const ux_word_t *words, size_t count, const char *output);
 
 /* "A=1,B=2" or "A=1;B=2". */
 void ux_read_launcher_list(ux_shell_t *shell, const ux_word_t *list, char separator);

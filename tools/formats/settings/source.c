@@ -1,5 +1,7 @@
 #include "tools/formats/settings/source.h"
 
+#include "tools/formats/settings/clues.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -10,6 +12,7 @@ enum {
 typedef struct ux_source_variable {
     const char *name;
     const char *value;
+    unsigned doubt;
 } variable_t;
 
 static const char *place(const ux_source_t *source, unsigned line)
@@ -46,6 +49,12 @@ void ux_source_note(ux_source_t *source, const char *name, unsigned line, const 
         gathered->note_count > 1 && strcmp(last[-1].message, last->message) == 0;
 }
 
+void ux_source_note_file(ux_source_t *source, unsigned line, const char *what)
+{
+    ux_source_note(source, NULL, line,
+                   "%s is not read; if it has settings, pass it with --settings too", what);
+}
+
 bool ux_source_spend(ux_source_t *source, unsigned line, size_t bytes)
 {
     source->work += bytes;
@@ -65,18 +74,23 @@ bool ux_source_descend(ux_source_t *source, unsigned line)
     return source->status == UX_OK;
 }
 
-const char *ux_source_unknown(ux_source_t *source, const char *expression, size_t length)
+char *ux_source_shown(ux_source_t *source, const char *text)
 {
-    char *marked = ux_format(source->arena, UX_UNKNOWN_START "%.*s" UX_UNKNOWN_END,
-                             (int)UX_MIN(length, 200), expression);
-    char *kept = marked + 1;
-    for (const char *at = kept; at[1] != '\0'; at++) {
-        if (*at != *UX_UNKNOWN_START && *at != *UX_UNKNOWN_END) {
-            *kept++ = *at;
+    char *shown = ux_strdup(source->arena, text), *kept = shown;
+    for (; *text != '\0'; text++) {
+        if (*text != *UX_UNKNOWN_START && *text != *UX_UNKNOWN_END) {
+            *kept++ = *text;
         }
     }
-    memcpy(kept, UX_UNKNOWN_END, sizeof(UX_UNKNOWN_END));
-    return marked;
+    *kept = '\0';
+    return shown;
+}
+
+const char *ux_source_unknown(ux_source_t *source, const char *expression, size_t length)
+{
+    const char *start = ux_format(source->arena, "%.*s", (int)UX_MIN(length, 200), expression);
+    return ux_format(source->arena, UX_UNKNOWN_START "%s" UX_UNKNOWN_END,
+                     ux_source_shown(source, start));
 }
 
 static variable_t *find_variable(const ux_source_t *source, const char *name)
@@ -100,10 +114,11 @@ static const ux_assignment_t *find_item(const ux_source_t *source, size_t from, 
     return NULL;
 }
 
-const char *ux_source_lookup(const ux_source_t *source, const char *name)
+const char *ux_source_lookup(ux_source_t *source, const char *name)
 {
     const variable_t *variable = find_variable(source, name);
     if (variable != NULL) {
+        source->doubt = source->doubt != 0 ? source->doubt : variable->doubt;
         return variable->value;
     }
     const ux_assignment_t *inherited = find_item(source, 0, source->first_item, name);
@@ -120,17 +135,20 @@ void ux_source_define(ux_source_t *source, const char *name, const char *value, 
     if (variable == NULL) {
         variable = UX_APPEND(source->arena, source->variables, source->variable_count);
     }
-    *variable = (variable_t){name, value};
+    *variable = (variable_t){name, value, source->doubt};
 }
 
 static void withdraw(ux_source_t *source, const char *name)
 {
     ux_gathered_t *gathered = source->gathered;
-    size_t inherited = 0;
-    for (size_t i = 0; i < source->first_item; i++) {
-        inherited += strcmp(gathered->items[i].name, name) == 0;
+    size_t inherited = 0, shared = 0;
+    for (size_t i = 0; i < UX_MAX(source->first_item, source->first_own); i++) {
+        const bool goes = strcmp(gathered->items[i].name, name) == 0;
+        inherited += goes && i < source->first_item;
+        shared += goes && i < source->first_own;
     }
     source->first_item -= inherited;
+    source->first_own -= shared;
     ux_gathered_drop(gathered, name);
     ux_strings_add(source->arena, &gathered->removed, name);
 }
@@ -150,7 +168,8 @@ static const char *name_inside_container(const char *name)
 static void add_setting(ux_source_t *source, const char *name, const char *value, unsigned line)
 {
     ux_gathered_t *gathered = source->gathered;
-    const ux_assignment_t *earlier = find_item(source, source->first_item, gathered->count, name);
+    const ux_assignment_t *earlier =
+        find_item(source, UX_MAX(source->first_item, source->first_own), gathered->count, name);
     if (earlier != NULL && strcmp(earlier->value, value) == 0) {
         return;
     }
@@ -177,27 +196,10 @@ bool ux_source_mention(ux_source_t *source, const char *name, size_t length)
                         length - (size_t)(inner - name)) == known;
 }
 
-/* PyTorch's options decide which CUDA call makes its memory, and so what UCX can do with it. */
-static void read_allocator(ux_source_t *source, const char *name, const char *value, unsigned line)
-{
-    value = value != NULL ? value : "";
-    source->gathered->allocation = strstr(value, "backend:cudaMallocAsync")    ? "torch-async"
-                                   : strstr(value, "expandable_segments:True") ? "torch-expandable"
-                                                                               : NULL;
-    if (strstr(value, UX_UNKNOWN_START) != NULL) {
-        ux_source_note(source, NULL, line,
-                       "the value of %s cannot be resolved; give --allocation if it changes how "
-                       "GPU memory is made",
-                       name);
-    }
-}
-
 void ux_source_pass(ux_source_t *source, const char *name, const char *value, unsigned line)
 {
     name = name_inside_container(name);
-    if (strcmp(name, "PYTORCH_CUDA_ALLOC_CONF") == 0 || strcmp(name, "PYTORCH_ALLOC_CONF") == 0) {
-        read_allocator(source, name, value, line);
-    }
+    ux_clues_of_variable(source, name, value, line);
     if (!ux_is_setting_name(name, strlen(name))) {
         return;
     }
@@ -208,6 +210,16 @@ void ux_source_pass(ux_source_t *source, const char *name, const char *value, un
                        "%s is left out: its value depends on %.*s, which cannot be resolved; give "
                        "%s=VALUE as an argument",
                        name, (int)strcspn(unknown + 1, UX_UNKNOWN_END), unknown + 1, name);
+    }
+    if (unknown == NULL && source->doubt == line) {
+        ux_source_note(source, name, line,
+                       "%s depends on a condition that is not evaluated; every branch, loop and "
+                       "function is read once, and the last value is used",
+                       name);
+    } else if (unknown == NULL && source->doubt != 0) {
+        ux_source_note(source, name, line,
+                       "%s depends on line %u, which is read as if it ran once and in its place",
+                       name, source->doubt);
     }
     if (value == NULL || (unknown != NULL && !source->unordered)) {
         withdraw(source, name);
@@ -222,38 +234,45 @@ void ux_source_set(ux_source_t *source, const char *name, const char *value, uns
     ux_source_pass(source, name, value, line);
 }
 
+/* Appended one by one, so that the lists can grow again. */
+static void copy_state(ux_source_t *to, ux_gathered_t *settings, const ux_source_t *from,
+                       const ux_gathered_t *from_settings, ux_arena_t *arena)
+{
+    to->first_item = from->first_item;
+    to->first_own = from->first_own;
+    to->role = from->role;
+    to->variables = NULL;
+    settings->items = NULL;
+    to->variable_count = settings->count = 0;
+    settings->removed.count = from_settings->removed.count;
+    for (size_t i = 0; i < from_settings->count; i++) {
+        *UX_APPEND(arena, settings->items, settings->count) = from_settings->items[i];
+    }
+    for (size_t i = 0; i < from->variable_count; i++) {
+        *UX_APPEND(arena, to->variables, to->variable_count) = from->variables[i];
+    }
+}
+
 const ux_source_state_t *ux_source_save(ux_source_t *source, unsigned line)
 {
-    ux_arena_t *arena = source->arena;
-    const ux_gathered_t *now = source->gathered;
-    ux_source_state_t *state = UX_NEW(arena, ux_source_state_t);
-    state->source.first_item = source->first_item;
-    state->gathered.allocation = now->allocation;
-    state->gathered.removed.count = now->removed.count;
+    ux_source_state_t *state = UX_NEW(source->arena, ux_source_state_t);
     ux_source_spend(source, line,
-                    sizeof(*state) + now->count * sizeof(*now->items) +
+                    sizeof(*state) + source->gathered->count * sizeof(ux_assignment_t) +
                         source->variable_count * sizeof(variable_t));
-    /* Appended one by one, so that the lists can grow again once they are restored. */
-    for (size_t i = 0; i < now->count; i++) {
-        *UX_APPEND(arena, state->gathered.items, state->gathered.count) = now->items[i];
-    }
-    for (size_t i = 0; i < source->variable_count; i++) {
-        *UX_APPEND(arena, state->source.variables, state->source.variable_count) =
-            source->variables[i];
-    }
+    copy_state(&state->source, &state->gathered, source, source->gathered, source->arena);
     return state;
 }
 
 void ux_source_restore(ux_source_t *source, const ux_source_state_t *state)
 {
-    ux_gathered_t *gathered = source->gathered;
-    gathered->items = state->gathered.items;
-    gathered->count = state->gathered.count;
-    gathered->allocation = state->gathered.allocation;
-    gathered->removed.count = state->gathered.removed.count;
-    source->first_item = state->source.first_item;
-    source->variables = state->source.variables;
-    source->variable_count = state->source.variable_count;
+    copy_state(source, source->gathered, &state->source, &state->gathered, source->arena);
+}
+
+bool ux_source_has_changed(const ux_source_t *source, const ux_source_state_t *state)
+{
+    const ux_gathered_t *now = source->gathered;
+    return now->count != state->gathered.count ||
+           now->removed.count != state->gathered.removed.count;
 }
 
 size_t ux_assigned_name_length(const char *word)

@@ -5,6 +5,7 @@
 #include "engine/base/index.h"
 #include "engine/base/strings.h"
 #include "policies/settings/gather.h"
+#include "policies/settings/role.h"
 
 #include <string.h>
 
@@ -33,10 +34,15 @@ typedef struct ux_source {
     size_t work;
     unsigned depth;
     unsigned notes;
-    ux_index_t mentioned;   /* settings, whether or not they could be resolved */
-    bool unordered;         /* a later value does not simply replace an earlier one */
-    bool in_role;           /* within one container, service or role of a manifest */
-    const char *first_role; /* the settings of the first of those that had any */
+    ux_index_t mentioned; /* settings, whether or not they could be resolved */
+    bool unordered;       /* a later value does not simply replace an earlier one */
+    size_t first_own;     /* of the container that is being read, whose settings beat shared ones */
+    ux_job_role_t role;   /* the process that is being described */
+    struct ux_found *found;
+    size_t found_count;
+    unsigned ids;
+    unsigned doubt; /* a line that this command depends on, and that may not run as it is read */
+    bool in_function, in_background;
     ux_error_t *error;
     ux_status_t status; /* once it is not UX_OK, readers stop */
 } ux_source_t;
@@ -45,6 +51,9 @@ void ux_source_fail(ux_source_t *source, unsigned line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void ux_source_note(ux_source_t *source, const char *name, unsigned line, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
+
+/* Says that another file, called `what`, is not read. */
+void ux_source_note_file(ux_source_t *source, unsigned line, const char *what);
 
 /* Counts bytes against UX_SOURCE_MAX_WORK. False once the file has failed. */
 bool ux_source_spend(ux_source_t *source, unsigned line, size_t bytes);
@@ -55,8 +64,11 @@ bool ux_source_descend(ux_source_t *source, unsigned line);
 /* The first `length` characters of an expression, marked as unknown. */
 const char *ux_source_unknown(ux_source_t *source, const char *expression, size_t length);
 
+/* The text without those marks. */
+char *ux_source_shown(ux_source_t *source, const char *text);
+
 /* A variable's value, or NULL. UCX variables fall back on those gathered before this file. */
-const char *ux_source_lookup(const ux_source_t *source, const char *name);
+const char *ux_source_lookup(ux_source_t *source, const char *name);
 
 /* Sets a variable that UCX does not see. A NULL value unsets it. */
 void ux_source_define(ux_source_t *source, const char *name, const char *value, unsigned line);
@@ -75,8 +87,11 @@ typedef struct ux_source_state {
 
 const ux_source_state_t *ux_source_save(ux_source_t *source, unsigned line);
 
-/* The notes stay. A state can be gone back to once. */
+/* The notes and the processes that were found stay. */
 void ux_source_restore(ux_source_t *source, const ux_source_state_t *state);
+
+/* Whether a setting has been made or taken away since. */
+bool ux_source_has_changed(const ux_source_t *source, const ux_source_state_t *state);
 
 /* Records that the file has this setting. Returns whether that is news. */
 bool ux_source_mention(ux_source_t *source, const char *name, size_t length);
@@ -91,12 +106,19 @@ static inline bool ux_starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+#define UX_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static inline bool ux_is_one_of(const char *word, const char *const *words)
+{
+    return ux_name_index(words, word) >= 0;
+}
+
 /* The length of NAME in "NAME=...", or 0. */
 size_t ux_assigned_name_length(const char *word);
 
 /* Each reads decoded text, which starts on `line` if that is given. */
 void ux_read_script(ux_source_t *source, const char *text, unsigned line);
-void ux_read_command(ux_source_t *source, const ux_strings_t *words, unsigned line);
+void ux_read_subshell(ux_source_t *source, const char *text, unsigned line);
 void ux_read_dockerfile(ux_source_t *source, const char *text);
 void ux_read_program(ux_source_t *source, const char *text);
 void ux_read_toml(ux_source_t *source, const char *text);

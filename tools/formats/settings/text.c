@@ -4,6 +4,7 @@
 #include "tools/formats/files/text_file.h"
 #include "tools/formats/settings/format.h"
 #include "tools/formats/settings/paste.h"
+#include "tools/formats/settings/sides.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -73,11 +74,17 @@ static void read_text(ux_source_t *source, ux_text_t *text)
                        "keep them in names and values");
     }
     ux_settings_format_t format = ux_settings_format(source->arena, source->name, text->text);
-    if (format == UX_FORMAT_LOG || format == UX_FORMAT_CONF ||
-        !ux_read_fenced_blocks(source, fenced)) {
+    source->role.kind = "notes with blocks of code";
+    source->role.dialect = UX_DIALECT_SHELL;
+    if (format != UX_FORMAT_LOG && format != UX_FORMAT_CONF &&
+        ux_read_fenced_blocks(source, fenced)) {
+        ux_sides_settle(source, 0, true);
+    } else {
         /* A block of Markdown that has no setting says nothing of the text around it. */
         const bool has_block = ux_starts_with(fenced, "```") || strstr(fenced, "\n```") != NULL;
         format = has_block && format == UX_FORMAT_MANIFEST ? UX_FORMAT_SCRIPT : format;
+        source->role.kind = ux_settings_format_words(format, text->text);
+        source->role.dialect = ux_settings_dialect(format);
         read_format(source, format, text->text);
     }
     /* The other readers say themselves what they skip. */
@@ -94,6 +101,13 @@ static ux_status_t refuse_size(const char *name, ux_error_t *error)
                    name, UX_SOURCE_MAX_SIZE >> 20);
 }
 
+static bool has_facts(const ux_gathered_t *file)
+{
+    const ux_clue_t *clues = file->role->clues;
+    return clues[UX_TOPIC_CONTAINER].value || clues[UX_TOPIC_CALLER].value ||
+           clues[UX_TOPIC_ALLOCATION].value || clues[UX_TOPIC_VISIBLE].value;
+}
+
 ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text, size_t size,
                            ux_gathered_t *gathered, ux_error_t *error)
 {
@@ -106,20 +120,21 @@ ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text
         .name = name,
         .gathered = gathered,
         .first_item = gathered->count,
+        .role = {.file = name, .kind = "a process's environment", .text = "", .line = 1},
         .error = error,
     };
     if (!ux_read_environ(&source, text, size)) {
         UX_TRY(ux_text_decode(arena, name, text, size, &decoded, error));
+        source.role.text = ux_strdup(arena, decoded.text);
         read_text(&source, &decoded);
     }
+    ux_sides_choose(&source);
     UX_TRY(source.status);
-    if (gathered->count - source.first_item > UX_SOURCE_MAX_NAMES) {
+    if (gathered->count > UX_SOURCE_MAX_NAMES) {
         return ux_fail(error, UX_BAD_INPUT, "%s: more settings than the limit of %d", name,
                        UX_SOURCE_MAX_NAMES);
     }
-    gathered->count -= source.first_item;
-    gathered->items += source.first_item;
-    if (source.mentioned.count == 0) {
+    if (source.mentioned.count == 0 && !has_facts(gathered)) {
         ux_gather_note(arena, gathered, NULL, name, "no UCX setting was found%s",
                        strstr(decoded.text, " UCX  ") != NULL
                            ? "; UCX logs them under UCX_LOG_LEVEL=info"
@@ -130,6 +145,37 @@ ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text
                        "refuses; they are ignored here");
     }
     return UX_OK;
+}
+
+ux_settings_kind_t ux_settings_kind(ux_arena_t *arena, const char *name, const char *bytes,
+                                    size_t size)
+{
+    ux_gathered_t file = {0};
+    ux_error_t error;
+    ux_text_t text;
+    if (ux_gather_text(arena, name, bytes, size, &file, &error) != UX_OK) {
+        /* Its reader has an error to report, which is worth more than "unknown". */
+        const bool is_ours =
+            size <= UX_SOURCE_MAX_SIZE &&
+            ux_text_decode(arena, name, bytes, size, &text, &error) == UX_OK &&
+            (strstr(text.text, "UCX_") != NULL || strstr(text.text, "containers:") != NULL);
+        return (ux_settings_kind_t){
+            .words = is_ours ? ux_settings_format_words(ux_settings_format(arena, name, text.text),
+                                                        text.text)
+                             : NULL};
+    }
+    const ux_job_role_t *role = file.role;
+    bool says_something = file.count > 0 || file.peer != NULL || has_facts(&file);
+    /* A setting that could not be resolved counts too, but not one that prose merely names. */
+    for (size_t i = 0; i < file.note_count; i++) {
+        says_something |= strstr(file.notes[i].message, "its value depends on") != NULL;
+    }
+    says_something |= role->is_process && ux_starts_with(role->text, "#!");
+    if (!says_something || (role->dialect == UX_DIALECT_SHELL && ux_is_source_code(role->text))) {
+        return (ux_settings_kind_t){0};
+    }
+    return (ux_settings_kind_t){role->kind, role->is_process, file.peer != NULL,
+                                role->clues[UX_TOPIC_STAGE].value};
 }
 
 /* A log may be of any size. Of a large one, only the first line of settings is read. */

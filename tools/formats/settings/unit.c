@@ -106,9 +106,7 @@ void ux_read_unit(ux_source_t *source, const char *text)
             if (key == SET) {
                 read_environment(source, directive->value, directive->line);
             } else if (key == FILES) {
-                ux_source_note(source, NULL, directive->line,
-                               "the EnvironmentFile is not read; if it has settings, pass it with "
-                               "--settings too");
+                ux_source_note_file(source, directive->line, "the EnvironmentFile");
             } else if (key == START) {
                 ux_read_script(source, directive->value, directive->line);
             }

@@ -133,8 +133,11 @@ static void read_substitution(const ux_lexer_t *lexer, size_t opener, size_t len
     if (length > opener + 1 && lexer->at[opener] != '(') {
         ux_source_t *source = lexer->source;
         const char *inside = ux_strndup(source->arena, lexer->at + opener, length - opener - 1);
-        ux_read_script(source, strchr(inside, '$') || strstr(inside, "UCX_") ? inside : "",
-                       lexer->line);
+        const unsigned doubt = source->doubt;
+        if (strchr(inside, '$') || strstr(inside, "UCX_")) {
+            ux_read_subshell(source, inside, lexer->line);
+        }
+        source->doubt = doubt;
     }
 }
 
@@ -234,7 +237,9 @@ static void read_word(builder_t *word, const char *ends)
             read_escape(word, NULL);
         } else if (*at == '\'' || *at == '"') {
             read_quoted(word);
-        } else if (*at == '$' && at[1] == '\'') {
+        } else if (*at == '$' && (at[1] == '\'' || at[1] == '"')) {
+            const bool escapes = at[1] == '\'' && at[2 + strcspn(at + 2, "\\'")] == '\\';
+            add_expansion(word, escapes ? ux_source_unknown(lexer->source, "$'...'", 9) : "", true);
             advance(lexer, 1);
         } else if (*at == '$' || *at == '`') {
             read_expansion(word, false);
@@ -296,11 +301,13 @@ bool ux_next_command(ux_lexer_t *lexer, ux_shell_command_t *command)
             advance(lexer, length);
         } else if (*at == '>' && at[1] == ' ' && starts_line(lexer)) {
             advance(lexer, strspn(at, "> ")); /* a shell's second prompt, or a quotation */
-        } else if (*at == '<' || *at == '>') {
+        } else if (*at == '<' || *at == '>' || (*at == '&' && at[1] == '>')) {
             read_redirection(lexer, command);
         } else if (strchr(WORD_ENDS, *at) != NULL) {
             command->guards_next = (*at == '&' || *at == '|') && at[1] == *at;
             command->pipes = *at == '|' && !command->guards_next;
+            command->on_failure = *at == '|' && command->guards_next;
+            command->detaches = *at == '&' && !command->guards_next;
             command->ends_line = *at == '\n';
             command->opens = *at == '(';
             command->closes = *at == ')';

@@ -15,7 +15,8 @@ typedef struct ux_shell_command {
     const char *output;   /* the file that it writes to, or NULL */
     const char *here_end; /* the line that ends its here-document, or NULL */
     bool guards_next;     /* it ends with && or || */
-    bool pipes, ends_line;
+    bool on_failure;      /* with || */
+    bool pipes, detaches, ends_line;
     bool opens, closes; /* it ends with '(' or ')' */
     ux_word_t comment;  /* from its '#'; the text may be NULL */
 } ux_shell_command_t;
@@ -27,6 +28,9 @@ typedef struct ux_lexer {
     unsigned line;
     bool moved;
 } ux_lexer_t;
+
+/* A command that no shell splits: the list of a Dockerfile or a manifest. */
+void ux_read_command(ux_source_t *source, const ux_word_t *words, size_t count);
 
 /* False at the end of the text, or once the source has failed. */
 bool ux_next_command(ux_lexer_t *lexer, ux_shell_command_t *command);

@@ -1,6 +1,7 @@
 /* docs/store.md describes the form. */
 #include "tools/formats/spec/json.h"
 
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/json/reader.h"
@@ -32,7 +33,39 @@ static json_object *layer_to_json(const ux_gathered_t *layer)
     if (layer->conf_text != NULL) {
         ux_json_add_string(object, "conf", layer->conf_text);
     }
+    if (layer->is_process) {
+        ux_json_add_bool(object, "process", true);
+    }
+    if (layer->peer != NULL) {
+        json_object_object_add(object, "peer", layer_to_json(layer->peer));
+    }
     return object;
+}
+
+/* Without the text of the line, which may also hold a password. */
+static void add_citation(json_object *object, const ux_citation_t *citation)
+{
+    json_object *from = json_object_new_object();
+    json_object_object_add(object, "from", from);
+    ux_json_add_string(from, "file", citation->file);
+    ux_json_add_number(from, "line", citation->line);
+    ux_json_add_string(from, "side", citation->side);
+    ux_json_add_bool(from, "of_peer", citation->of_peer);
+    ux_json_add_string(from, "why", citation->why);
+}
+
+static ux_status_t read_citation(ux_arena_t *arena, json_object *from, ux_term_t *term,
+                                 ux_error_t *error)
+{
+    ux_json_reader_t reader = {from, error, UX_OK};
+    ux_citation_t *citation = UX_NEW(arena, ux_citation_t);
+    citation->file = ux_json_copy_text(arena, ux_read_required(&reader, "file", json_type_string));
+    citation->line = (unsigned)ux_read_number(&reader, "line", UINT32_MAX, 0);
+    citation->side = ux_json_copy_text(arena, ux_read_optional(&reader, "side", json_type_string));
+    citation->of_peer = ux_read_bool(&reader, "of_peer");
+    citation->why = ux_json_copy_text(arena, ux_read_required(&reader, "why", json_type_string));
+    term->citation = citation;
+    return reader.status;
 }
 
 static void add_term(ux_arena_t *arena, json_object *array, const ux_spec_field_t *field,
@@ -41,6 +74,9 @@ static void add_term(ux_arena_t *arena, json_object *array, const ux_spec_field_
     json_object *object = ux_json_append_object(array);
     ux_json_add_string(object, "value", ux_term_spelling(arena, field, term));
     ux_json_add_string(object, "origin", ux_provenance_names[term->provenance]);
+    if (term->citation != NULL) {
+        add_citation(object, term->citation);
+    }
     if (field->kind == UX_TERM_MACHINE) {
         json_object_object_add(object, "content", ux_machine_to_json(term->machine->machine));
     } else if (field->kind == UX_TERM_SETTINGS) {
@@ -97,6 +133,12 @@ static ux_status_t read_layer(ux_arena_t *arena, json_object *content, ux_term_t
     layer->conf_text =
         ux_json_copy_text(arena, ux_read_optional(&reader, "conf", json_type_string));
     layer->conf_name = term->text;
+    layer->is_process = ux_read_bool(&reader, "process");
+    json_object *peer = ux_read_optional(&reader, "peer", json_type_object);
+    if (peer != NULL) {
+        UX_TRY(read_layer(arena, peer, term, error));
+        layer->peer = term->settings;
+    }
     term->settings = layer;
     UX_TRY(reader.status);
     return ux_assignments_from_json(arena, settings, layer, error);
@@ -158,6 +200,8 @@ static ux_status_t read_term(const spec_reader_t *outer, const ux_spec_field_t *
         }
         term = *ux_terms_known_as(arena, parsed, term.provenance).items;
     }
+    json_object *from = json_object_object_get(object, "from");
+    UX_TRY(from != NULL ? read_citation(arena, from, &term, error) : UX_OK);
     ux_terms_add(arena, own, term);
     return UX_OK;
 }

@@ -1,6 +1,7 @@
 #include "tools/formats/spec/load.h"
 
 #include "mock/machines/catalogue.h"
+#include "policies/settings/role.h"
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
 #include "tools/formats/machine/machines.h"
@@ -89,16 +90,44 @@ static ux_status_t load_rules(ux_arena_t *arena, const ux_spec_field_t *field, u
     return read_rules(arena, field, root, term, error);
 }
 
-/* What a file of settings starts from. */
-static ux_gathered_t *inherit(ux_arena_t *arena, const ux_spec_t *spec, ux_terms_t earlier)
+/* Facts are taken where no file can be read, so each side comes with its caller's preset. */
+static ux_status_t load_caller(ux_arena_t *arena, ux_gathered_t *side, ux_error_t *error)
 {
-    const ux_spec_t weaker = {.environment = spec->environment,
-                              .base_setting = spec->base_setting,
-                              .settings = ux_terms_join(arena, spec->settings, earlier)};
-    const ux_gathered_t inherited = ux_spec_settings(arena, &weaker, NULL);
+    const char *caller = side->role->clues[UX_TOPIC_CALLER].value;
+    if (caller == NULL) {
+        return UX_OK;
+    }
+    ux_job_role_t *role = ux_copy(arena, side->role, sizeof(*role));
+    ux_term_t *preset = UX_NEW(arena, ux_term_t);
+    preset->text = caller;
+    role->preset = preset;
+    side->role = role;
+    return load_rules(arena, ux_spec_field("preset"), preset, error);
+}
+
+/* With no `contents`, the term's text is a path. */
+static ux_status_t load_settings(ux_arena_t *arena, const ux_spec_t *spec, ux_terms_t earlier,
+                                 bool of_peer, const char *contents, ux_term_t *term,
+                                 ux_error_t *error)
+{
+    const ux_terms_t own = of_peer ? spec->remote_settings : (ux_terms_t){0};
+    const ux_spec_t weaker = {
+        .environment = spec->environment,
+        .base_setting = spec->base_setting,
+        .settings = ux_terms_join(arena, spec->settings, ux_terms_join(arena, own, earlier))};
+    const ux_gathered_t inherited = ux_spec_side_settings(arena, &weaker, of_peer, NULL);
     ux_gathered_t *gathered = UX_NEW(arena, ux_gathered_t);
     *gathered = (ux_gathered_t){inherited.items, .count = inherited.count};
-    return gathered;
+    term->settings = gathered;
+    UX_TRY(contents != NULL
+               ? ux_gather_text(arena, term->text, contents, strlen(contents), gathered, error)
+               : ux_gather_file(arena, term->text, gathered, error));
+    if (gathered->peer != NULL) {
+        ux_gathered_t *peer = ux_copy(arena, gathered->peer, sizeof(*peer));
+        gathered->peer = peer;
+        UX_TRY(load_caller(arena, peer, error));
+    }
+    return load_caller(arena, gathered, error);
 }
 
 ux_status_t ux_terms_load(ux_arena_t *arena, const ux_spec_t *spec, const ux_spec_field_t *field,
@@ -118,12 +147,9 @@ ux_status_t ux_terms_load(ux_arena_t *arena, const ux_spec_t *spec, const ux_spe
     case UX_TERM_OVERLAY:
         UX_TRY(load_rules(arena, field, &term, error));
         break;
-    case UX_TERM_SETTINGS: {
-        ux_gathered_t *gathered = inherit(arena, spec, *own);
-        UX_TRY(ux_gather_file(arena, text, gathered, error));
-        term.settings = gathered;
+    case UX_TERM_SETTINGS:
+        UX_TRY(load_settings(arena, spec, *own, field->of_peer, NULL, &term, error));
         break;
-    }
     default:
         return ux_terms_parse(arena, field, name, text, own, error);
     }
@@ -146,9 +172,7 @@ ux_status_t ux_terms_from_contents(ux_arena_t *arena, const ux_spec_t *spec,
         UX_TRY(ux_topology_parse(arena, file, contents, size, layout, error));
         term.topology = layout;
     } else if (field->kind == UX_TERM_SETTINGS) {
-        ux_gathered_t *gathered = inherit(arena, spec, (ux_terms_t){0});
-        UX_TRY(ux_gather_text(arena, file, contents, size, gathered, error));
-        term.settings = gathered;
+        UX_TRY(load_settings(arena, spec, (ux_terms_t){0}, field->of_peer, contents, &term, error));
     } else {
         UX_TRY(ux_term_from_document(arena, field, file, ux_strdup(arena, contents), &term, error));
     }

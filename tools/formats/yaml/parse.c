@@ -16,7 +16,7 @@ typedef struct reader {
     ux_arena_t *arena;
     const char *name;
     const char *text;
-    bool keys_may_repeat;
+    bool keys_may_repeat, in_flow;
     ux_error_t *error;
     yaml_parser_t parser;
     yaml_event_t event;
@@ -213,7 +213,21 @@ static ux_status_t read_node(reader_t *reader, size_t depth, ux_yaml_t *node)
     const size_t nodes_before = reader->node_count++;
     reader->deepest = depth;
     UX_TRY(check_limits(reader, &place));
+    const yaml_event_t *event = &reader->event;
+    const bool is_alias = event->type == YAML_ALIAS_EVENT, in_flow = reader->in_flow;
+    node->column = event->start_mark.column;
+    node->is_flow = reader->in_flow =
+        event->type == YAML_MAPPING_START_EVENT
+            ? event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+        : event->type == YAML_SEQUENCE_START_EVENT
+            ? event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
+            : in_flow;
     UX_TRY(read_content(reader, depth, node));
+    reader->in_flow = in_flow;
+    if (!is_alias) {
+        node->end_line = event->end_mark.line + 1;
+        node->end_column = event->end_mark.column;
+    }
     if (anchor != NULL) {
         *UX_APPEND(reader->arena, reader->anchors, reader->anchor_count) =
             (anchor_t){anchor, *node, reader->node_count - nodes_before, reader->deepest - depth};

@@ -36,6 +36,10 @@ typedef struct ux_yaml {
     const struct ux_yaml *key;   /* if it is a value in a map */
     const struct ux_yaml *items; /* a list's items or a map's values, in order */
     size_t count;
+
+    /* Where it stands, for changing the text. Columns count characters, from 0. */
+    unsigned column, end_line, end_column;
+    bool is_flow;         /* it is a list or a map in brackets, or stands in one */
     const char *document; /* the whole text, at the root of a single document */
 } ux_yaml_t;
 

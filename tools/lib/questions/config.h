@@ -12,8 +12,9 @@ typedef struct ux_config_question {
     bool strict; /* a warning is a finding too */
 
     ux_scenario_t scenario;
-    const char *version; /* as it was given, if that release is not modelled; else NULL */
-    ux_listing_t listing;
+    const char *version;  /* as it was given, if that release is not modelled; else NULL */
+    ux_listing_t listing; /* with the peer's findings too */
+    ux_listing_t remote;  /* empty unless files of settings give the peer its own */
     ux_status_t verdict;
 } ux_config_question_t;
 

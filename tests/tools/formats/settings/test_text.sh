@@ -295,7 +295,9 @@ END
 
 test_two_processes_are_not_merged() {
     read_as a.yaml 'NUM_EPS=2' <<<$'prefill_env: {UCX_NUM_EPS: 2}\ndecode_env: {UCX_NUM_PPN: 3}'
-    expect_err 'a.yaml:2: this is another process, with other settings (UCX_NUM_PPN=3)'
+    expect_err 'its peer      decode_env'
+    read_as c.yaml 'NUM_EPS=2' <<<'services: {a: {UCX_NUM_EPS: 2}, b: {UCX_TLS: sm}, c: {UCX_NUM_PPN: 3}}'
+    expect_err 'c.yaml:1: this is another process, with other settings (UCX_NUM_PPN=3)'
     read_as b.yaml 'NUM_EPS=2 TLS=sm' <<'END'
 data: {UCX_TLS: sm}
 ---

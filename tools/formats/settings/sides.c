@@ -1,0 +1,261 @@
+#include "tools/formats/settings/sides.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_FOUND = 256
+};
+
+ux_site_t *ux_source_site(ux_source_t *source)
+{
+    ux_site_t *site = UX_NEW(source->arena, ux_site_t);
+    *site = source->role.site != NULL ? *source->role.site : *site;
+    source->role.site = site;
+    return site;
+}
+
+static void add_items(ux_arena_t *arena, const ux_gathered_t *from, size_t first, ux_gathered_t *to)
+{
+    for (size_t i = first; i < from->count; i++) {
+        *UX_APPEND(arena, to->items, to->count) = from->items[i];
+    }
+}
+
+static ux_gathered_t own_settings(ux_source_t *source)
+{
+    ux_gathered_t own = {0};
+    const ux_strings_t *removed = &source->gathered->removed;
+    ux_source_spend(source, source->role.line,
+                    source->gathered->count * sizeof(*own.items) + removed->count * sizeof(char *));
+    add_items(source->arena, source->gathered, source->first_item, &own);
+    for (size_t i = 0; i < removed->count; i++) {
+        ux_strings_add(source->arena, &own.removed, removed->items[i]);
+    }
+    return own;
+}
+
+ux_found_t *ux_sides_add(ux_source_t *source)
+{
+    if (source->found_count >= MAX_FOUND) {
+        ux_source_note(source, NULL, source->role.line,
+                       "only the first %d launches and containers are read", MAX_FOUND);
+        return NULL;
+    }
+    ux_found_t *found = UX_APPEND(source->arena, source->found, source->found_count);
+    *found = (ux_found_t){own_settings(source), .role = source->role};
+    return found;
+}
+
+static const char *clue_of(const ux_found_t *found, ux_topic_t topic)
+{
+    return found->role.clues[topic].value != NULL ? found->role.clues[topic].value : "";
+}
+
+static int text_order(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The values that count, as text that does not depend on their order. */
+static const char *summary_of(ux_source_t *source, const ux_gathered_t *settings)
+{
+    ux_index_t seen = {0};
+    ux_strings_t words = {0};
+    for (size_t i = settings->count; i-- > 0;) {
+        const ux_assignment_t *item = &settings->items[i];
+        const size_t known = seen.count;
+        if (ux_source_spend(source, 1, strlen(item->name) + strlen(item->value)) &&
+            ux_index_add(source->arena, &seen, item->name, strlen(item->name)) == known) {
+            ux_strings_addf(source->arena, &words, "%s=%s", item->name, item->value);
+        }
+    }
+    if (words.count > 0) {
+        qsort((void *)words.items, words.count, sizeof(*words.items), text_order);
+    }
+    return ux_strings_join(source->arena, &words, " ");
+}
+
+/* The script's last settings, under those that the launch has for itself. */
+static void take_later_settings(ux_source_t *source, ux_found_t *launch)
+{
+    const ux_gathered_t *before = &launch->before->gathered, seen = launch->settings;
+    size_t own = 0;
+    for (size_t i = launch->before->source.first_item; i < before->count; i++) {
+        own += own < seen.count && seen.items[own].place == before->items[i].place;
+    }
+    launch->settings = own_settings(source);
+    add_items(source->arena, &seen, own, &launch->settings);
+    for (ux_topic_t topic = 0; topic < UX_TOPIC_COUNT; topic++) {
+        if (launch->role.clues[topic].why == launch->before->source.role.clues[topic].why) {
+            launch->role.clues[topic] = source->role.clues[topic];
+        }
+    }
+}
+
+/* A launch sees what was set before it, unless that leaves the file's settings to nobody. */
+static void judge_later_settings(ux_source_t *source, ux_found_t *launch, bool is_only,
+                                 bool unordered)
+{
+    ux_gathered_t before = {0};
+    add_items(source->arena, &launch->before->gathered, launch->before->source.first_item, &before);
+    const ux_gathered_t now = own_settings(source);
+    const bool changed = strcmp(summary_of(source, &before), summary_of(source, &now)) != 0;
+    const bool takes = unordered || launch->in_function || (is_only && launch->settings.count == 0);
+    if (changed && !unordered && (is_only || takes)) {
+        ux_source_note(source, NULL, launch->role.line,
+                       takes ? "settings change after this launch, which is read as if it came last"
+                             : "settings change after this launch, which does not see the changes");
+    }
+    if (takes && (changed || unordered || launch->in_function)) {
+        take_later_settings(source, launch);
+    }
+}
+
+/* Two MPI jobs do not talk to each other. */
+static bool has_company(const ux_found_t *launch)
+{
+    return *clue_of(launch, UX_TOPIC_STAGE) != '\0' ||
+           strcmp(clue_of(launch, UX_TOPIC_CALLER), "nixl") == 0 ||
+           (launch->in_background && launch->role.site->mpirun.text == NULL &&
+            *clue_of(launch, UX_TOPIC_RANKS) == '\0');
+}
+
+static void note_other(ux_source_t *source, const ux_found_t *other, const ux_found_t *local,
+                       const ux_found_t *peer)
+{
+    const char *settings = summary_of(source, &other->settings);
+    if (*settings != '\0' && strcmp(settings, summary_of(source, &local->settings)) != 0 &&
+        strcmp(settings, summary_of(source, &peer->settings)) != 0) {
+        ux_source_note(source, NULL, other->role.line,
+                       "this is another process, with other settings (%.400s); it is left out, "
+                       "and %s is read",
+                       settings, local->role.place != NULL ? local->role.place : "the first");
+    }
+}
+
+static unsigned weight_of(const ux_found_t *launch)
+{
+    return 1 + launch->is_launcher + 2 * launch->has_own_settings +
+           2 * (launch->settings.count > 0) + 4 * (*clue_of(launch, UX_TOPIC_CALLER) != '\0');
+}
+
+void ux_sides_settle(ux_source_t *source, size_t first, bool unordered)
+{
+    ux_found_t *found = source->found;
+    const ux_found_t *main = NULL;
+    bool together = false, any_launcher = false;
+    for (size_t i = first; i < source->found_count; i++) {
+        any_launcher |= found[i].before != NULL && found[i].is_launcher;
+    }
+    for (size_t i = first; i < source->found_count; i++) {
+        if (found[i].before != NULL && (found[i].is_launcher || !any_launcher)) {
+            together |= has_company(&found[i]);
+            main = main == NULL || weight_of(&found[i]) >= weight_of(main) ? &found[i] : main;
+        }
+    }
+    if (main == NULL) {
+        return;
+    }
+    const ux_found_t chosen = *main;
+    const size_t main_at = (size_t)(main - found);
+    size_t kept = first;
+    bool accompanies = false;
+    for (size_t i = first; i < source->found_count; i++) {
+        ux_found_t launch = found[i];
+        const bool stays = launch.before == NULL ||
+                           (together ? has_company(&launch) || accompanies : i == main_at);
+        accompanies = launch.in_background && has_company(&launch);
+        if (!stays) {
+            note_other(source, &launch, &chosen, &chosen);
+            continue;
+        }
+        if (launch.before != NULL) {
+            judge_later_settings(source, &launch, !together, unordered);
+        }
+        launch.before = NULL;
+        found[kept++] = launch;
+    }
+    source->found_count = kept;
+}
+
+/* A router or a sidecar has no part in the transfers, though it inherits the shared settings. */
+static unsigned merit_of(const ux_found_t *found)
+{
+    const bool has_gpus = *clue_of(found, UX_TOPIC_GPU_COUNT) || *clue_of(found, UX_TOPIC_VISIBLE);
+    const bool has_nics = strcmp(clue_of(found, UX_TOPIC_NICS), "all") == 0;
+    const bool has_caller = *clue_of(found, UX_TOPIC_CALLER) != '\0';
+    return has_gpus || has_caller    ? 2 + found->has_own_settings
+           : found->has_own_settings ? 2
+                                     : found->is_launcher || has_nics;
+}
+
+static bool is_opposite(const ux_found_t *a, const ux_found_t *b)
+{
+    const char *own = clue_of(a, UX_TOPIC_STAGE), *other = clue_of(b, UX_TOPIC_STAGE);
+    return *own != '\0' && *other != '\0' && strcmp(own, other) != 0;
+}
+
+static const ux_found_t *choose_peer(const ux_source_t *source, const ux_found_t *local)
+{
+    const ux_found_t *peer = NULL;
+    unsigned best = 0;
+    for (const ux_found_t *other = source->found; other < source->found + source->found_count;
+         other++) {
+        const unsigned merit = merit_of(other);
+        const bool is_like = merit >= 2 || (merit == 1 && merit_of(local) == 1) ||
+                             (other->is_launcher && local->is_launcher);
+        const unsigned score = is_opposite(local, other) ? 8 + merit : is_like ? merit : 0;
+        if (other != local && score > best) {
+            peer = other;
+            best = score;
+        }
+    }
+    return peer;
+}
+
+static void publish(ux_source_t *source, const ux_found_t *found, ux_gathered_t *side)
+{
+    ux_job_role_t *role = ux_copy(source->arena, &found->role, sizeof(*role));
+    const char *stage = role->clues[UX_TOPIC_STAGE].value;
+    role->name = stage != NULL && role->place != NULL ? stage : role->name;
+    /* A variable's name is no proof that anything is started. */
+    if (!role->is_process) {
+        role->clues[UX_TOPIC_CALLER] = (ux_clue_t){0};
+    }
+    side->items = found->settings.items;
+    side->count = found->settings.count;
+    side->removed = found->settings.removed;
+    side->role = role;
+    side->is_process = role->is_process;
+}
+
+void ux_sides_choose(ux_source_t *source)
+{
+    ux_gathered_t *gathered = source->gathered;
+    ux_sides_settle(source, 0, false);
+    const ux_found_t whole = {own_settings(source), .role = source->role};
+    const ux_found_t *local = source->found_count > 0 ? source->found : &whole;
+    for (size_t i = 1; i < source->found_count; i++) {
+        local = merit_of(&source->found[i]) > merit_of(local) ? &source->found[i] : local;
+    }
+    const ux_found_t *peer = source->found_count > 1 ? choose_peer(source, local) : NULL;
+    /* The order is the file's, so that it stays the same when a setting is added. */
+    if (peer != NULL && peer < local) {
+        const ux_found_t *earlier = peer;
+        peer = local;
+        local = earlier;
+    }
+    for (size_t i = 0; i < source->found_count; i++) {
+        if (source->found[i].has_own_settings) {
+            note_other(source, &source->found[i], local, peer != NULL ? peer : local);
+        }
+    }
+    publish(source, local, gathered);
+    if (peer != NULL) {
+        ux_gathered_t *other = UX_NEW(source->arena, ux_gathered_t);
+        publish(source, peer, other);
+        other->notes = gathered->notes;
+        other->note_count = gathered->note_count;
+        gathered->peer = other;
+    }
+}
