@@ -1,6 +1,6 @@
 /* Every proposal is judged in one way: the files are read again, and the two jobs compared. */
 #include "engine/base/text.h"
-#include "tools/formats/settings/draft.h"
+#include "tools/formats/settings/sketch.h"
 #include "tools/formats/settings/text.h"
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ enum {
 
 typedef struct file {
     const char *name;
-    ux_draft_t draft;
+    ux_sketch_t sketch;
     ux_term_t *terms[SIDES]; /* of --settings and --remote-settings; one may be NULL */
 } file_t;
 
@@ -103,12 +103,12 @@ static bool keeps_the_rest(const ux_task_t *task, const view_t *before, const vi
     return keeps;
 }
 
-static bool read_again(const editor_t *editor, const file_t *file, const ux_draft_t *draft)
+static bool read_again(const editor_t *editor, const file_t *file, const ux_sketch_t *sketch)
 {
     ux_strings_t lines = {0};
-    for (size_t i = 0; i < draft->count; i++) {
-        if (draft->lines[i].text != NULL) {
-            ux_strings_add(editor->arena, &lines, draft->lines[i].text);
+    for (size_t i = 0; i < sketch->count; i++) {
+        if (sketch->lines[i].text != NULL) {
+            ux_strings_add(editor->arena, &lines, sketch->lines[i].text);
         }
     }
     ux_strings_add(editor->arena, &lines, "");
@@ -128,11 +128,11 @@ static bool read_again(const editor_t *editor, const file_t *file, const ux_draf
 
 static void start_over(ux_task_t *task)
 {
-    const ux_draft_t *kept = &task->editor->file->draft;
-    task->draft.count = kept->count;
-    task->draft.lines = UX_NEW_ARRAY(task->arena, ux_draft_line_t, kept->count);
+    const ux_sketch_t *kept = &task->editor->file->sketch;
+    task->sketch.count = kept->count;
+    task->sketch.lines = UX_NEW_ARRAY(task->arena, ux_sketch_line_t, kept->count);
     for (size_t i = 0; i < kept->count; i++) {
-        task->draft.lines[i] = kept->lines[i];
+        task->sketch.lines[i] = kept->lines[i];
     }
     task->is_spoilt = false;
 }
@@ -151,11 +151,11 @@ static bool is_good(const ux_task_t *task, bool is_shorter)
            keeps_the_rest(task, &editor->before[1], &after[1]);
 }
 
-static size_t size_of(const ux_draft_t *draft)
+static size_t size_of(const ux_sketch_t *sketch)
 {
     size_t size = 0;
-    for (size_t i = 0; i < draft->count; i++) {
-        size += draft->lines[i].text != NULL ? strlen(draft->lines[i].text) + 1 : 0;
+    for (size_t i = 0; i < sketch->count; i++) {
+        size += sketch->lines[i].text != NULL ? strlen(sketch->lines[i].text) + 1 : 0;
     }
     return size;
 }
@@ -169,9 +169,9 @@ bool ux_offer(ux_task_t *task)
         task->is_spoilt = true;
         return false;
     }
-    if (!task->is_spoilt && read_again(editor, file, &task->draft) &&
-        is_good(task, size_of(&task->draft) < size_of(&file->draft))) {
-        file->draft = task->draft;
+    if (!task->is_spoilt && read_again(editor, file, &task->sketch) &&
+        is_good(task, size_of(&task->sketch) < size_of(&file->sketch))) {
+        file->sketch = task->sketch;
         return true;
     }
     for (size_t i = 0; i < SIDES; i++) {
@@ -208,12 +208,12 @@ static ux_terms_t open_files(editor_t *editor, ux_terms_t terms, size_t side)
             file->name = role->file;
             for (size_t at = 0; at < lines.count && (at + 1 < lines.count || *lines.items[at]);
                  at++) {
-                *UX_APPEND(editor->arena, file->draft.lines, file->draft.count) =
-                    (ux_draft_line_t){lines.items[at], .old = lines.items[at]};
+                *UX_APPEND(editor->arena, file->sketch.lines, file->sketch.count) =
+                    (ux_sketch_line_t){lines.items[at], .old = lines.items[at]};
             }
         }
         file->terms[side] = &own[i];
-        read_again(editor, file, &file->draft);
+        read_again(editor, file, &file->sketch);
     }
     return (ux_terms_t){own, terms.count};
 }
@@ -425,8 +425,8 @@ static void list_edits(ux_arena_t *arena, const file_t *file, ux_edits_t *edits)
 {
     unsigned number = 0;
     ux_edit_t *adding = NULL;
-    for (size_t i = 0; i < file->draft.count; i++) {
-        const ux_draft_line_t *line = &file->draft.lines[i];
+    for (size_t i = 0; i < file->sketch.count; i++) {
+        const ux_sketch_line_t *line = &file->sketch.lines[i];
         number += line->old != NULL;
         adding = line->old != NULL ? NULL : adding;
         if (is_same(line->text, line->old)) {

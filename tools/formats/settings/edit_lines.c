@@ -1,6 +1,6 @@
 /* Edits of scripts, Dockerfiles and lists of variables. */
 #include "engine/base/text.h"
-#include "tools/formats/settings/draft.h"
+#include "tools/formats/settings/sketch.h"
 
 #include <ctype.h>
 
@@ -76,13 +76,13 @@ static bool change_value(ux_task_t *task, const char *line, const char *value)
     /* Within the user's own quotes, as in "-x UCX_TLS=rc", only the text itself can change. */
     if (old != NULL && old - value <= 1 && *task->old != '\0' &&
         strpbrk(task->value, BLANKS "#$'\"\\`;&|()<>*?[]{}~!") == NULL) {
-        ux_draft_splice(task, task->line, old - line, old - line + strlen(task->old), task->value);
+        ux_sketch_splice(task, task->line, old - line, old - line + strlen(task->old), task->value);
         if (ux_offer(task)) {
             return true;
         }
     }
     task->is_spoilt = end == NULL;
-    ux_draft_splice(task, task->line, value - line, (end != NULL ? end : value) - line, word);
+    ux_sketch_splice(task, task->line, value - line, (end != NULL ? end : value) - line, word);
     return ux_offer(task);
 }
 
@@ -102,18 +102,18 @@ static const char *with_introducer(ux_arena_t *arena, const char *line, const ch
 
 static void remove_line(ux_task_t *task, const char *line)
 {
-    const char *before = ux_draft_line(task, task->line - 1);
+    const char *before = ux_sketch_line(task, task->line - 1);
     /* It may be the end of a longer command, or all that a branch has. */
     task->is_spoilt |= goes_on(before) && !goes_on(line);
     unsigned previous = task->line;
     do {
-        before = ux_draft_line(task, --previous);
+        before = ux_sketch_line(task, --previous);
     } while (previous > 1 && task->line - previous < 32 &&
              strchr("#", before[strspn(before, BLANKS)]));
     if (ends_with_any(before, UX_WORDS("then", "else", "do", "{", "(")) && !goes_on(line)) {
-        ux_draft_splice(task, task->line, strspn(line, BLANKS), strlen(line), ":");
+        ux_sketch_splice(task, task->line, strspn(line, BLANKS), strlen(line), ":");
     } else {
-        ux_draft_remove(task, task->line);
+        ux_sketch_remove(task, task->line);
     }
 }
 
@@ -139,15 +139,15 @@ static bool remove_assignment(ux_task_t *task, const char *line, const char *nam
         const bool is_all =
             is_last && start > line && strchr(";&|", start[-1 - (start - line > 1)]);
         task->is_spoilt = is_all || (*rest != '\0' && strchr(";&|)", *rest) != NULL);
-        ux_draft_splice(task, task->line, start - line - (*rest == '\0' && start > line),
-                        rest - line, "");
+        ux_sketch_splice(task, task->line, start - line - (*rest == '\0' && start > line),
+                         rest - line, "");
     }
     return ux_offer(task);
 }
 
 bool ux_propose_in_place(ux_task_t *task)
 {
-    const char *line = ux_draft_line(task, task->line), *at = line;
+    const char *line = ux_sketch_line(task, task->line), *at = line;
     for (size_t i = 0; i < MAX_PLACES && (at = find_word(line, at, task->name)) != NULL; i++) {
         const char *name = at;
         at += strlen(task->name);
@@ -166,12 +166,12 @@ bool ux_propose_in_place(ux_task_t *task)
 
 static bool insert_beside(ux_task_t *task, const ux_word_t *word, bool after, const char *text)
 {
-    const char *line = ux_draft_line(task, word->line), *at = line;
+    const char *line = ux_sketch_line(task, word->line), *at = line;
     for (size_t i = 0; word->text && i < MAX_PLACES && (at = find_word(line, at, word->text));
          i++) {
         const size_t position = at - line + (after ? strlen(word->text) : 0);
-        ux_draft_splice(task, word->line, position, position,
-                        ux_format(task->arena, after ? " %s" : "%s ", text));
+        ux_sketch_splice(task, word->line, position, position,
+                         ux_format(task->arena, after ? " %s" : "%s ", text));
         if (ux_offer(task)) {
             return true;
         }
@@ -201,11 +201,11 @@ static const char *statement(const ux_task_t *task)
 /* With the indent of the line that follows, tabs and all. */
 static bool add_before(ux_task_t *task, unsigned number, const char *text)
 {
-    const char *line = ux_draft_line(task, number), *first = line + strspn(line, BLANKS);
+    const char *line = ux_sketch_line(task, number), *first = line + strspn(line, BLANKS);
     const bool is_case = first[strcspn(first, "()")] == ')';
-    task->is_spoilt = number == 0 || is_case || goes_on(ux_draft_line(task, number - 1));
-    ux_draft_add(task, number - 1, 0,
-                 ux_format(task->arena, "%.*s%s", (int)(first - line), line, text));
+    task->is_spoilt = number == 0 || is_case || goes_on(ux_sketch_line(task, number - 1));
+    ux_sketch_add(task, number - 1, 0,
+                  ux_format(task->arena, "%.*s%s", (int)(first - line), line, text));
     return ux_offer(task);
 }
 
@@ -240,15 +240,15 @@ static bool add_to_launch(ux_task_t *task)
 static bool add_to_script(ux_task_t *task)
 {
     unsigned header = 0;
-    for (size_t i = 0, number = 0; i < task->draft.count; i++) {
-        const char *line = task->draft.lines[i].text;
+    for (size_t i = 0, number = 0; i < task->sketch.count; i++) {
+        const char *line = task->sketch.lines[i].text;
         if (line != NULL && strchr("#", line[strspn(line, BLANKS)]) == NULL) {
             break;
         }
         number += line != NULL;
         header = line != NULL && *line == '#' ? number : header;
     }
-    ux_draft_add(task, header, 0, statement(task));
+    ux_sketch_add(task, header, 0, statement(task));
     return ux_offer(task);
 }
 
@@ -267,17 +267,17 @@ static bool change_engine(ux_task_t *task)
         return task->topic == UX_TOPIC_GPUS &&
                insert_beside(task, &(ux_word_t){"srun", site->start.line}, true, "--gpu-bind=none");
     }
-    const char *line = ux_draft_line(task, task->line);
+    const char *line = ux_sketch_line(task, task->line);
     const char *value = task->topic == UX_TOPIC_GPUS ? "all" : "host";
     for (const char *const *option = options[task->topic]; *option != NULL; option++) {
         const char *at = find_word(line, line, *option), *after = at ? at + strlen(*option) : "";
         const char *old = after + strspn(after, BLANKS "="), *end = end_of_word(old);
         if (at != NULL && site->is_apptainer) {
-            ux_draft_splice(task, task->line, at - line, old - line, "");
+            ux_sketch_splice(task, task->line, at - line, old - line, "");
             return ux_offer(task);
         }
         if (at != NULL && end != NULL) {
-            ux_draft_splice(task, task->line, old - line, end - line, value);
+            ux_sketch_splice(task, task->line, old - line, end - line, value);
             return ux_offer(task);
         }
     }
@@ -302,9 +302,9 @@ bool ux_propose_in_lines(ux_task_t *task)
         return false;
     }
     /* In a ucx.conf, the end may be within a section for other machines. */
-    const unsigned after = dialect == UX_DIALECT_CONF ? 0 : ux_draft_length(task);
-    ux_draft_add(task, after, 0,
-                 ux_format(task->arena, "%s%s=%s", dialect == UX_DIALECT_DOCKERFILE ? "ENV " : "",
-                           task->name, quoted(task)));
+    const unsigned after = dialect == UX_DIALECT_CONF ? 0 : ux_sketch_length(task);
+    ux_sketch_add(task, after, 0,
+                  ux_format(task->arena, "%s%s=%s", dialect == UX_DIALECT_DOCKERFILE ? "ENV " : "",
+                            task->name, quoted(task)));
     return ux_offer(task);
 }
