@@ -159,7 +159,7 @@ typedef struct ux_reach {
     unsigned peers;      /* mask of ux_peer_t */
     const char *network; /* both ends must name the same one; "" for most transports */
     unsigned dialect;    /* and have the same options, which the interface's own address tells */
-    const char *wiring;  /* if not NULL, packets pass only between ends that name the same one */
+    const char *wiring;  /* packets pass only between ends that name the same one; never "" */
     unsigned wary;       /* the peers for which the transport notices other wiring */
     bool same_device;    /* on one node, only the interface on the same device */
     ux_ip_t address;

@@ -118,7 +118,7 @@ void ux_channel_set_reach(ux_channel_t *channel)
     if (nic->link == UX_LINK_ROCE) {
         reach->network = "roce";
         reach->per_network = true;
-        reach->wiring = nic->fabric;
+        reach->wiring = ux_format(channel->port->builder->arena, "roce %s", nic->fabric);
         check_roce_peers(channel, reach);
         return;
     }
