@@ -107,6 +107,15 @@ static ux_set_t first_group(const ux_worker_t *worker, ux_set_t resources)
     return group;
 }
 
+const ux_iface_t *ux_address_port(const ux_worker_t *worker, ux_set_t resources, unsigned index)
+{
+    const ux_resource_t *own = &worker->resources[index], *last = own;
+    UX_FOR_EACH_MEMBER (other, resources & worker->domains[own->md].resources) {
+        last = worker->resources[other].device == own->device ? &worker->resources[other] : last;
+    }
+    return last->iface;
+}
+
 /* The two ports of an adapter share a header, so the reader takes both to be the last one. */
 static const ux_iface_t *at_address_of(ux_arena_t *arena, const ux_iface_t *iface,
                                        const ux_iface_t *last)

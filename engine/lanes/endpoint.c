@@ -74,6 +74,7 @@ static bool plan_wireup(ux_lane_search_t *selection)
         const ux_link_t *link = ux_search_best(selection, &demand, UX_SET_ALL, UINT64_MAX).link;
         if (link != NULL) {
             record->wireup_resources |= ux_set_of(link->index);
+            record->auxiliary = link;
             return true;
         }
     }
@@ -176,6 +177,7 @@ static ux_endpoint_t *configure(ux_arena_t *arena, const ux_lane_search_t *selec
         const ux_pick_t *pick = &selection->lanes[i];
         lanes[i] = (ux_lane_t){
             .resource = pick->link->resource,
+            .addressed = pick->link->entry->iface,
             .resource_index = pick->link->index,
             .path = pick->path == UX_ANY_PATH ? 0 : pick->path,
             .remote_resource = pick->link->entry->resource,
@@ -239,8 +241,8 @@ ux_status_t ux_select_lanes(ux_arena_t *arena, const ux_request_t *request,
 }
 
 ux_status_t ux_join_orders(ux_arena_t *arena, const ux_endpoint_t *lower,
-                           const ux_endpoint_t *higher, const ux_endpoint_t **endpoint,
-                           const ux_error_t *error)
+                           const ux_endpoint_t *higher, const ux_exchange_t exchanges[2],
+                           const ux_endpoint_t **endpoint, const ux_error_t *error)
 {
     if (lower == NULL && higher == NULL) {
         return error->status;
@@ -248,7 +250,12 @@ ux_status_t ux_join_orders(ux_arena_t *arena, const ux_endpoint_t *lower,
     ux_endpoint_t *result = ux_copy(arena, lower != NULL ? lower : higher, sizeof(*result));
     result->may_fail = lower == NULL || higher == NULL;
     result->needs_higher_id = lower == NULL;
-    result->reversed = !result->may_fail && !ux_same_configuration(lower, higher) ? higher : NULL;
+    result->exchanges = ux_copy(arena, exchanges, 2 * sizeof(*exchanges));
+    if (!result->may_fail && !ux_same_configuration(lower, higher)) {
+        ux_endpoint_t *reversed = ux_copy(arena, higher, sizeof(*higher));
+        reversed->exchanges = result->exchanges;
+        result->reversed = reversed;
+    }
     *endpoint = result;
     return UX_OK;
 }

@@ -26,6 +26,7 @@ extern const char *const ux_role_names[];
 
 typedef struct ux_lane {
     const ux_resource_t *resource;
+    const ux_iface_t *addressed; /* the remote interface, on the port that its address names */
     uint8_t resource_index;
     uint8_t path;
     uint8_t remote_resource; /* into the remote worker's resources */
@@ -62,7 +63,8 @@ typedef struct ux_endpoint {
      */
     const struct ux_endpoint *reversed;
     bool may_fail;
-    bool needs_higher_id; /* only that order connects, so this is its endpoint */
+    bool needs_higher_id;                /* only that order connects, so this is its endpoint */
+    const struct ux_exchange *exchanges; /* with the lower id and the higher; or NULL */
 
     const struct ux_lane_record *record; /* what ux_endpoint_explain_role reads */
 } ux_endpoint_t;

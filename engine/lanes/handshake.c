@@ -4,7 +4,7 @@
 #include "engine/lanes/selection.h"
 #include "engine/settings/settings.h"
 
-static uint64_t paired_lanes(const ux_endpoint_t *endpoint)
+uint64_t ux_paired_lanes(const ux_endpoint_t *endpoint)
 {
     uint64_t lanes = 0;
     for (unsigned i = 0; i < endpoint->lane_count; i++) {
@@ -17,7 +17,7 @@ static uint64_t paired_lanes(const ux_endpoint_t *endpoint)
 
 static unsigned count_paired(const ux_endpoint_t *endpoint)
 {
-    return (unsigned)__builtin_popcountll(paired_lanes(endpoint));
+    return (unsigned)__builtin_popcountll(ux_paired_lanes(endpoint));
 }
 
 bool ux_sends_request(const ux_endpoint_t *endpoint)
@@ -140,12 +140,12 @@ static ux_status_t select_again(ux_arena_t *arena, ux_request_t *request, ux_end
 ux_status_t ux_check_pairs(const ux_endpoint_t *answer, const ux_endpoint_t *asking,
                            ux_error_t *error)
 {
-    uint64_t single = paired_lanes(asking), taken = 0;
+    uint64_t single = ux_paired_lanes(asking), taken = 0;
     const ux_iface_t *odd = NULL;
-    UX_FOR_EACH_BIT (lane, paired_lanes(answer)) {
+    UX_FOR_EACH_BIT (lane, ux_paired_lanes(answer)) {
         const unsigned wanted = answer->lanes[lane].remote_resource;
         uint64_t offered = 0;
-        UX_FOR_EACH_BIT (other, paired_lanes(asking) & ~taken) {
+        UX_FOR_EACH_BIT (other, ux_paired_lanes(asking) & ~taken) {
             offered |= asking->lanes[other].resource_index == wanted ? UX_BIT(other) : 0;
         }
         const uint64_t partner =
@@ -183,6 +183,6 @@ ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
     UX_TRY(select_again(arena, &request, &next, error));
     UX_TRY(ux_check_pairs(next, asking, error));
     next->config_index = own->config_index + 1;
-    *answer = ux_same_configuration(own, next) ? own : next;
+    *answer = next;
     return UX_OK;
 }

@@ -7,10 +7,16 @@
 
 #include "engine/lanes/endpoint.h"
 
+/* The map of those that connect endpoint to endpoint. */
+uint64_t ux_paired_lanes(const ux_endpoint_t *endpoint);
+
 /* Whether creating this endpoint sends a request. */
 bool ux_sends_request(const ux_endpoint_t *endpoint);
 
-/* What `own` becomes on receiving the request of `asking`. UX_FINDING if the connection fails. */
+/*
+ * What `own` selects on receiving the request of `asking`; it stays as it is if that is the same
+ * configuration. UX_FINDING if the connection fails.
+ */
 ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
                               const ux_endpoint_t *asking, const ux_endpoint_t **answer,
                               ux_error_t *error);

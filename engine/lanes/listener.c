@@ -117,7 +117,7 @@ static bool keeps_first_lane(const ux_endpoint_t *endpoint)
 
 /* Models ucp_wireup_process_pre_request, and the request that answers it. */
 static ux_status_t widen(const call_t *call, ux_endpoint_t *const *first, bool higher_id,
-                         const ux_endpoint_t **result)
+                         ux_exchange_t *exchange, const ux_endpoint_t **result)
 {
     ux_endpoint_t *ends[UX_END_COUNT];
     ux_set_t offered = UX_SET_ALL;
@@ -130,7 +130,6 @@ static ux_status_t widen(const call_t *call, ux_endpoint_t *const *first, bool h
         ends[end]->config_index = first[end]->config_index + !kept;
         offered = ends[end]->record->wireup_resources | ux_set_of(call->socket->resources[end]);
     }
-    *result = ends[call->own_end];
     UX_TRY(ux_check_pairs(ends[UX_SERVER], ends[UX_CLIENT], call->error));
     if (keeps_first_lane(ends[UX_CLIENT]) != keeps_first_lane(ends[UX_SERVER])) {
         return ux_fail(call->error, UX_FINDING,
@@ -138,6 +137,8 @@ static ux_status_t widen(const call_t *call, ux_endpoint_t *const *first, bool h
                        "socket's device, and the other closes it for a lane between other "
                        "interfaces. UCX_NET_DEVICES can leave those out");
     }
+    *exchange = (ux_exchange_t){.asker = ends[UX_CLIENT], .answer = ends[UX_SERVER]};
+    *result = ends[call->own_end];
     return UX_OK;
 }
 
@@ -154,9 +155,9 @@ ux_status_t ux_endpoint_over_socket(ux_arena_t *arena, const ux_socket_t *socket
         *endpoint = first[end];
         return UX_OK;
     }
-    const ux_endpoint_t *lower, *higher;
-    const bool higher_works = widen(&call, first, true, &higher) == UX_OK;
-    const bool lower_works = widen(&call, first, false, &lower) == UX_OK;
-    return ux_join_orders(arena, lower_works ? lower : NULL, higher_works ? higher : NULL, endpoint,
-                          error);
+    ux_exchange_t exchanges[2] = {0};
+    const ux_endpoint_t *lower = NULL, *higher = NULL;
+    widen(&call, first, true, &exchanges[1], &higher);
+    widen(&call, first, false, &exchanges[0], &lower);
+    return ux_join_orders(arena, lower, higher, exchanges, endpoint, error);
 }

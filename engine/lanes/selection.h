@@ -3,6 +3,7 @@
 #define UX_LANES_SELECTION_H
 
 #include "engine/lanes/criteria.h"
+#include "engine/lanes/delivery.h"
 #include "engine/lanes/facts.h"
 #include "engine/lanes/links.h"
 #include "engine/resources/profile.h"
@@ -72,7 +73,8 @@ typedef struct ux_lane_record {
     ux_role_record_t roles[UX_ROLE_COUNT + 1];
     ux_role_t failed; /* if selection failed, the role that could not be filled */
     unsigned wireup_lane;
-    ux_set_t wireup_resources; /* those in the address that goes with a wireup request */
+    const ux_link_t *auxiliary; /* what carries its messages until it is connected, or NULL */
+    ux_set_t wireup_resources;  /* those in the address that goes with a wireup request */
     bool depends_on_ids;
 } ux_lane_record_t;
 
@@ -159,8 +161,8 @@ ux_status_t ux_select_lanes(ux_arena_t *arena, const ux_request_t *request,
 
 /* One endpoint for both orders of the workers' ids. NULL stands for an order that fails. */
 ux_status_t ux_join_orders(ux_arena_t *arena, const ux_endpoint_t *lower,
-                           const ux_endpoint_t *higher, const ux_endpoint_t **endpoint,
-                           const ux_error_t *error);
+                           const ux_endpoint_t *higher, const ux_exchange_t exchanges[2],
+                           const ux_endpoint_t **endpoint, const ux_error_t *error);
 
 /* Whether UCX would take the two for one configuration. */
 bool ux_same_configuration(const ux_endpoint_t *a, const ux_endpoint_t *b);

@@ -105,20 +105,39 @@ static ux_status_t open_both(ux_arena_t *arena, const ux_worker_t *worker,
     return reverse(arena, &openings->theirs[1], error);
 }
 
+/* An answer that would fail may never be reached, or never be heard of. */
+static ux_status_t ask(ux_arena_t *arena, ux_exchange_t *exchange, ux_error_t *error)
+{
+    const ux_status_t status =
+        ux_answer_request(arena, exchange->opening, exchange->asker, &exchange->answer, error);
+    if (status != UX_FINDING) {
+        return status;
+    }
+    const ux_fate_t fate = ux_request_fate(exchange->asker, exchange->opening);
+    return fate.delivery == UX_DELIVERED
+               ? status
+               : ux_fail(error, status, "%s. Besides, %s, so UCX can hang before that",
+                         ux_strdup(arena, error->message), ux_fate_text(arena, fate));
+}
+
 /* If both sides send a wireup request, the one with the higher id answers. */
 static ux_status_t settle(ux_arena_t *arena, const openings_t *openings, bool higher_id,
-                          const ux_endpoint_t **settled, ux_error_t *error)
+                          ux_exchange_t *exchange, const ux_endpoint_t **settled, ux_error_t *error)
 {
     const ux_endpoint_t *ours = openings->ours[higher_id];
     const ux_endpoint_t *theirs = openings->theirs[!higher_id];
     const bool we_ask = ux_sends_request(ours), they_ask = ux_sends_request(theirs);
-    *settled = ours;
     if (they_ask && (higher_id || !we_ask)) {
-        return ux_answer_request(arena, ours, theirs, settled, error);
+        *exchange = (ux_exchange_t){.asker = theirs, .opening = ours};
+        UX_TRY(ask(arena, exchange, error));
+        *settled = ux_same_configuration(ours, exchange->answer) ? ours : exchange->answer;
+        return UX_OK;
     }
-    if (we_ask && ux_answer_request(arena, theirs, ours, &theirs, error) != UX_OK) {
+    *exchange = (ux_exchange_t){.asker = ours, .opening = theirs};
+    if (we_ask && ask(arena, exchange, error) != UX_OK) {
         return blame_peer(arena, error);
     }
+    *settled = ours;
     return UX_OK;
 }
 
@@ -129,16 +148,19 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
     openings_t openings;
     UX_TRY(open_both(arena, worker, peer == UX_PEER_SELF ? worker : remote, peer, err_mode,
                      &openings, error));
+    ux_exchange_t exchanges[2] = {0};
+    const ux_endpoint_t *lower = NULL, *higher = NULL;
     if (peer == UX_PEER_SELF) {
-        const ux_endpoint_t *own = *endpoint = openings.ours[0];
-        return ux_sends_request(own) ? ux_answer_request(arena, own, own, endpoint, error) : UX_OK;
+        /* It answers its own request. */
+        openings.ours[1] = openings.ours[0];
+        UX_TRY(settle(arena, &openings, true, &exchanges[1], &higher, error));
+        exchanges[0] = exchanges[1];
+        lower = higher;
+    } else {
+        settle(arena, &openings, true, &exchanges[1], &higher, error);
+        settle(arena, &openings, false, &exchanges[0], &lower, error);
     }
-
-    const ux_endpoint_t *lower, *higher;
-    const bool higher_works = settle(arena, &openings, true, &higher, error) == UX_OK;
-    const bool lower_works = settle(arena, &openings, false, &lower, error) == UX_OK;
-    return ux_join_orders(arena, lower_works ? lower : NULL, higher_works ? higher : NULL, endpoint,
-                          error);
+    return ux_join_orders(arena, lower, higher, exchanges, endpoint, error);
 }
 
 ux_status_t ux_endpoint_check_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
@@ -161,7 +183,7 @@ ux_status_t ux_endpoint_check_late_wireup(ux_arena_t *arena, const ux_endpoint_t
             if (sides[asker]->first_lane[UX_ROLE_AM] != UX_NO_INDEX) {
                 UX_TRY(ux_answer_request(arena, answer, sides[asker], &answer, error));
             }
-            *rewires |= answer != sides[!asker];
+            *rewires |= !ux_same_configuration(answer, sides[!asker]);
         }
     }
     return UX_OK;

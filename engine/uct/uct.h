@@ -161,6 +161,8 @@ typedef struct ux_reach {
     unsigned dialect;    /* and have the same options, which the interface's own address tells */
     const char *wiring;  /* packets pass only between ends that name the same one; never "" */
     unsigned wary;       /* the peers for which the transport notices other wiring */
+    bool greets;         /* a new endpoint cannot be flushed until the peer's interface answers */
+    bool resolves;       /* connecting to an address of another network fails at once */
     bool same_device;    /* on one node, only the interface on the same device */
     ux_ip_t address;
     bool routed;     /* the first route that covers the peer's address must be usable */

@@ -57,6 +57,7 @@ static void describe_ud(ux_channel_t *channel, ux_send_queue_t queue, uint64_t m
         iface->events = UX_EVENT_SEND_COMP | UX_EVENT_RECV | UX_EVENT_ASYNC_CB;
     }
     iface->ep_addr_size = 6;
+    iface->reach.greets = true;
     iface->overhead = overhead;
     ux_channel_set_link(channel, datagram + ROUTING_HEADER, DATAGRAM_HEADER + UD_HEADER);
     iface->latency.fixed += 30e-9;

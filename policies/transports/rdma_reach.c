@@ -117,7 +117,7 @@ void ux_channel_set_reach(ux_channel_t *channel)
     reach->peers = EVERY_PEER;
     if (nic->link == UX_LINK_ROCE) {
         reach->network = "roce";
-        reach->per_network = true;
+        reach->per_network = reach->resolves = true;
         reach->wiring = ux_format(channel->port->builder->arena, "roce %s", nic->fabric);
         check_roce_peers(channel, reach);
         return;

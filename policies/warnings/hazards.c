@@ -2,11 +2,11 @@
 
 #include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
-#include "engine/lanes/selection.h"
 #include "engine/resources/profile.h"
 #include "engine/selection/traits.h"
 #include "engine/settings/settings.h"
 #include "policies/releases/host.h"
+#include "policies/warnings/strays.h"
 #include "policies/words/tables.h"
 
 #include <string.h>
@@ -154,30 +154,7 @@ static void note_segments(ux_arena_t *arena, const ux_prediction_t *prediction,
     }
 }
 
-/* The later port of the same adapter, whose address the worker gives out for this one; or NULL. */
-static const char *port_in_address(const ux_worker_t *worker, unsigned index)
-{
-    const ux_resource_t *own = &worker->resources[index], *last = own;
-    UX_FOR_EACH_MEMBER (other, worker->domains[own->md].resources & worker->open) {
-        last = worker->resources[other].device == own->device ? &worker->resources[other] : last;
-    }
-    return strcmp(last->iface->device, own->iface->device) != 0 ? last->iface->device : NULL;
-}
-
-static void note_ports(ux_arena_t *arena, const ux_worker_t *worker, unsigned index,
-                       ux_strings_t *hazards)
-{
-    const char *given = port_in_address(worker, index);
-    if (given != NULL) {
-        ux_strings_add_once(arena, hazards,
-                            ux_format(arena,
-                                      "UCX gives out the address of %s for %s too, so " UX_ASTRAY
-                                      "; name only one of them in UCX_NET_DEVICES",
-                                      given, worker->resources[index].iface->device));
-    }
-}
-
-/* What the transport models warn of, and lanes between ports that UCX wrongly takes for joined. */
+/* What the transport models warn of. */
 static void note_transports(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards)
 {
     const ux_uct_t *sides[] = {endpoint->worker->uct, endpoint->remote->uct};
@@ -190,26 +167,12 @@ static void note_transports(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux
             ux_strings_add_once(arena, hazards, ux_format(arena, "%s %s", md->name, md->hazard));
         }
     }
-    UX_FOR_EACH_MEMBER (index, endpoint->record->wireup_resources) {
-        note_ports(arena, endpoint->worker, index, hazards);
-    }
     for (const ux_lane_t *lane = endpoint->lanes; lane < endpoint->lanes + endpoint->lane_count;
          lane++) {
         const ux_iface_t *near = lane->resource->iface;
-        const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
-        note_ports(arena, endpoint->remote, lane->remote_resource, hazards);
         if (near->hazard != NULL) {
             ux_strings_add_once(arena, hazards,
                                 ux_format(arena, "%s %s", near->transport, near->hazard));
-        }
-        if (!ux_iface_is_wired(near, far)) {
-            ux_strings_add_once(
-                arena, hazards,
-                ux_format(
-                    arena,
-                    "UCX connects %s to the peer's %s, which is on another fabric, so " UX_ASTRAY
-                    "; it then fails, hangs or times out, which UCX_NET_DEVICES can avoid",
-                    near->device, far->device));
         }
     }
 }
@@ -313,6 +276,7 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
     note_segments(arena, prediction, hazards);
     note_old_keys(arena, prediction->endpoint, hazards);
     note_transports(arena, prediction->endpoint, hazards);
+    ux_add_strays(arena, prediction->endpoint, hazards);
     const char *unpinned = ux_registration_hazard(arena, prediction);
     if (unpinned != NULL) {
         ux_strings_add(arena, hazards, unpinned);

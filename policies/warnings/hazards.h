@@ -5,9 +5,6 @@
 #include "engine/base/strings.h"
 #include "policies/predict.h"
 
-/* In the warning of a connection that may or may not come about. */
-#define UX_ASTRAY "packets can go astray"
-
 /* Masks of the memory types in a prediction's tables. */
 typedef struct ux_memory_use {
     uint64_t local, remote; /* by worker; where one stands for both, all are local */

@@ -8,10 +8,18 @@ enum {
     NUMBER_MASK = 0xffffff
 };
 
+/* The kernel looks a RoCE address up, among those of the source's own family. */
+bool hca_resolves(const ux_verbs_port_t *port, const struct ibv_ah_attr *attr)
+{
+    const bool from_ipv4 = attr->grh.sgid_index >= UX_VERBS_ROCE_GIDS / 2;
+    return !ux_verbs_is_roce(port) ||
+           (attr->is_global && from_ipv4 == (attr->grh.dgid.global.subnet_prefix == 0));
+}
+
 struct ibv_ah *ibv_create_ah(struct ibv_pd *pd, struct ibv_ah_attr *attr)
 {
     const ux_verbs_port_t *port = hca_port(hca_adapter(pd->context), attr->port_num);
-    if (port == NULL || (ux_verbs_is_roce(port) && !attr->is_global)) {
+    if (port == NULL || !hca_resolves(port, attr)) {
         return hca_refuse(EINVAL);
     }
     hca_ah_t *handle = calloc(1, sizeof(*handle));
@@ -72,6 +80,7 @@ static bool has_address(const ux_verbs_port_t *port, const hca_address_t *addres
     return false;
 }
 
+/* A connection answers to the address that it was given, so both ends need the right one. */
 bool hca_reaches(const hca_endpoint_t *from, const hca_address_t *address, const hca_endpoint_t *to)
 {
     const ux_verbs_port_t *near = &hca_description()->ports[from->port];
@@ -80,5 +89,5 @@ bool hca_reaches(const hca_endpoint_t *from, const hca_address_t *address, const
     return near->facts.active && far->facts.active && near->network == far->network &&
            has_address(far, address) && to->service == wanted &&
            (to->state == IBV_QPS_RTR || to->state == IBV_QPS_RTS) &&
-           (wanted == HCA_RC || to->key == address->key);
+           (wanted == HCA_RC ? has_address(near, &to->peer) : to->key == address->key);
 }

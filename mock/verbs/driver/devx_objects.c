@@ -329,13 +329,13 @@ int mlx5dv_devx_qp_modify(struct ibv_qp *qp, const void *in, size_t in_size, voi
     default:
         return 0;
     }
-    return ibv_modify_qp(qp, &attr, mask);
+    return hca_modify_pair(qp, &attr, mask);
 }
 
 int mlx5dv_devx_qp_query(struct ibv_qp *qp, const void *in, size_t in_size, void *out,
                          size_t out_size)
 {
-    const hca_address_t *peer = &((hca_pair_t *)qp)->peer;
+    const hca_address_t *peer = &((hca_pair_t *)qp)->object->endpoint.peer;
     void *context = devx_part(memset(out, 0, out_size), PAIR_CONTEXT);
     void *path = devx_part(context, PAIR_PATH);
     devx_put(context, PAIR_PEER, peer->number);

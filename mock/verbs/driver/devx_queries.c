@@ -92,7 +92,7 @@ static void describe_general(const ux_verbs_port_t *adapter, void *page)
         {FIXED_SIZE_INDIRECT_KEYS, true},
         {EXTENDED_TRANSLATION_OFFSET, true},
         {LOG_MAX_DC_READS, 4},
-        {ADAPTIVE_LEVEL_MASK, fifth && !ux_verbs_is_roce(adapter)},
+        {ADAPTIVE_LEVEL_MASK, fifth},
         {LOG_MAX_MESSAGE, __builtin_ctz(HCA_MAX_MESSAGE)},
         {UNORDERED_RDMA_ON_DC, fifth},
         {UNORDERED_RDMA_ON_RC, fifth},

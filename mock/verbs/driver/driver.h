@@ -156,14 +156,6 @@ void hca_remove_receives(hca_object_t *object);
 
 /* pairs.c */
 
-typedef struct hca_address {
-    uint32_t number; /* of the endpoint */
-    uint64_t key;
-    uint16_t lid;
-    bool global;
-    uint8_t gid[16];
-} hca_address_t;
-
 /* One send request, however it was posted. */
 typedef struct hca_request {
     uint8_t opcode; /* as MLX5_OPCODE_SEND */
@@ -218,7 +210,6 @@ typedef struct hca_pair {
     struct ibv_qp_cap limits;
     uint32_t send_completions, user_index;
     bool signal_all;
-    hca_address_t peer;
     uint8_t timeout, retries, rnr_retries; /* as in ibv_qp_attr */
 
     /* The send queue that an mlx5 application writes into. */
@@ -256,9 +247,13 @@ void hca_forget_pairs(void);
 bool hca_size_send_queue(const ux_verbs_port_t *adapter, hca_service_t service,
                          struct ibv_qp_cap *limits, uint32_t *block_count_p);
 
+/* pairs.c. What the firmware does of ibv_modify_qp, without the kernel's checks. */
+int hca_modify_pair(struct ibv_qp *qp, const struct ibv_qp_attr *attr, int mask);
+
 /* addresses.c. A short vector ends after the local address. */
 hca_address_t hca_read_vector(const struct mlx5_wqe_av *vector, bool is_long);
 hca_address_t hca_handle_address(const struct ibv_ah *ah, uint32_t number, uint32_t key);
+bool hca_resolves(const ux_verbs_port_t *port, const struct ibv_ah_attr *attr);
 bool hca_reaches(const hca_endpoint_t *from, const hca_address_t *address,
                  const hca_endpoint_t *to);
 

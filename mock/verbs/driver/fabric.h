@@ -65,14 +65,23 @@ typedef struct hca_receives {
     bool shared, linked, tagged;
 } hca_receives_t;
 
+typedef struct hca_address {
+    uint32_t number; /* of the endpoint */
+    uint64_t key;
+    uint16_t lid;
+    bool global;
+    uint8_t gid[16];
+} hca_address_t;
+
 /* The half of a queue pair that its peers see. */
 typedef struct hca_endpoint {
     hca_service_t service;
     enum ibv_qp_state state;
     unsigned port; /* index into the description */
     uint32_t domain, receives, completions;
-    uint32_t failures; /* how often it has entered the error state */
-    uint64_t key;      /* a datagram's Q_Key, or a DC target's access key */
+    uint32_t failures;  /* how often it has entered the error state */
+    uint64_t key;       /* a datagram's Q_Key, or a DC target's access key */
+    hca_address_t peer; /* of a connection */
 } hca_endpoint_t;
 
 typedef struct hca_object {

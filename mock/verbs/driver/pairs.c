@@ -180,7 +180,7 @@ static void change_state(hca_pair_t *pair, enum ibv_qp_state state)
     hca_note_activity();
 }
 
-int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
+int hca_modify_pair(struct ibv_qp *qp, const struct ibv_qp_attr *attr, int mask)
 {
     HCA_LOCK();
     hca_pair_t *pair = (hca_pair_t *)qp;
@@ -194,11 +194,11 @@ int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
         endpoint->port = port != NULL ? port - hca_description()->ports : endpoint->port;
     }
     if (mask & IBV_QP_AV) {
-        pair->peer.lid = attr->ah_attr.dlid;
-        pair->peer.global = attr->ah_attr.is_global;
-        memcpy(pair->peer.gid, attr->ah_attr.grh.dgid.raw, sizeof(pair->peer.gid));
+        endpoint->peer.lid = attr->ah_attr.dlid;
+        endpoint->peer.global = attr->ah_attr.is_global;
+        memcpy(endpoint->peer.gid, attr->ah_attr.grh.dgid.raw, sizeof(endpoint->peer.gid));
     }
-    pair->peer.number = mask & IBV_QP_DEST_QPN ? attr->dest_qp_num : pair->peer.number;
+    endpoint->peer.number = mask & IBV_QP_DEST_QPN ? attr->dest_qp_num : endpoint->peer.number;
     pair->timeout = mask & IBV_QP_TIMEOUT ? attr->timeout : pair->timeout;
     pair->retries = mask & IBV_QP_RETRY_CNT ? attr->retry_cnt : pair->retries;
     pair->rnr_retries = mask & IBV_QP_RNR_RETRY ? attr->rnr_retry : pair->rnr_retries;
@@ -207,6 +207,16 @@ int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
         change_state(pair, attr->qp_state);
     }
     return 0;
+}
+
+int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask)
+{
+    const hca_endpoint_t *endpoint = &((hca_pair_t *)qp)->object->endpoint;
+    if ((mask & IBV_QP_AV) && endpoint->service == HCA_RC &&
+        !hca_resolves(&hca_description()->ports[endpoint->port], &attr->ah_attr)) {
+        return errno = EINVAL;
+    }
+    return hca_modify_pair(qp, attr, mask);
 }
 
 int ibv_query_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask,
@@ -218,12 +228,12 @@ int ibv_query_qp(struct ibv_qp *qp, struct ibv_qp_attr *attr, int mask,
     *attr = (struct ibv_qp_attr){
         .qp_state = endpoint->state,
         .cur_qp_state = endpoint->state,
-        .dest_qp_num = pair->peer.number,
+        .dest_qp_num = endpoint->peer.number,
         .cap = pair->limits,
-        .ah_attr = {.dlid = pair->peer.lid, .is_global = pair->peer.global},
+        .ah_attr = {.dlid = endpoint->peer.lid, .is_global = endpoint->peer.global},
         .port_num = hca_description()->ports[endpoint->port].facts.port,
     };
-    memcpy(attr->ah_attr.grh.dgid.raw, pair->peer.gid, sizeof(pair->peer.gid));
+    memcpy(attr->ah_attr.grh.dgid.raw, endpoint->peer.gid, sizeof(endpoint->peer.gid));
     *initial = (struct ibv_qp_init_attr){.cap = pair->limits, .qp_type = qp->qp_type};
     return 0;
 }

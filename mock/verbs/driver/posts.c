@@ -103,7 +103,7 @@ int hca_post_send(struct ibv_qp *qp, struct ibv_send_wr *request, struct ibv_sen
     for (; request != NULL; request = request->next) {
         int failure = EINVAL;
         if (connected) {
-            failure = hca_post(pair, request, &pair->peer);
+            failure = hca_post(pair, request, &pair->object->endpoint.peer);
         } else if (request->opcode == IBV_WR_SEND || request->opcode == IBV_WR_SEND_WITH_IMM) {
             const hca_address_t to = hca_handle_address(
                 request->wr.ud.ah, request->wr.ud.remote_qpn, request->wr.ud.remote_qkey);

@@ -69,7 +69,7 @@ static bool decode(const hca_pair_t *pair, size_t length, hca_request_t *request
     request->opcode = (uint8_t)be32toh(control->opmod_idx_opcode);
     request->signalled = control->fm_ce_se & MLX5_WQE_CTRL_CQ_UPDATE;
     request->immediate = control->imm;
-    request->to = pair->peer;
+    request->to = pair->object->endpoint.peer;
     if (!hca_sends(request) && !hca_copies(request) && !hca_is_atomic(request)) {
         return true;
     }

@@ -74,8 +74,10 @@ static ux_status_t run_live(ux_arena_t *arena, const search_t *search, const ux_
         json_object_put(verdict);
         return ux_fail(error, UX_FINDING, "real UCX disagrees with the true profile:\n%s", text);
     }
-    const ux_case_t recorded = {
-        .spec = &trial.spec, .scenario = trial.scenario, .live = trial.live};
+    const ux_case_t recorded = {.oracle = trial.oracle,
+                                .spec = &trial.spec,
+                                .scenario = trial.scenario,
+                                .live = trial.live};
     *pinned = case_refutes(&recorded, search->mutant);
     if (!*pinned) {
         printf("not decided on real UCX: %s\n", trial.command);

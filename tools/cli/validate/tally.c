@@ -1,6 +1,7 @@
 #include "tools/cli/validate/tally.h"
 
 #include "engine/base/text.h"
+#include "engine/lanes/delivery.h"
 #include "policies/words/tables.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/formats/json/json.h"
@@ -115,6 +116,8 @@ static void add_trouble(ux_tally_t *tally, ux_arena_t *arena, uint64_t index, js
     tally->inferred += json_object_get_boolean(json_object_object_get(verdict, "inferred"));
     tally->warned += ux_verdict_count(verdict, "hazards") > 0;
     tally->foreseen += ux_json_text(verdict, "foreseen") != NULL;
+    tally->cut_off += ux_verdict_count(verdict, "delivery") == UX_LOST;
+    tally->raced += ux_verdict_count(verdict, "delivery") == UX_RACES;
     const char *refusal = ux_json_text(verdict, "refusal");
     tally->refused += refusal != NULL;
     if (refusal && !tally->numbered) {
@@ -163,6 +166,8 @@ static void print_json(ux_tally_t *tally)
     ux_json_add_number(document, "scenarios_failed", tally->failed);
     ux_json_add_number(document, "scenarios_warned", tally->warned);
     ux_json_add_number(document, "failures_foreseen", tally->foreseen);
+    ux_json_add_number(document, "scenarios_cut_off", tally->cut_off);
+    ux_json_add_number(document, "scenarios_raced", tally->raced);
     ux_json_add_number(document, "scenarios_not_run", tally->not_run);
     json_object_object_add(document, "fit",
                            tally->tables_compared ? json_object_new_double(fit(tally)) : NULL);
@@ -224,6 +229,8 @@ static void print_text(const ux_tally_t *tally)
         print_count(tally->failed,
                     "made real UCX crash, hang or fail a transfer; --json lists them");
         print_count(tally->foreseen, "of those failures came with a warning from select");
+        print_count(tally->cut_off, "of those were a wireup that went astray, as predicted");
+        print_count(tally->raced, "could connect or not, by a race in UCX, so either was accepted");
         print_count(tally->not_run, "could not be checked");
     }
     if (tally->numbered || coverage) {

@@ -19,6 +19,7 @@ typedef struct ux_tally {
     bool numbered; /* one of many scenarios */
     uint64_t scenarios, mismatched, refused, failed, not_run;
     uint64_t warned, foreseen;   /* those with a predicted hazard; and of those, the failed */
+    uint64_t cut_off, raced;     /* wireup went astray as predicted; a race decided that */
     uint64_t unhooked, inferred; /* those in which a process lost its hooks; those unrecorded */
     uint64_t tables_compared, tables_equal, mismatches, transfers, copies_confirmed, withheld;
     ux_coverage_t coverage;

@@ -222,8 +222,10 @@ static void infer_hooks(ux_arena_t *arena, ux_trial_t *trial)
 ux_status_t ux_case_replay(ux_arena_t *arena, const ux_case_t *recorded, ux_trial_t *trial,
                            ux_error_t *error)
 {
-    *trial = (ux_trial_t){
-        .command = recorded->command, .scenario = recorded->scenario, .live = recorded->live};
+    *trial = (ux_trial_t){.command = recorded->command,
+                          .oracle = recorded->oracle,
+                          .scenario = recorded->scenario,
+                          .live = recorded->live};
     UX_TRY(ux_trial_compare(arena, trial, error));
     if (trial->comparison.mismatch_count > 0 && recorded->spec == NULL &&
         recorded->oracle == UX_ORACLE_HOST) {

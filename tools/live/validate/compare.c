@@ -4,6 +4,7 @@
 #include "engine/lanes/endpoint.h"
 #include "policies/predict.h"
 #include "policies/warnings/hazards.h"
+#include "policies/warnings/strays.h"
 #include "policies/words/tables.h"
 #include "tools/live/run/peer_queries.h"
 
@@ -52,6 +53,8 @@ static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
     expected->fails_late |=
         ux_endpoint_check_late_wireup(arena, prediction.endpoint, &rewires, &verdict) != UX_OK;
     *tables = prediction.tables;
+    expected->strays |= ux_add_strays(arena, prediction.endpoint, &(ux_strings_t){0});
+    expected->wireup = ux_wireup_fate(prediction.endpoint, scenario->worker_id == UX_ID_HIGHER);
     ux_strings_t hazards = {0};
     ux_add_hazards(arena, &prediction, &hazards);
     for (size_t i = 0; i < hazards.count; i++) {
@@ -184,9 +187,9 @@ static void compare_side(ux_arena_t *arena, const ux_tables_t *predicted,
 static ux_live_outcome_t live_verdict(const ux_expectation_t *expected,
                                       const ux_live_result_t *live)
 {
-    /* Two sides that cannot agree on their lanes make UCX abort, rather than return an error. */
-    if (live->outcome == UX_OUTCOME_CRASHED && live->phase == UX_PHASE_CONNECT &&
-        expected->outcome == UX_OUTCOME_UNREACHABLE) {
+    /* Two sides that cannot agree on their lanes make UCX abort or hang, with no error. */
+    if ((live->outcome == UX_OUTCOME_CRASHED || live->outcome == UX_OUTCOME_HUNG) &&
+        live->phase == UX_PHASE_CONNECT && expected->outcome == UX_OUTCOME_UNREACHABLE) {
         return UX_OUTCOME_UNREACHABLE;
     }
     if (live->outcome == UX_OUTCOME_CRASHED && live->phase < UX_PHASE_CONNECT &&
@@ -203,26 +206,48 @@ static ux_live_outcome_t live_verdict(const ux_expectation_t *expected,
     return live->phase > UX_PHASE_CONNECT && !refusal && !unmapped ? UX_OUTCOME_OK : live->outcome;
 }
 
+/* Whether connecting failed as it does when a packet goes astray, or an address is refused. */
+static bool was_cut_off(const ux_fate_t *fate, const ux_live_result_t *live)
+{
+    if (live->phase != UX_PHASE_CONNECT || live->outcome == UX_OUTCOME_CRASHED) {
+        return false;
+    }
+    return fate->refused ? strstr(live->message, ": Invalid argument") != NULL
+                         : live->outcome == UX_OUTCOME_HUNG ||
+                               strstr(live->message, "Endpoint timeout") != NULL;
+}
+
+static void add_verdict(ux_arena_t *arena, const char *predicted, ux_live_outcome_t verdict,
+                        const ux_live_result_t *live, ux_comparison_t *comparison)
+{
+    *UX_APPEND(arena, comparison->mismatches, comparison->mismatch_count) = (ux_mismatch_t){
+        .kind = UX_MISMATCH_VERDICT,
+        .on_remote = live->on_remote,
+        .predicted_text = predicted,
+        .live_text =
+            ux_format(arena, "%s: %s", ux_outcome_names[verdict],
+                      verdict == UX_OUTCOME_OK ? "UCX started and connected" : live->message)};
+}
+
 ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
                            const ux_live_result_t *live)
 {
     ux_comparison_t comparison = {0};
     const ux_live_outcome_t verdict = live_verdict(expected, live);
-    /* Wireup over such a lane can end in an error while connecting, as well as in a hang. */
-    const bool astray = expected->outcome == UX_OUTCOME_OK && verdict != UX_OUTCOME_OK &&
-                        (live->phase == UX_PHASE_CONNECT || verdict == UX_OUTCOME_UNREACHABLE) &&
-                        strstr(ux_strings_join(arena, &expected->hazards, "\n"), UX_ASTRAY) != NULL;
-    if (verdict == UX_OUTCOME_CRASHED || verdict == UX_OUTCOME_HUNG || astray) {
+    const bool strays = expected->outcome == UX_OUTCOME_OK && expected->strays;
+    const ux_delivery_t delivery = strays ? expected->wireup.delivery : UX_DELIVERED;
+    const bool cut_off = strays && verdict != UX_OUTCOME_OK && was_cut_off(&expected->wireup, live);
+    comparison.delivery = delivery == UX_LOST && !cut_off ? UX_DELIVERED : delivery;
+    if (verdict == UX_OUTCOME_CRASHED || (cut_off && delivery != UX_DELIVERED) ||
+        (verdict == UX_OUTCOME_HUNG && !cut_off)) {
         comparison.failure = live->message;
+    } else if (delivery == UX_LOST) {
+        add_verdict(arena, ux_fate_text(arena, expected->wireup), verdict, live, &comparison);
     } else if (verdict != expected->outcome) {
-        *UX_APPEND(arena, comparison.mismatches, comparison.mismatch_count) = (ux_mismatch_t){
-            .kind = UX_MISMATCH_VERDICT,
-            .on_remote = live->on_remote,
-            .predicted_text =
-                ux_format(arena, "%s: %s", ux_outcome_names[expected->outcome], expected->verdict),
-            .live_text =
-                ux_format(arena, "%s: %s", ux_outcome_names[verdict],
-                          verdict == UX_OUTCOME_OK ? "UCX started and connected" : live->message)};
+        add_verdict(
+            arena,
+            ux_format(arena, "%s: %s", ux_outcome_names[expected->outcome], expected->verdict),
+            verdict, live, &comparison);
     } else if (verdict != UX_OUTCOME_OK) {
         comparison.refusal = expected->verdict;
     } else {

@@ -3,6 +3,7 @@
 #define UX_LIVE_VALIDATE_COMPARE_H
 
 #include "engine/base/strings.h"
+#include "engine/lanes/delivery.h"
 #include "tools/live/run/live.h"
 
 typedef enum ux_mismatch_kind {
@@ -35,6 +36,8 @@ typedef struct ux_comparison {
     const char *refusal;     /* the predicted verdict, if UCX refused too; else NULL */
     const char *failure;     /* how UCX crashed, hung or failed a transfer; else NULL */
     const char *foreseen;    /* the hazards that were predicted, if it failed; else NULL */
+    ux_delivery_t
+        delivery; /* UX_LOST if UCX failed to connect as predicted, UX_RACES if it might */
 } ux_comparison_t;
 
 /* What is expected of the two processes together. */
@@ -43,6 +46,8 @@ typedef struct ux_expectation {
     const char *verdict;
     bool fails_to_pin; /* a hazard says that an adapter cannot register some of the memory */
     bool fails_late;   /* a transfer may then find the peer unreachable */
+    bool strays;       /* some lane's packets go astray */
+    ux_fate_t wireup;  /* and whether wireup's do, given the ids that the workers drew */
     ux_tables_t local, remote;
     ux_strings_t hazards; /* of both sides' operations */
 } ux_expectation_t;

@@ -52,6 +52,9 @@ static const reason_t reasons[] = {
     /* The peer may meet that first, and leave with its segment or its socket. */
     {"failed to get start time for pid", "Connection reset by remote peer", NULL},
     {"failed to get start time for pid", "mm ep failed to connect to remote FIFO", NULL},
+    {"failed to get start time for pid", "Endpoint timeout*failed: Connection refused", NULL},
+    {"never reaches the other end", "UCX hung while connecting", NULL},
+    {"never reaches the other end", "while connecting: Endpoint timeout", NULL},
     {"private data buffer is too small", NULL, NULL},
     {"device is not enabled|on the socket's device: no", "device is not enabled",
      "connecting: Destination is unreachable"},

@@ -52,7 +52,8 @@ static ux_status_t explain_missing_gpu(ux_arena_t *arena, const ux_oracle_t *ora
 ux_status_t ux_trial_prepare(ux_arena_t *arena, const ux_oracle_t *oracle, const ux_spec_t *spec,
                              ux_trial_t *trial, ux_warnings_t *warnings, ux_error_t *error)
 {
-    *trial = (ux_trial_t){.command = ux_trial_command(arena, oracle, spec), .spec = *spec};
+    *trial = (ux_trial_t){
+        .command = ux_trial_command(arena, oracle, spec), .oracle = oracle->kind, .spec = *spec};
     const ux_scenario_t *scenario = &trial->scenario;
     UX_TRY(ux_oracle_scenario(arena, oracle, &trial->spec, &trial->scenario, warnings, error));
     if (oracle->kind == UX_ORACLE_HOST && lacks_gpu(scenario)) {
@@ -132,6 +133,8 @@ ux_status_t ux_trial_compare(ux_arena_t *arena, ux_trial_t *trial, ux_error_t *e
 {
     ux_comparison_t *comparison = &trial->comparison;
     UX_TRY(ux_expect(arena, &trial->scenario, &trial->expected, error));
+    /* Mock UCT has no cables, and delivers whatever libucp sends. */
+    trial->expected.strays &= trial->oracle != UX_ORACLE_MOCK_UCT;
     *comparison = ux_compare(arena, &trial->expected, &trial->live);
     if (comparison->refusal != NULL && !has_the_reason(arena, trial)) {
         *UX_APPEND(arena, comparison->mismatches, comparison->mismatch_count) = (ux_mismatch_t){

@@ -7,7 +7,8 @@
 
 typedef struct ux_trial {
     const char *command; /* repeats this trial alone */
-    ux_spec_t spec;      /* as the oracle completed it */
+    ux_oracle_kind_t oracle;
+    ux_spec_t spec; /* as the oracle completed it */
     ux_scenario_t scenario;
     ux_expectation_t expected;
     ux_live_result_t live;

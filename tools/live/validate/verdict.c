@@ -48,6 +48,7 @@ json_object *ux_verdict_new(ux_arena_t *arena, const ux_trial_t *trial)
     ux_json_add_string(verdict, "failure", comparison->failure);
     ux_json_add_number(verdict, "hazards", trial->expected.hazards.count);
     ux_json_add_string(verdict, "foreseen", comparison->foreseen);
+    ux_json_add_number(verdict, "delivery", comparison->delivery);
     ux_json_add_string(verdict, "lost_hooks", who_lost_hooks(&trial->scenario));
     ux_json_add_bool(verdict, "inferred", trial->hooks_inferred);
 

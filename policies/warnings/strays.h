@@ -1,0 +1,11 @@
+/* Lanes whose packets go astray, and what that does to the connection. */
+#ifndef UX_WARNINGS_STRAYS_H
+#define UX_WARNINGS_STRAYS_H
+
+#include "engine/base/strings.h"
+#include "engine/lanes/delivery.h"
+
+/* Adds a warning for each, and returns whether there is one. */
+bool ux_add_strays(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards);
+
+#endif
