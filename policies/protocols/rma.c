@@ -45,8 +45,7 @@ UX_CONDITION(device_memory, "device-memory", CALLER, NULL, "both buffers are in 
 #define BY_RENDEZVOUS                                                                              \
     .description = "rndv using {inner}", .datatypes = UX_CONTIG,                                   \
     .conditions = {&rma_rendezvous, &peer_has_rma_rendezvous, &device_memory}, .role = UX_ROLE_AM, \
-    .nested_op = UX_OP_RNDV_RECV, .cfg_thresh = ux_from_zcopy_thresh,                              \
-    .flags = UX_RULE_SURVIVES_FAILURE, .penalty = LAST_RESORT
+    .nested_op = UX_OP_RNDV_RECV, .cfg_thresh = ux_from_zcopy_thresh, .penalty = LAST_RESORT
 
 static const ux_rule_t rules[] = {
     {
@@ -83,6 +82,8 @@ static const ux_rule_t rules[] = {
         .ops = UX_OP(GET),
         .shape = UX_SHAPE_DELEGATE,
         BY_RENDEZVOUS,
+        /* It leaves the error mode to the protocols that it wraps. */
+        .flags = UX_RULE_SURVIVES_FAILURE | UX_RULE_FAILS_OVER,
         .cfg_priority = 6,
         .overhead = UX_OVERHEAD_RTR,
     },
@@ -132,6 +133,7 @@ static const ux_rule_t rules[] = {
         .ops = UX_OP(PUT),
         .shape = UX_SHAPE_HANDSHAKE,
         BY_RENDEZVOUS,
+        .flags = UX_RULE_SURVIVES_FAILURE,
         .cfg_priority = 5,
         .overhead = UX_OVERHEAD_RTS,
     },
