@@ -54,7 +54,8 @@ test_every_adapter_is_observed() {
 
 test_facts_that_only_firmware_knows_are_recovered() {
     local fact
-    for fact in odp=v2 devx=false dc=false atomics=pci device_memory=false peermem_listed=false port_mbps=200000; do
+    for fact in odp=v2 devx=false dc=false atomics=pci device_memory=false peermem_listed=false \
+        port_mbps=200000 adaptive_routing=none adaptive_routing=all forced_ordering=false tag_matching=false; do
         ucxplain machines gh200 --set nics.odp=none --set "nics.$fact" --json >given.json
         expect_recovered given.json
         expect_equal "$(ucxplain machines node.json --facts | grep "\.$fact$")" "nics.mlx5_0.$fact"

@@ -3,6 +3,7 @@
 #include "tools/live/host/netlink.h"
 
 #include <dlfcn.h>
+#include <endian.h>
 #include <limits.h>
 #include <rdma/rdma_netlink.h>
 #include <string.h>
@@ -61,18 +62,29 @@ static void *find(const char *function)
                : found;
 }
 
-static void *open_adapter(const char *name)
+static void *open_device(void *device, bool devx)
+{
+    FIND(void *, ibv_open_device, (void *));
+    FIND(void *, mlx5dv_open_device, (void *, void *));
+    struct {
+        uint32_t flags;
+        uint64_t comp_mask;
+    } with_devx = {1, 0};
+    return devx ? mlx5dv_open_device(device, &with_devx) : ibv_open_device(device);
+}
+
+static void *open_adapter(const char *name, bool devx)
 {
     FIND(void **, ibv_get_device_list, (int *));
     FIND(void, ibv_free_device_list, (void **));
     FIND(const char *, ibv_get_device_name, (void *));
-    FIND(void *, ibv_open_device, (void *));
     void **list = ibv_get_device_list(NULL), *context = NULL;
     if (list == NULL) {
         return NULL;
     }
     for (void **device = list; *device != NULL && context == NULL; device++) {
-        context = strcmp(ibv_get_device_name(*device), name) == 0 ? ibv_open_device(*device) : NULL;
+        context =
+            strcmp(ibv_get_device_name(*device), name) == 0 ? open_device(*device, devx) : NULL;
     }
     ibv_free_device_list(list);
     return context;
@@ -87,7 +99,7 @@ static void close_adapter(void *context)
 const char *ux_rdma_direct_function(ux_arena_t *arena, const char *adapter)
 {
     FIND(int, mlx5dv_get_data_direct_sysfs_path, (void *, char *, size_t));
-    void *context = mlx5dv_get_data_direct_sysfs_path != NULL ? open_adapter(adapter) : NULL;
+    void *context = mlx5dv_get_data_direct_sysfs_path != NULL ? open_adapter(adapter, false) : NULL;
     if (context == NULL) {
         return NULL;
     }
@@ -100,7 +112,7 @@ const char *ux_rdma_direct_function(ux_arena_t *arena, const char *adapter)
 unsigned ux_rdma_port_mbps(const char *adapter, unsigned port)
 {
     FIND(int, ibv_query_port_speed, (void *, uint32_t, uint64_t *));
-    void *context = ibv_query_port_speed != NULL ? open_adapter(adapter) : NULL;
+    void *context = ibv_query_port_speed != NULL ? open_adapter(adapter, false) : NULL;
     if (context == NULL) {
         return 0;
     }
@@ -108,4 +120,54 @@ unsigned ux_rdma_port_mbps(const char *adapter, unsigned port)
     const bool found = ibv_query_port_speed(context, port, &hundreds) == 0;
     close_adapter(context);
     return found ? (unsigned)hundreds * 100 : 0;
+}
+
+/* A firmware command, and its answer, are strings of big-endian words. */
+enum {
+    QUERY_CAPABILITIES = 0x100,
+    QUERY_PORT = 0x762,
+    CURRENT_GENERAL = 0x01,
+    CURRENT_GENERAL_2 = 0x41,
+    HEADER_WORDS = 4,
+    ANSWER_WORDS = HEADER_WORDS + 1024,
+
+    /* Bits after the header. */
+    HAS_ADAPTIVE_LEVELS = 0x138,
+    HAS_TAG_MATCHING = 0x5f0,
+    HAS_FORCED_ORDERING = 0x88,
+    ADAPTIVE_LEVELS = 0x290 /* of 16 service levels, the highest first */
+};
+
+/* These bits of the answer, which lie in one word. -1 if the firmware gives none. */
+static int ask(void *context, unsigned command, unsigned page, unsigned port, unsigned first,
+               unsigned width)
+{
+    FIND(int, mlx5dv_devx_general_cmd, (void *, const void *, size_t, void *, size_t));
+    const uint32_t in[HEADER_WORDS] = {htobe32(command << 16), htobe32(page), htobe32(port << 16)};
+    uint32_t out[ANSWER_WORDS] = {0};
+    if (mlx5dv_devx_general_cmd(context, in, sizeof(in), out, sizeof(out)) != 0) {
+        return -1;
+    }
+    return (int)(be32toh(out[HEADER_WORDS + first / 32]) << first % 32 >> (32 - width));
+}
+
+void ux_rdma_ask_firmware(ux_nic_t *nic)
+{
+    void *context = find("mlx5dv_devx_general_cmd") != NULL ? open_adapter(nic->name, true) : NULL;
+    if (context == NULL) {
+        return;
+    }
+    nic->forced_ordering =
+        ask(context, QUERY_CAPABILITIES, CURRENT_GENERAL_2, 0, HAS_FORCED_ORDERING, 1) == 1;
+    if (nic->link == UX_LINK_INFINIBAND) {
+        nic->tag_matching =
+            ask(context, QUERY_CAPABILITIES, CURRENT_GENERAL, 0, HAS_TAG_MATCHING, 1) != 0;
+        if (ask(context, QUERY_CAPABILITIES, CURRENT_GENERAL, 0, HAS_ADAPTIVE_LEVELS, 1) == 1) {
+            const int levels = ask(context, QUERY_PORT, 0, nic->port, ADAPTIVE_LEVELS, 16);
+            nic->adaptive_routing = levels == 0            ? UX_ADAPTIVE_NONE
+                                    : levels == UINT16_MAX ? UX_ADAPTIVE_ALL
+                                                           : UX_ADAPTIVE_SOME;
+        }
+    }
+    close_adapter(context);
 }

@@ -3,6 +3,7 @@
 #define UX_LIVE_HOST_ASK_RDMA_H
 
 #include "engine/base/strings.h"
+#include "engine/machine/nic.h"
 
 typedef struct ux_rdma_devices {
     ux_strings_t names;    /* in the order in which libibverbs gives them to UCX */
@@ -17,5 +18,9 @@ const char *ux_rdma_direct_function(ux_arena_t *arena, const char *adapter);
 
 /* What ibv_query_port_speed answers, or 0 where libibverbs or the kernel lacks it. */
 unsigned ux_rdma_port_mbps(const char *adapter, unsigned port);
+
+/* Sets adaptive_routing, forced_ordering and tag_matching, if the firmware can be asked with DEVX.
+ */
+void ux_rdma_ask_firmware(ux_nic_t *nic);
 
 #endif

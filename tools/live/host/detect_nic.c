@@ -296,6 +296,9 @@ void ux_fit_nics_to_uct(ux_arena_t *arena, const ux_uct_t *uct, ux_machine_t *ma
             }
         }
         nics[i].port_mbps = ux_rdma_port_mbps(nics[i].name, nics[i].port);
+        if (ux_nic_driver(&nics[i]) == UX_DRIVER_MLX5) {
+            ux_rdma_ask_firmware(&nics[i]);
+        }
         fit_to_interfaces(uct, ux_format(arena, "%s:%u", nics[i].name, nics[i].port), &nics[i]);
     }
     machine->nics = nics;
