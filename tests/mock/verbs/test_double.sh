@@ -49,9 +49,10 @@ test_a_dead_or_unreachable_peer_gives_no_answer() {
     need_double
     expect_ending dead-peer "no-answer flushed untouched"
     local fact
-    for fact in fabric=other active=false link=roce; do
+    for fact in fabric=other active=false; do
         expect_ending write "no-answer flushed untouched" --set "nics.1.$fact"
     done
+    expect_ending write "no-answer flushed untouched" --set nics.link=roce --set nics.1.fabric=other
 }
 
 test_every_release_moves_data_on_rc_dc_and_ud() {
@@ -112,8 +113,10 @@ test_protocols_and_diff_take_the_oracle() {
 test_says_what_a_node_lacks_of_the_machine() {
     need_double
     run 0 ucxplain select "${double[@]}" --machine mi250x --set kernel.xpmem=true --op tag_send
-    expect_err "xpmem, GPUs"
+    expect_err "xpmem, its AMD GPUs"
     run 0 ucxplain validate "${double[@]}" --machine mi250x --set nics=1 --op tag_send
+    run 3 ucxplain validate "${double[@]}" --machine mi250x --op tag_send --mem rocm
+    expect_err "cannot present AMD GPUs"
 }
 
 test_ucx_cannot_reach_another_fabric() {

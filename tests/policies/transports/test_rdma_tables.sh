@@ -88,6 +88,11 @@ test_published_emulated_put_on_efa() {
     expect_json '.tables[0].ranges[0].config | startswith("srd/")'
 }
 
+test_published_put_on_four_efa_rails() {
+    expect_rows '0..1651 copy-in; 1652..inf zero-copy' --machine efa-h100 --set nics.speed=hdr \
+        --set nics.pci.width=16 --ucx 1.20.0 --peer inter --op put --remote-mem cuda UCX_MAX_RMA_RAILS=4
+}
+
 test_short_gets_into_gpu_memory_need_a_copy() {
     local -a get=(--machine dgx-h100 --peer inter --op get --mem cuda UCX_MEMTYPE_COPY_ENABLE=n)
     expect_rows '0..0 copy-out; 65..inf zero-copy' "${get[@]}"

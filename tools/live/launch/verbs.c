@@ -113,7 +113,7 @@ const char *ux_verbs_omissions(ux_arena_t *arena, const ux_machine_t *described,
         {described->kernel.knem, "knem"},
         {described->kernel.xpmem, "xpmem"},
         {gdrcopy, "GDRCopy"},
-        {described->gpu_count != node->gpu_count, "GPUs"},
+        {described->gpu_count != node->gpu_count, "its AMD GPUs"},
         {described->nic_count != node->nic_count, "adapters"},
     };
     ux_strings_t names = {0};

@@ -236,10 +236,11 @@ ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
     const ux_live_outcome_t verdict = live_verdict(expected, live);
     const bool strays = expected->outcome == UX_OUTCOME_OK && expected->strays;
     const ux_delivery_t delivery = strays ? expected->wireup.delivery : UX_DELIVERED;
-    const bool cut_off = strays && verdict != UX_OUTCOME_OK && was_cut_off(&expected->wireup, live);
+    const bool cut_off = delivery != UX_DELIVERED && was_cut_off(&expected->wireup, live);
+    /* A hang is UCX's own fault, unless it is what the prediction is about. */
+    const bool hung = verdict == UX_OUTCOME_HUNG && !(strays && live->phase == UX_PHASE_CONNECT);
     comparison.delivery = delivery == UX_LOST && !cut_off ? UX_DELIVERED : delivery;
-    if (verdict == UX_OUTCOME_CRASHED || (cut_off && delivery != UX_DELIVERED) ||
-        (verdict == UX_OUTCOME_HUNG && !cut_off)) {
+    if (verdict == UX_OUTCOME_CRASHED || hung || cut_off) {
         comparison.failure = live->message;
     } else if (delivery == UX_LOST) {
         add_verdict(arena, ux_fate_text(arena, expected->wireup), verdict, live, &comparison);

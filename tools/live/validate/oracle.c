@@ -218,12 +218,29 @@ static ux_status_t move_to_node(ux_arena_t *arena, const ux_install_t *install,
     return UX_OK;
 }
 
+/* Asked before the machines lose those GPUs, when the answer would be that they have none. */
+static ux_status_t refuse_amd_memory(const ux_scenario_t *scenario, ux_error_t *error)
+{
+    const uint64_t amd = UX_BIT(UX_MEM_ROCM) | UX_BIT(UX_MEM_ROCM_MANAGED);
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        const ux_query_t *query = &scenario->queries[i];
+        if (amd &
+            (UX_BIT(query->mem) | UX_BIT(query->reply_mem) | UX_BIT(ux_query_peer_mem(query)))) {
+            return ux_fail(error, UX_UNAVAILABLE,
+                           "the verbs double cannot present AMD GPUs, so it has no ROCm memory; "
+                           "--oracle mock-uct can");
+        }
+    }
+    return UX_OK;
+}
+
 static ux_status_t move_to_nodes(ux_arena_t *arena, const ux_live_options_t *options,
                                  ux_scenario_t *scenario, ux_warnings_t *warnings,
                                  ux_error_t *error)
 {
     const bool alike = scenario->remote.machine == scenario->local.machine &&
                        options->remote.install == options->local.install;
+    UX_TRY(refuse_amd_memory(scenario, error));
     UX_TRY(move_to_node(arena, options->local.install, &scenario->local, warnings, error));
     if (alike) {
         scenario->remote.machine = scenario->local.machine;

@@ -140,6 +140,45 @@ static void test_a_crash_hides_no_table_that_came_before_it(void **state)
     assert_string_equal(comparison.failure, "message");
 }
 
+static void test_wireup_must_go_astray_just_where_predicted(void **state)
+{
+    static const ux_iface_t port = {.transport = "rc_mlx5", .device = "mlx5_0:1"};
+    static const struct {
+        ux_delivery_t delivery;
+        bool refused;
+        ux_live_outcome_t outcome;
+        const char *message;
+        size_t mismatches;
+    } rows[] = {
+        {UX_LOST, false, UX_OUTCOME_HUNG, "UCX hung", 0},
+        {UX_LOST, false, UX_OUTCOME_UNREACHABLE, "Endpoint timeout", 0},
+        {UX_LOST, false, UX_OUTCOME_UNREACHABLE, "no auxiliary transport", 1},
+        {UX_LOST, false, UX_OUTCOME_OK, "", 1},
+        {UX_LOST, true, UX_OUTCOME_FAILED, "ibv_create_ah failed: Invalid argument", 0},
+        {UX_LOST, true, UX_OUTCOME_HUNG, "UCX hung", 1},
+        {UX_DELIVERED, false, UX_OUTCOME_OK, "", 0},
+        {UX_DELIVERED, false, UX_OUTCOME_HUNG, "UCX hung", 1},
+        {UX_DELIVERED, false, UX_OUTCOME_UNREACHABLE, "Endpoint timeout", 1},
+        {UX_RACES, false, UX_OUTCOME_OK, "", 0},
+        {UX_RACES, false, UX_OUTCOME_HUNG, "UCX hung", 0},
+        {UX_RACES, false, UX_OUTCOME_UNREACHABLE, "no auxiliary transport", 1},
+    };
+    pair_t *pair = *state;
+    for (size_t i = 0; i < UX_COUNT(rows); i++) {
+        pair->expected.strays = true;
+        pair->expected.wireup =
+            (ux_fate_t){rows[i].delivery, rows[i].refused, "reply", &port, &port};
+        pair->result.outcome = rows[i].outcome;
+        pair->result.message = rows[i].message;
+        pair->result.phase = rows[i].outcome == UX_OUTCOME_OK ? UX_PHASE_DONE : UX_PHASE_CONNECT;
+        const ux_comparison_t comparison = compare(pair);
+        assert_int_equal(comparison.mismatch_count, rows[i].mismatches);
+        if (rows[i].mismatches == 0) {
+            assert_int_equal(comparison.delivery, rows[i].delivery);
+        }
+    }
+}
+
 #define PAIR_TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)
 
 int main(void)
@@ -149,6 +188,7 @@ int main(void)
         PAIR_TEST(test_each_part_of_a_table_matters),
         PAIR_TEST(test_a_copy_under_progress_needs_its_trait),
         PAIR_TEST(test_verdicts_must_agree),
+        PAIR_TEST(test_wireup_must_go_astray_just_where_predicted),
         PAIR_TEST(test_a_crash_hides_no_table_that_came_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,9 @@
 #define WORKER "UCX failed while creating a worker: Invalid parameter"
 #define BAD_THRESHOLD "UCX refuses UCX_RNDV_THRESH: Invalid value for RNDV_THRESH: '8kib'. "
 #define BAD_OVERHEAD "UCX refuses UCX_PROTO_OVERHEAD: Invalid value for PROTO_OVERHEAD: 'sw:1ns'. "
+#define NO_PID "creating the endpoint fails (\"failed to get start time for pid\")"
+#define PEER_LEFT "\n  connect(fd=16, dest_addr=192.0.2.2:48085) failed: Connection refused"
+#define UNPAIRED "no remote ep address for a lane"
 #define NO_SYSV "uct_iface_open(sysv/memory) failed: its FIFO's size is no power of two"
 
 static void test_ucx_must_name_the_reason_and_its_subject(void **state)
@@ -28,6 +31,11 @@ static void test_ucx_must_name_the_reason_and_its_subject(void **state)
         {true, NO_SYSV, WORKER "\n  The other process logged:\n    connect(fd=22) failed"},
         {false, NO_SYSV, WORKER "\n  promote thresh must be smaller or equal than"},
         {false, NO_SYSV, "UCX failed while creating a context: Invalid parameter"},
+        {true, NO_PID, "UCX failed while creating an endpoint: Endpoint timeout" PEER_LEFT},
+        {false, NO_PID, "UCX failed while connecting: Destination is unreachable" PEER_LEFT},
+        {true, UNPAIRED ". Besides, wireup's reply never reaches the other end's mlx5_0:1",
+         "UCX hung while connecting"},
+        {false, UNPAIRED, "UCX hung while connecting"},
         {false, "a reason that has no row", WORKER},
     };
     (void)state;
