@@ -26,7 +26,8 @@ typedef struct view {
 
 typedef struct ux_editor {
     ux_arena_t *arena;
-    ux_spec_t spec; /* only its files, as they are after the edits so far */
+    ux_spec_t spec;            /* only its files, as they are after the edits so far */
+    const ux_spec_t *original; /* whose line numbers the user knows */
     file_t *files;
     size_t file_count;
     ux_edits_t by_hand;
@@ -38,14 +39,13 @@ typedef struct ux_editor {
     view_t before[SIDES];
 } editor_t;
 
-static view_t view_of(const editor_t *editor, size_t side)
+static view_t view_of(ux_arena_t *arena, const ux_spec_t *spec, size_t side)
 {
     size_t count;
-    const ux_gathered_t *const *files =
-        ux_spec_side_files(editor->arena, &editor->spec, side, &count);
+    const ux_gathered_t *const *files = ux_spec_side_files(arena, spec, side, &count);
     view_t view = {0};
     for (size_t i = 0; i < count; i++) {
-        ux_gather_layer(editor->arena, files[i], NULL, &view.settings);
+        ux_gather_layer(arena, files[i], NULL, &view.settings);
         for (ux_topic_t topic = 0; files[i]->role != NULL && topic < UX_TOPIC_COUNT; topic++) {
             if (files[i]->role->clues[topic].value != NULL) {
                 view.clues[topic] = files[i]->role->clues[topic];
@@ -140,7 +140,8 @@ static void start_over(ux_task_t *task)
 static bool is_good(const ux_task_t *task, bool is_shorter)
 {
     const editor_t *editor = task->editor;
-    const view_t after[SIDES] = {view_of(editor, 0), view_of(editor, 1)};
+    const view_t after[SIDES] = {view_of(editor->arena, &editor->spec, 0),
+                                 view_of(editor->arena, &editor->spec, 1)};
     const size_t other = !editor->side;
     const bool removes = task->name != NULL && task->value == NULL && is_shorter;
     const bool may_follow = editor->sides & UX_BIT(other);
@@ -219,9 +220,9 @@ static ux_terms_t open_files(editor_t *editor, ux_terms_t terms, size_t side)
 }
 
 /* Where the side has it now. Its role is NULL if no file gives it. */
-static void locate(ux_task_t *task, const view_t *view, size_t side)
+static void locate(ux_task_t *task, const ux_spec_t *spec, size_t side)
 {
-    const editor_t *editor = task->editor;
+    const view_t whole = view_of(task->arena, spec, side), *view = &whole;
     if (task->topic != UX_TOPIC_COUNT) {
         const ux_clue_t *clue = &view->clues[task->topic];
         task->role = view->sources[task->topic];
@@ -230,8 +231,7 @@ static void locate(ux_task_t *task, const view_t *view, size_t side)
         return;
     }
     size_t count;
-    const ux_gathered_t *const *files =
-        ux_spec_side_files(task->arena, &editor->spec, side, &count);
+    const ux_gathered_t *const *files = ux_spec_side_files(task->arena, spec, side, &count);
     for (size_t i = 0; i < count && setting_in(view, task->name) != NULL; i++) {
         for (size_t at = 0; at < files[i]->count; at++) {
             const ux_assignment_t *item = &files[i]->items[at];
@@ -254,9 +254,10 @@ static bool propose(ux_task_t task)
     }
     task.site = task.role->site != NULL ? task.role->site : &nowhere;
     const bool is_yaml = task.site->documents != NULL;
-    task.place = task.role->place == NULL
-                     ? ""
-                     : ux_format(task.arena, "%s %s", is_yaml ? "under" : "for", task.role->place);
+    const ux_job_role_t *first = ux_spec_side(task.arena, editor->original, editor->side);
+    const char *place = strcmp(first->file, task.role->file) == 0 ? first->place : NULL;
+    task.place =
+        place != NULL ? ux_format(task.arena, "%s %s", is_yaml ? "under" : "for", place) : "";
     start_over(&task);
     return is_yaml ? ux_propose_in_yaml(&task) : ux_propose_in_lines(&task);
 }
@@ -266,7 +267,7 @@ static bool take_step(const ux_task_t *wished, size_t side)
 {
     const editor_t *editor = wished->editor;
     ux_task_t there = *wished, own = *wished;
-    locate(&there, &editor->before[side], side);
+    locate(&there, &editor->spec, side);
     own.role = ux_spec_side(own.arena, &editor->spec, side);
     const ux_job_role_t *other = ux_spec_side(own.arena, &editor->spec, !side);
     there.shares_pod = own.role && other && own.role != other && own.role->site && other->site &&
@@ -284,8 +285,8 @@ static bool fulfil(editor_t *editor, const ux_task_t *task, size_t side)
     editor->side = side;
     editor->offers = 0;
     for (size_t step = 0; step < MAX_STEPS; step++) {
-        editor->before[0] = view_of(editor, 0);
-        editor->before[1] = view_of(editor, 1);
+        editor->before[0] = view_of(editor->arena, &editor->spec, 0);
+        editor->before[1] = view_of(editor->arena, &editor->spec, 1);
         if (is_done(task, editor->before, side)) {
             return true;
         }
@@ -376,13 +377,12 @@ static const char *words_for(const ux_task_t *task, const ux_wish_t *wish)
 static void leave_to_hand(editor_t *editor, ux_task_t *task, const ux_wish_t *wish, unsigned sides)
 {
     const size_t side = sides == UX_SIDE_PEER;
-    const ux_job_role_t *role = ux_spec_side(editor->arena, &editor->spec, side);
-    const view_t view = view_of(editor, side);
+    const ux_job_role_t *role = ux_spec_side(editor->arena, editor->original, side);
     const char *name = role != NULL && role->name != NULL && ux_spec_has_two_sides(&editor->spec)
                            ? role->name
                        : side ? "the peer"
                               : "this process";
-    locate(task, &view, side);
+    locate(task, editor->original, side);
     *UX_APPEND(editor->arena, editor->by_hand.items, editor->by_hand.count) = (ux_edit_t){
         UX_EDIT_BY_HAND,
         .place = sides == UX_SIDE_BOTH ? "" : ux_format(editor->arena, "for %s only", name),
@@ -401,8 +401,8 @@ static void grant(editor_t *editor, const ux_wish_t *wish)
     const bool are_copies =
         role != NULL && role->is_process && !ux_spec_has_two_sides(&editor->spec);
     editor->sides = are_copies ? UX_SIDE_BOTH : wished;
-    editor->before[0] = view_of(editor, 0);
-    editor->before[1] = view_of(editor, 1);
+    editor->before[0] = view_of(editor->arena, &editor->spec, 0);
+    editor->before[1] = view_of(editor->arena, &editor->spec, 1);
     ux_task_t tasks[SIDES] = {task_for(editor, wish, 0), task_for(editor, wish, 1)};
     const view_t first[SIDES] = {editor->before[0], editor->before[1]};
     unsigned left = 0, unsaid = 0;
@@ -456,6 +456,7 @@ ux_edits_t ux_edits_for(ux_arena_t *arena, const ux_spec_t *spec, const ux_wish_
 {
     editor_t *editor = UX_NEW(arena, editor_t);
     editor->arena = arena;
+    editor->original = spec;
     editor->spec.settings = open_files(editor, spec->settings, 0);
     editor->spec.remote_settings = open_files(editor, spec->remote_settings, 1);
     for (size_t i = 0; i < count; i++) {

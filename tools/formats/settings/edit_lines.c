@@ -69,7 +69,7 @@ static const char *quoted(const ux_task_t *task)
     return is_bare ? value : ux_shell_word(task->arena, value);
 }
 
-static bool change_value(ux_task_t *task, const char *line, const char *value)
+static bool change_value(ux_task_t *task, const char *line, const char *name, const char *value)
 {
     const char *end = end_of_word(value), *word = quoted(task);
     const char *old = task->old != NULL ? strstr(value, task->old) : NULL;
@@ -80,6 +80,11 @@ static bool change_value(ux_task_t *task, const char *line, const char *value)
         if (ux_offer(task)) {
             return true;
         }
+    }
+    if (name > line && strchr("'\"", name[-1]) != NULL) {
+        value = name - 1;
+        end = end_of_word(value);
+        word = ux_format(task->arena, "%s=%s", task->name, word);
     }
     task->is_spoilt = end == NULL;
     ux_sketch_splice(task, task->line, value - line, (end != NULL ? end : value) - line, word);
@@ -157,7 +162,7 @@ bool ux_propose_in_place(ux_task_t *task)
                                            : sign;
         const bool is_handed_on = *sign != '=' && (task->old == NULL || !strstr(sign, task->old));
         if (task->value == NULL ? remove_assignment(task, line, name, is_handed_on ? at : value)
-                                : !is_handed_on && change_value(task, line, value)) {
+                                : !is_handed_on && change_value(task, line, name, value)) {
             return true;
         }
     }
@@ -215,9 +220,8 @@ static bool add_to_launch(ux_task_t *task)
     const ux_site_t *site = task->site;
     if (task->value == NULL) {
         return add_before(task, site->start.line, statement(task)) ||
-               (ux_assigned_name_length(site->start.text) == 0 &&
-                insert_beside(task, &site->start, false,
-                              ux_format(arena, "env -u %s", task->name)));
+               insert_beside(task, &site->program, false,
+                             ux_format(arena, "env -u %s", task->name));
     }
     const char *pair = ux_format(arena, "%s=%s", task->name, quoted(task));
     const char *for_engine = ux_format(arena, "%s %s", site->is_apptainer ? "--env" : "-e", pair);

@@ -179,8 +179,7 @@ static void keep_launch(ux_source_t *source, const ux_launch_t *launch, const ux
     ux_job_role_t *role = &source->role;
     if (role->place == NULL) {
         role->line = start->line;
-        role->name = launch->program != NULL ? launch->program : "the command";
-        role->place =
+        role->name = role->place =
             ux_format(source->arena, "%s of line %u",
                       launch->program != NULL ? launch->program : "the command", start->line);
     }
@@ -204,6 +203,9 @@ static void read_launch(ux_shell_t *shell, const ux_word_t *words, size_t count,
     const size_t found_count = source->found_count;
     ux_site_t *site = ux_source_site(source);
     site->start = site->start.text != NULL ? site->start : *words;
+    for (size_t i = 0; i < count && site->program.text == NULL; i++) {
+        site->program = ux_assigned_name_length(words[i].text) == 0 ? words[i] : site->program;
+    }
     const ux_launch_t launch = ux_clues_of_launch(source, words, count);
     if (launch.program != NULL && output != NULL) {
         ux_clues_of_name(source, basename(output), words->line);

@@ -131,14 +131,15 @@ static bool is_command(const ux_yaml_t *node)
     return ux_is_one_of(key_of(node), command_keys);
 }
 
-static void read_scalar(ux_source_t *source, const ux_yaml_t *node)
+static void read_scalar(ux_source_t *source, const ux_yaml_t *owner, const ux_yaml_t *node)
 {
     static const char *const scripts[] = {"run", "script", "setup", "commands", NULL};
     const char *key = node->key != NULL ? node->key->text : "";
     const size_t name = ux_assigned_name_length(node->text);
     if (ux_is_setting_name(key, strlen(key)) || ux_is_clue_variable(key)) {
         ux_source_set(source, key, expand(source, node), node->line);
-    } else if (node->key == NULL && name > 0 && strchr(node->text, ' ') == NULL) {
+    } else if (node->key == NULL && name > 0 &&
+               (strcasestr(key_of(owner), "env") != NULL || strchr(node->text, ' ') == NULL)) {
         const ux_yaml_t value = {.text = node->text + name + 1, .line = node->line};
         ux_source_set(source, ux_strndup(source->arena, node->text, name), expand(source, &value),
                       node->line);
@@ -232,7 +233,7 @@ static void read_node(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *nod
         return;
     }
     if (node->kind == UX_YAML_SCALAR) {
-        read_scalar(source, node);
+        read_scalar(source, owner, node);
         return;
     }
     if (ux_yaml_get(node, "name") != NULL) {

@@ -81,7 +81,7 @@ static void take_later_settings(ux_source_t *source, ux_found_t *launch)
     const ux_gathered_t *before = &launch->before->gathered, seen = launch->settings;
     size_t own = 0;
     for (size_t i = launch->before->source.first_item; i < before->count; i++) {
-        own += own < seen.count && seen.items[own].place == before->items[i].place;
+        own += own < seen.count && seen.items[own].value == before->items[i].value;
     }
     launch->settings = own_settings(source);
     add_items(source->arena, &seen, own, &launch->settings);

@@ -7,8 +7,9 @@
 
 /* Where a role stands in its file. Any member may be empty. */
 typedef struct ux_site {
-    ux_word_t start;  /* the first word of its launch */
-    ux_word_t engine; /* the "run" of `docker run`, or the like of Apptainer */
+    ux_word_t start;   /* the first word of its launch */
+    ux_word_t program; /* the first that is no assignment */
+    ux_word_t engine;  /* the "run" of `docker run`, or the like of Apptainer */
     ux_word_t mpirun;
     bool is_apptainer, is_hydra;
     const ux_yaml_t *holder;    /* the map that has its variables and resources */

@@ -171,6 +171,9 @@ static void add_setting(ux_source_t *source, const char *name, const char *value
     const ux_assignment_t *earlier =
         find_item(source, UX_MAX(source->first_item, source->first_own), gathered->count, name);
     if (earlier != NULL && strcmp(earlier->value, value) == 0) {
+        /* It is not given twice, but the later line is the one that counts. */
+        ux_assignment_t *same = &gathered->items[earlier - gathered->items];
+        same->place = source->unordered ? same->place : place(source, line);
         return;
     }
     if (earlier != NULL && source->unordered) {
