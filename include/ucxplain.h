@@ -160,9 +160,9 @@ ucxplain_status_t ucxplain_expect_policy(const ucxplain_scenario_t *scenario, co
  * their dashes, as in "strict" and "size=1M..inf". Each function lists those that it takes.
  */
 
-/* `ucxplain select`, for the scenario's "op". */
-ucxplain_status_t ucxplain_tables(const ucxplain_scenario_t *scenario, ucxplain_result_t **result,
-                                  ucxplain_error_t **error);
+/* `ucxplain select`, for one operation, or with NULL for the scenario's "op". */
+ucxplain_status_t ucxplain_tables(const ucxplain_scenario_t *scenario, const char *op,
+                                  ucxplain_result_t **result, ucxplain_error_t **error);
 
 /* Options: why-not=, all. */
 ucxplain_status_t ucxplain_explain(const ucxplain_scenario_t *scenario, const char *op,
@@ -193,6 +193,11 @@ ucxplain_status_t ucxplain_lint(const ucxplain_scenario_t *scenario, const char 
 /* `files` ends with NULL. It is UCXPLAIN_BAD_INPUT if they hold nothing that UCX printed. */
 ucxplain_status_t ucxplain_import(const char *const *files, ucxplain_result_t **result,
                                   ucxplain_error_t **error);
+
+/* The protocols that match a glob, by memory type. Options: ucx=, ucx-prefix=, oracle=, overlay=,
+ * mem=. */
+ucxplain_status_t ucxplain_protocols(const char *glob, const char *const *options,
+                                     ucxplain_result_t **result, ucxplain_error_t **error);
 
 /* UCXPLAIN_OK, UCXPLAIN_FINDING or UCXPLAIN_UNAVAILABLE, as the command would exit. */
 ucxplain_status_t ucxplain_result_status(const ucxplain_result_t *result);

@@ -11,6 +11,7 @@ typedef struct ux_overlay_scope {
     unsigned flags; /* any of them */
     unsigned mem, remote_mem, reply_mem;
     unsigned any_mem; /* of the three */
+    unsigned traits;  /* any of them, in the protocol as it would be without overlays */
 } ux_overlay_scope_t;
 
 typedef struct ux_overlay_change {

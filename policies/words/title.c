@@ -180,7 +180,9 @@ unsigned ux_description_traits(const char *description)
 unsigned ux_row_text_traits(const ux_table_t *table, const ux_range_t *row)
 {
     const unsigned traits = ux_description_traits(row->description);
-    const bool copied_out = table->query.op <= UX_OP_STREAM && !row->estimate &&
-                            strstr(row->description, "offload") == NULL;
-    return copied_out ? traits & ~(unsigned)UX_TRAIT_ZERO_COPY : traits;
+    const bool remote_access =
+        (table->query.op == UX_OP_PUT || table->query.op == UX_OP_GET) && !row->estimate;
+    const bool direct =
+        remote_access || strstr(row->description, "offload") || strstr(row->description, " remote");
+    return direct ? traits : traits & ~(unsigned)UX_TRAIT_ZERO_COPY;
 }

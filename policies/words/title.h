@@ -23,7 +23,7 @@ const char *ux_question_key(ux_arena_t *arena, const ux_table_t *table);
 /* Zero-copy, emulated and staged, as far as a row's description shows them. */
 unsigned ux_description_traits(const char *description);
 
-/* The same, knowing the table: the receiver copies an eager message, unless a NIC matches it. */
+/* The same, knowing the table: the receiver copies whatever comes in active messages. */
 unsigned ux_row_text_traits(const ux_table_t *table, const ux_range_t *row);
 
 #endif

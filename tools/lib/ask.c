@@ -6,12 +6,14 @@
 #include "tools/formats/render/diff.h"
 #include "tools/formats/render/fix.h"
 #include "tools/formats/render/log.h"
+#include "tools/formats/spec/load.h"
 #include "tools/lib/options.h"
 #include "tools/lib/questions/check.h"
 #include "tools/lib/questions/config.h"
 #include "tools/lib/questions/diff.h"
 #include "tools/lib/questions/explain.h"
 #include "tools/lib/questions/fix.h"
+#include "tools/lib/questions/protocols.h"
 #include "tools/lib/questions/select.h"
 #include "tools/lib/result.h"
 #include "tools/lib/scenario.h"
@@ -24,7 +26,7 @@
 typedef struct request {
     const ucxplain_scenario_t *scenario, *after;
     const char *const *options, *const *files;
-    const char *op, *policy;
+    const char *op, *policy, *glob;
     uint64_t size;
 } request_t;
 
@@ -53,17 +55,17 @@ static ux_status_t answer_tables(ux_reply_t *reply, const void *data)
 {
     const request_t *request = data;
     ux_select_question_t question = {0};
-    UX_TRY(ux_library_spec(reply->call, request->scenario, NULL, &question.spec));
+    UX_TRY(ux_library_spec(reply->call, request->scenario, request->op, &question.spec));
     UX_TRY(ux_ask_select(reply->arena, &question, reply->warnings, reply->error));
     ux_select_print_json(reply->arena, reply->json, &question, reply->warnings);
     ux_select_print(reply->arena, reply->text, &question);
     return UX_OK;
 }
 
-ucxplain_status_t ucxplain_tables(const ucxplain_scenario_t *scenario, ucxplain_result_t **result,
-                                  ucxplain_error_t **error)
+ucxplain_status_t ucxplain_tables(const ucxplain_scenario_t *scenario, const char *op,
+                                  ucxplain_result_t **result, ucxplain_error_t **error)
 {
-    return ux_library_ask(answer_tables, &(request_t){.scenario = scenario}, result, error);
+    return ux_library_ask(answer_tables, &(request_t){scenario, .op = op}, result, error);
 }
 
 static ux_status_t answer_explain(ux_reply_t *reply, const void *data)
@@ -218,6 +220,47 @@ ucxplain_status_t ucxplain_lint(const ucxplain_scenario_t *scenario, const char 
                                 ucxplain_result_t **result, ucxplain_error_t **error)
 {
     return ux_library_ask(answer_lint, &(request_t){scenario, .options = options}, result, error);
+}
+
+/* For a question that has no scenario, and takes some of a scenario's options in its place. */
+static ux_status_t read_spec(const ux_reply_t *reply, const request_t *request, ux_spec_t *spec)
+{
+    *spec = (ux_spec_t){.plain_names = true};
+    UX_FOR_EACH_FIELD (field) {
+        const ux_strings_t values = ux_words_values(reply->arena, request->options, field->name);
+        ux_terms_t terms = {0};
+        for (size_t i = 0; i < values.count; i++) {
+            UX_TRY(ux_terms_load(reply->arena, spec, field, field->name, values.items[i], &terms,
+                                 reply->error));
+        }
+        ux_spec_state(reply->arena, spec, field, terms);
+    }
+    return UX_OK;
+}
+
+static ux_status_t answer_protocols(ux_reply_t *reply, const void *data)
+{
+    const request_t *request = data;
+    ux_arena_t *arena = reply->arena;
+    const ux_strings_t globs = ux_words_all(arena, KNOWN(request->glob));
+    const ux_strings_t memory = ux_words_items(arena, request->options, "mem");
+    ux_matrix_t matrix = {0};
+    UX_TRY(ux_words_check(arena, request->options,
+                          KNOWN("ucx=", "ucx-prefix=", "oracle=", "overlay=", "mem="),
+                          reply->error));
+    UX_TRY(read_spec(reply, request, &matrix.base));
+    UX_TRY(ux_ask_protocols(arena, &globs, &memory, &matrix, reply->error));
+    ux_json_print(reply->json, ux_matrix_to_json(arena, &matrix));
+    ux_matrix_print(arena, reply->text, &matrix);
+    reply->verdict = matrix.problems == 0 ? UX_OK : UX_FINDING;
+    return UX_OK;
+}
+
+ucxplain_status_t ucxplain_protocols(const char *glob, const char *const *options,
+                                     ucxplain_result_t **result, ucxplain_error_t **error)
+{
+    return ux_library_ask(answer_protocols, &(request_t){.options = options, .glob = glob}, result,
+                          error);
 }
 
 static ux_status_t take_files(const ux_reply_t *reply, const request_t *request,

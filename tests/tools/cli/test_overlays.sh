@@ -24,6 +24,33 @@ test_overlays_equal_real_ucx_where_a_setting_can_say_the_same() {
         UCX_PROTO_OVERHEAD=single:5ns,multi:10ns,rndv_offload:40ns,rndv_rtr:40ns,rndv_rts:2us,sw:40ns,rkey_ptr:0
 }
 
+# Through cuda_ipc, even a zero-copy protocol copies with the driver.
+test_a_trait_selects_by_memory_and_by_lane() {
+    local scenario=(--machine dgx-h100 --op 'tag_send,put,get' --json) peer
+    local rows='[.tables[].ranges[]]'
+    printf 'format: 1\nrules: [{trait: [local-progress-copy, remote-progress-copy], disable: true}]\n' >patch.yaml
+    for peer in intra inter; do
+        run 1 ucxplain check --policy no-memtype-copy "${scenario[@]}" --peer $peer
+        run 0 ucxplain check --policy no-memtype-copy "${scenario[@]}" --peer $peer --overlay patch.yaml
+    done
+    run 0 ucxplain select "${scenario[@]}" --mem cuda --peer intra --overlay patch.yaml
+    expect_json "$rows | all(.max == 0)"
+    run 0 ucxplain select "${scenario[@]}" --mem cuda --peer inter --overlay patch.yaml
+    expect_json "$rows | any(.protocol == \"get/zcopy\")"
+    run 0 ucxplain select "${scenario[@]}" --overlay patch.yaml
+    expect_equal "$(jq -c "$rows" "$out")" "$(ucxplain select "${scenario[@]}" | jq -c "$rows")"
+}
+
+test_a_trait_narrows_a_glob_and_a_wrong_one_is_named() {
+    printf 'format: 1\nrules: [{protocols: "put/*", trait: zero-copy, disable: true}]\n' >patch.yaml
+    run 0 ucxplain select --machine cpu-ib --peer inter --op put,get --overlay patch.yaml --json
+    expect_json '[.tables[].ranges[-1].protocol] == ["put/offload/bcopy", "get/zcopy"]'
+    sed -i s/zero-copy/zerocopy/ patch.yaml
+    run 2 ucxplain select --machine cpu-ib --overlay patch.yaml
+    expect_err patch.yaml:2
+    expect_err zerocopy
+}
+
 test_the_example_drops_only_atomics_on_gpu_memory() {
     local scenario=(--machine dgx-h100 --peer inter --json --table amo_fetch --table put:mem=cuda
         --table amo_fetch:remote-mem=cuda --table amo_fetch:reply-mem=cuda)

@@ -64,6 +64,28 @@ test_a_release_without_the_switch_has_one_column() {
     expect_equal "$(grep get/zcopy "$out" | xargs)" 'get/zcopy yes'
 }
 
+test_an_overlay_removes_the_protocols_that_have_a_trait() {
+    printf 'format: 1\nrules: [{trait: local-progress-copy, disable: true}]\n' >patch.yaml
+    run 0 ucxplain protocols --mem host,cuda --overlay patch.yaml --json 'amo64/*' 'get/*'
+    expect_json '.still_copying == []'
+    expect_protocols '.mem == "cuda" and .copy_enable and .state == "removed"' \
+        amo64/cswap/mtype amo64/fetch/mtype get/am/bcopy
+    expect_protocols '.mem == "host" and .copy_enable and .state == "removed"'
+}
+
+# The overlay moves the model away from the install, as a patch would move the install.
+test_a_build_that_differs_is_summarised_and_not_the_model() {
+    need_ucx 1.22.0
+    local cells='[.protocols[].cells[] | [.state, .traits]]'
+    printf 'format: 1\nrules: [{protocols: [amo64/fetch/mtype, rndv/rtr/mtype], disable: true}]\n' >patch.yaml
+    local matrix=(ucxplain protocols --mem cuda amo64/fetch/mtype rndv/rtr/mtype)
+    run 1 "${matrix[@]}" --ucx-prefix "$ucx" --overlay patch.yaml --json
+    expect_json '.mismatches == 3 and .still_copying == ["amo64/fetch/mtype"]'
+    expect_equal "$(jq -c "$cells" "$out")" "$("${matrix[@]}" --ucx 1.22 --json | jq -c "$cells")"
+    run 1 "${matrix[@]}" --ucx-prefix "$ucx" --overlay patch.yaml
+    expect_equal "$(grep '^  amo64' "$out" | xargs)" 'amo64/fetch/mtype local! local!'
+}
+
 test_bad_usage() {
     run 2 ucxplain protocols --ucx 1.20 put/rndv
     expect_err "has no protocol 'put/rndv'"

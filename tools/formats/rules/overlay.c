@@ -3,6 +3,7 @@
 #include "engine/base/bytes.h"
 #include "engine/base/nearest.h"
 #include "engine/base/text.h"
+#include "engine/table/table.h"
 #include "policies/protocols/protocols.h"
 #include "policies/releases/releases.h"
 #include "tools/formats/yaml/named.h"
@@ -67,7 +68,12 @@ static ux_status_t check_glob(const ux_yaml_t *node, const char *const *protocol
 static ux_status_t read_protocols(ux_arena_t *arena, const ux_yaml_t *rule, ux_list_t *list,
                                   ux_error_t *error)
 {
-    const ux_yaml_t *node;
+    static const char *const every[] = {"*"};
+    const ux_yaml_t *node = ux_yaml_get(rule, "protocols");
+    if (node == NULL && ux_yaml_get(rule, "trait") != NULL) {
+        *list = (ux_list_t){UX_LIST_ALLOW, every, 1};
+        return UX_OK;
+    }
     UX_TRY(ux_yaml_require(rule, "protocols", &node, error));
     size_t count;
     const ux_yaml_t *items = ux_yaml_items(node, &count);
@@ -117,13 +123,18 @@ static ux_status_t read_effect(const ux_yaml_t *node, ux_overlay_change_t *chang
 static ux_status_t read_rule(ux_arena_t *arena, const ux_yaml_t *rule, ux_overlay_t *overlay,
                              ux_error_t *error)
 {
-    static const char *const keys[] = {"protocols", "when",     "reason",
-                                       "disable",   "overhead", "add-overhead",
-                                       "min-size",  "max-size", NULL};
+    static const char *const keys[] = {"protocols", "trait",    "when",         "reason",
+                                       "disable",   "overhead", "add-overhead", "min-size",
+                                       "max-size",  NULL};
     ux_overlay_change_t change = {.reason = "the overlay disables it"};
     UX_TRY(ux_yaml_check_map(rule, keys, error));
     UX_TRY(read_protocols(arena, rule, &change.protocols, error));
     UX_TRY(read_scope(ux_yaml_get(rule, "when"), &change.scope, error));
+    const ux_yaml_t *traits = ux_yaml_get(rule, "trait");
+    UX_TRY(ux_yaml_choices(traits, ux_trait_names, &change.scope.traits, error));
+    if (traits != NULL && change.scope.traits == 0) {
+        return ux_yaml_fail(traits, error, "'trait' lists nothing");
+    }
     const unsigned carried = ux_protocol_ops(arena, ux_release_last(), &change.protocols);
     if (change.scope.ops != 0 && (change.scope.ops & carried) == 0) {
         return ux_yaml_fail(rule, error, "the rule would never apply: its protocols have the op %s",

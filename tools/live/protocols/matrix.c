@@ -50,16 +50,13 @@ static ux_status_t fill_row(ux_arena_t *arena, unsigned mem_types, ux_matrix_t *
                             ux_matrix_row_t *row, ux_error_t *error)
 {
     UX_FOR_EACH_BIT (mem, mem_types) {
-        ux_matrix_cell_t on;
-        UX_TRY(ux_cell_find(arena, &matrix->base, row->protocol, mem, &on, error));
-        *UX_APPEND(arena, row->cells, row->count) = on;
-        if (matrix->has_switch) {
-            UX_TRY(ux_cell_switch_off(arena, &matrix->base, row->protocol, &on,
-                                      UX_APPEND(arena, row->cells, row->count), error));
+        for (int off = 0; off <= matrix->has_switch; off++) {
+            const ux_witness_query_t query = {&matrix->base, row->protocol, mem, off};
+            UX_TRY(ux_cell_find(arena, &query, UX_APPEND(arena, row->cells, row->count), error));
         }
     }
     for (size_t i = 0; i < row->count && matrix->oracle; i++) {
-        UX_TRY(ux_cell_check(arena, matrix->oracle, &row->cells[i], error));
+        UX_TRY(ux_cell_check(arena, matrix->oracle, row->protocol, &row->cells[i], error));
         matrix->checked += row->cells[i].checked;
         matrix->problems += row->cells[i].problem != NULL;
     }

@@ -181,7 +181,7 @@ static ux_status_t try_setup(ux_arena_t *arena, ux_arena_t *scratch,
     UX_TRY(predict(scratch, &witness->spec, &table, error));
     const ux_range_t *row = last_row_of(table, query->protocol);
     if (row) {
-        *witness = (ux_protocol_witness_t){true, witness->spec, row->min, row->max, row->traits};
+        *witness = (ux_protocol_witness_t){true, witness->spec, ux_range_copy(arena, row)};
     }
     return UX_OK;
 }

@@ -16,9 +16,8 @@ typedef struct ux_witness_query {
 
 typedef struct ux_protocol_witness {
     bool found;
-    ux_spec_t spec;    /* of one table */
-    uint64_t min, max; /* the row that the protocol carries */
-    unsigned traits;   /* of that row */
+    ux_spec_t spec; /* of one table */
+    ux_range_t row; /* the one that the protocol carries */
 } ux_protocol_witness_t;
 
 /*

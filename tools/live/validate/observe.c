@@ -58,7 +58,6 @@ static ux_range_t observed_row(const ux_live_report_t *report, size_t query,
                                const ux_table_t *table, ux_range_t row)
 {
     row.traits = ux_row_text_traits(table, &row);
-    row.traits |= row.traits & UX_TRAIT_STAGED ? UX_TRAIT_LOCAL_PROGRESS_COPY : 0;
     row.watched = row.max == 0 || !ux_query_has_gpu_memory(&table->query);
     for (size_t i = 0; i < report->transfer_count; i++) {
         const ux_live_transfer_t *transfer = &report->transfers[i];

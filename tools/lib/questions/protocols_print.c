@@ -1,4 +1,4 @@
-#include "tools/cli/render/protocols.h"
+#include "tools/lib/questions/protocols.h"
 
 #include "policies/spec/text.h"
 #include "policies/words/tables.h"
@@ -11,11 +11,11 @@
 static const char legend[] =
     "yes: carries it with no copy of GPU memory under ucp_worker_progress\n"
     "local, remote, both: the side that makes such copies, local being the initiator\n"
-    "empty: only messages of 0 bytes    removed: by the switch    -: never carries it\n";
+    "empty: only messages of 0 bytes    removed: by the switch or a patch    -: never carries it\n";
 
 static const char *cell_word(const ux_matrix_cell_t *cell)
 {
-    static const char *const states[] = {"-", "removed", "empty"};
+    static const char *const states[] = {"-", "removed", "empty", [UX_CELL_UNKNOWN] = "?"};
     static const char *const sides[] = {"yes", "local", "remote", "both"};
     return cell->state == UX_CELL_AVAILABLE
                ? sides[ux_cell_copies(cell) / UX_TRAIT_LOCAL_PROGRESS_COPY]
@@ -81,19 +81,40 @@ static void print_grid(ux_arena_t *arena, FILE *stream, const ux_matrix_t *matri
     ux_grid_print(&grid, stream);
 }
 
-static void print_findings(ux_arena_t *arena, FILE *stream, const ux_matrix_t *matrix)
+static bool still_copies(const ux_matrix_cell_t *cell)
 {
-    ux_strings_t copiers = {0}, unlike = {0};
-    size_t reached = 0;
+    return !cell->copy_enabled && ux_cell_copies(cell) != 0;
+}
+
+static bool may_still_copy(const ux_matrix_cell_t *cell)
+{
+    return !cell->copy_enabled && cell->state == UX_CELL_UNKNOWN;
+}
+
+static bool wins(const ux_matrix_cell_t *cell)
+{
+    return cell->state == UX_CELL_AVAILABLE || cell->state == UX_CELL_EMPTY_ONLY;
+}
+
+/* The protocols that have such a cell. */
+static ux_strings_t protocols_with(ux_arena_t *arena, const ux_matrix_t *matrix,
+                                   bool (*test)(const ux_matrix_cell_t *))
+{
+    ux_strings_t names = {0};
     for (const ux_matrix_row_t *row = matrix->rows; row < matrix->rows + matrix->count; row++) {
-        bool copies = false, wins = false;
         for (const ux_matrix_cell_t *cell = row->cells; cell < row->cells + row->count; cell++) {
-            /* A cell holds the model's answer, which is the build's only where they agree. */
-            copies |= !cell->copy_enabled && !cell->problem && ux_cell_copies(cell) != 0;
-            if (!cell->copy_enabled && cell->problem) {
-                ux_strings_add_once(arena, &unlike, row->protocol);
+            if (test(cell)) {
+                ux_strings_add_once(arena, &names, row->protocol);
             }
-            wins |= cell->witness.found && !cell->problem;
+        }
+    }
+    return names;
+}
+
+static void print_problems(ux_arena_t *arena, FILE *stream, const ux_matrix_t *matrix)
+{
+    for (const ux_matrix_row_t *row = matrix->rows; row < matrix->rows + matrix->count; row++) {
+        for (const ux_matrix_cell_t *cell = row->cells; cell < row->cells + row->count; cell++) {
             if (cell->problem) {
                 fprintf(stream, "! %s, %s, switch %s: %s\n  reproduce: %s\n", row->protocol,
                         ux_mem_type_names[cell->mem], switch_value(cell),
@@ -101,18 +122,22 @@ static void print_findings(ux_arena_t *arena, FILE *stream, const ux_matrix_t *m
                         ux_printable(arena, cell_command(arena, matrix, cell)));
             }
         }
-        reached += wins;
-        if (copies) {
-            ux_strings_add(arena, &copiers, row->protocol);
-        }
     }
-    if (copiers.count > 0) {
+}
+
+static void print_findings(ux_arena_t *arena, FILE *stream, const ux_matrix_t *matrix)
+{
+    const ux_strings_t copiers = protocols_with(arena, matrix, still_copies);
+    const ux_strings_t unknown = protocols_with(arena, matrix, may_still_copy);
+    const size_t reached = protocols_with(arena, matrix, wins).count;
+    print_problems(arena, stream, matrix);
+    if (matrix->has_switch) {
         fprintf(stream, "Still copying with the switch off: %s\n",
-                ux_strings_join(arena, &copiers, " "));
+                copiers.count > 0 ? ux_strings_join(arena, &copiers, " ") : "none");
     }
-    if (unlike.count > 0) {
-        fprintf(stream, "Unlike the release with the switch off, so not vouched for: %s\n",
-                ux_strings_join(arena, &unlike, " "));
+    if (unknown.count > 0) {
+        fprintf(stream, "Not known to be free of copies with the switch off: %s\n",
+                ux_strings_join(arena, &unknown, " "));
     }
     fprintf(stream, "%zu of %zu protocols win a %s table\n", reached, matrix->count,
             matrix->oracle ? "confirmed" : "predicted");
@@ -124,7 +149,11 @@ void ux_matrix_print(ux_arena_t *arena, FILE *stream, const ux_matrix_t *matrix)
     fprintf(stream, "The protocols of UCX %s%s\n\n", release,
             matrix->has_switch ? "" : ", which has no UCX_MEMTYPE_COPY_ENABLE");
     print_grid(arena, stream, matrix);
-    fprintf(stream, "\n%s\n", legend);
+    fprintf(
+        stream, "\n%s%s\n", legend,
+        matrix->problems > 0
+            ? "!: this build's own answer, which is not the model's    ?: it does not show one\n"
+            : "");
     print_findings(arena, stream, matrix);
     if (matrix->oracle) {
         fprintf(stream, "%zu cells checked against real UCX %s on %s; %zu differ\n",
@@ -140,8 +169,8 @@ static void add_cell(ux_arena_t *arena, const ux_matrix_t *matrix, const ux_matr
     ux_json_add_string(object, "mem", ux_mem_type_names[cell->mem]);
     ux_json_add_bool(object, "copy_enable", cell->copy_enabled);
     ux_json_add_string(object, "state", ux_cell_state_names[cell->state]);
-    ux_json_add_names(object, "traits", ux_trait_names,
-                      cell->witness.found ? cell->witness.traits : 0);
+    ux_json_add_names(object, "traits", ux_trait_names, cell->traits);
+    ux_json_add_bool(object, "copies", ux_cell_copies(cell) != 0);
     ux_json_add_string(object, "command",
                        cell->state != UX_CELL_NEVER ? cell_command(arena, matrix, cell) : NULL);
     ux_json_add_bool(object, "checked", cell->checked);
@@ -158,6 +187,7 @@ json_object *ux_matrix_to_json(ux_arena_t *arena, const ux_matrix_t *matrix)
                        matrix->oracle ? ux_oracle_names[matrix->oracle->kind] : NULL);
     ux_json_add_number(document, "cells_checked", matrix->checked);
     ux_json_add_number(document, "mismatches", matrix->problems);
+    ux_json_add_strings(document, "still_copying", protocols_with(arena, matrix, still_copies));
     json_object *protocols = ux_json_add_array(document, "protocols");
     for (const ux_matrix_row_t *row = matrix->rows; row < matrix->rows + matrix->count; row++) {
         json_object *object = ux_json_append_object(protocols);
