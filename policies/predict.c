@@ -158,13 +158,17 @@ double ux_estimated_time(const ux_table_t *table, uint64_t size)
                : -1;
 }
 
-double ux_unpenalised_time(const ux_table_t *table, uint64_t size)
+double ux_unpenalised(const ux_candidate_t *candidate, uint64_t size)
 {
-    const double time = ux_estimated_time(table, size);
-    const ux_candidate_t *winner = time >= 0 ? ux_choice_at(table->selection, size)->winner : NULL;
     /* Only wrappers have one. Under the multi flag it hides the rest, so it cannot be subtracted.
      */
-    return winner != NULL && winner->rule->penalty > 0 && winner->nested != NULL
-               ? ux_candidate_time(ux_candidate_inner(winner, size), size)
-               : time;
+    const bool penalised = candidate->rule->penalty > 0 && candidate->nested != NULL;
+    return ux_candidate_time(penalised ? ux_candidate_inner(candidate, size) : candidate, size);
+}
+
+double ux_unpenalised_time(const ux_table_t *table, uint64_t size)
+{
+    return ux_estimated_time(table, size) >= 0
+               ? ux_unpenalised(ux_choice_at(table->selection, size)->winner, size)
+               : -1;
 }

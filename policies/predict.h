@@ -72,4 +72,7 @@ double ux_estimated_time(const ux_table_t *table, uint64_t size);
 /* The same without the penalty by which UCX keeps a protocol as a last resort. */
 double ux_unpenalised_time(const ux_table_t *table, uint64_t size);
 
+struct ux_candidate;
+double ux_unpenalised(const struct ux_candidate *candidate, uint64_t size);
+
 #endif

@@ -137,3 +137,14 @@ const char *ux_counted(ux_arena_t *arena, uint64_t count, const char *noun)
 {
     return ux_format(arena, "%" PRIu64 " %s%s", count, noun, ux_plural(count));
 }
+
+const char *ux_seconds_text(ux_arena_t *arena, double seconds, int digits)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    double value = seconds * 1e9;
+    size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < sizeof(units) / sizeof(*units); unit++) {
+        value /= 1000;
+    }
+    return ux_format(arena, "%.*g %s", digits, value, units[unit]);
+}

@@ -33,4 +33,7 @@ const char *ux_size_range_text(ux_arena_t *arena, uint64_t min, uint64_t max);
 const char *ux_names_text(ux_arena_t *arena, const char *const *names, unsigned bits,
                           const char *separator);
 
+/* To so many figures, at least three: "1.25 us". */
+const char *ux_seconds_text(ux_arena_t *arena, double seconds, int digits);
+
 #endif

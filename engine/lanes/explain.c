@@ -1,5 +1,5 @@
 /* Reasons, read from the record that selection kept and the masks that it tested. */
-#include "engine/lanes/selection.h"
+#include "engine/lanes/scores.h"
 
 #include "engine/resources/report.h"
 #include "engine/settings/settings.h"
@@ -119,23 +119,35 @@ static ux_reason_t explain_loss(ux_arena_t *arena, const ux_endpoint_t *endpoint
     const ux_role_record_t *record = &endpoint->record->roles[role];
     const ux_lane_t *rival = find_rival(endpoint, role, worker->resources[index].device);
     if (ux_set_has(record->too_slow, index)) {
+        double fastest = 0;
+        UX_FOR_EACH_BIT (lane, endpoint->role_lanes[role]) {
+            fastest = fmax(fastest,
+                           ux_rail_bandwidth(endpoint, role, endpoint->lanes[lane].resource_index));
+        }
         return (ux_reason_t){
             UX_CAUSE_COST,
-            ux_format(arena, "its bandwidth is too far below the fastest lane's (%s)",
-                      ux_worker_quote_setting(arena, worker, "MULTI_LANE_MAX_RATIO"))};
+            ux_format(
+                arena,
+                "its bandwidth is too far below the fastest lane's: %.0f MB/s, against %.0f (%s)",
+                ux_rail_bandwidth(endpoint, role, index) / UX_MIB, fastest / UX_MIB,
+                ux_worker_quote_setting(arena, worker, "MULTI_LANE_MAX_RATIO"))};
     }
     if (ux_set_has(record->crowded_out, index)) {
         return (ux_reason_t){UX_CAUSE_COST, "the endpoint has no lane left for this role"};
     }
     if (rival != NULL) {
+        const char *why = ux_explain_rank(arena, endpoint, role, index, rival->resource_index);
         return (ux_reason_t){UX_CAUSE_COST,
-                             ux_format(arena, "%s ranks higher", name_lane(arena, rival))};
+                             ux_format(arena, "%s ranks higher%s%s", name_lane(arena, rival),
+                                       why != NULL ? ": " : "", why != NULL ? why : "")};
     }
     if (role == UX_ROLE_TAG) {
-        return (ux_reason_t){
-            UX_CAUSE_COST,
-            ux_format(arena, "the AM lane, %s, has lower latency",
-                      name_lane(arena, &endpoint->lanes[endpoint->first_lane[UX_ROLE_AM]]))};
+        const ux_lane_t *lane = &endpoint->lanes[endpoint->first_lane[UX_ROLE_AM]];
+        const char *why = ux_explain_rank(arena, endpoint, UX_ROLE_AM, index, lane->resource_index);
+        return (ux_reason_t){UX_CAUSE_COST,
+                             ux_format(arena, "the AM lane, %s, has lower latency%s%s",
+                                       name_lane(arena, lane), why != NULL ? ": " : "",
+                                       why != NULL ? why : "")};
     }
     return (ux_reason_t){UX_CAUSE_COST, "its device has no path left beside the AM lane"};
 }

@@ -1,5 +1,5 @@
 /* Models ucp_wireup_add_bw_lanes: the roles that take several lanes, for their bandwidth. */
-#include "engine/lanes/selection.h"
+#include "engine/lanes/scores.h"
 
 #include "engine/settings/settings.h"
 
@@ -71,6 +71,13 @@ __attribute__((always_inline)) static inline double score(const ux_lane_search_t
                                     ? 50e-9
                                     : ux_line_at(link->resource->md_attr->reg_cost, BULK_SIZE);
     return 1 / (BULK_SIZE / bandwidth + link->latency + iface->overhead + registration);
+}
+
+double ux_rail_score(const ux_lane_search_t *selection, ux_score_func_t score_func,
+                     const ux_link_t *link)
+{
+    static const load_t idle;
+    return score(selection, score_func, link, &idle);
 }
 
 static void occupy(load_t *load, const ux_rails_t *rails, const ux_link_t *link)
@@ -211,12 +218,11 @@ static int compare_in_mesh(const void *left, const void *right, void *higher_id)
 
 void ux_add_mesh(ux_lane_search_t *selection, const ux_rails_t *rails, ux_set_t resources)
 {
-    static const load_t idle;
     const ux_criteria_t *criteria = rails->demand.criteria;
     ux_pick_t *const picks = selection->scratch;
     unsigned count = ux_gather(selection, &rails->demand, resources, UINT64_MAX);
     for (unsigned i = 0; i < count; i++) {
-        picks[i].score = score(selection, criteria->score_func, picks[i].link, &idle);
+        picks[i].score = ux_rail_score(selection, criteria->score_func, picks[i].link);
     }
     count = best_of_each_pair(selection, count);
 

@@ -1,5 +1,5 @@
 /* Models ucp_wireup_select_transport and ucp_wireup_add_lane_desc: one lane for one role. */
-#include "engine/lanes/selection.h"
+#include "engine/lanes/scores.h"
 
 #include "engine/settings/settings.h"
 
@@ -133,6 +133,12 @@ static double score(const ux_lane_search_t *selection, ux_score_func_t score_fun
     default:
         return 1e-3 / (one_way + link->entry->overhead);
     }
+}
+
+double ux_lane_score(const ux_lane_search_t *selection, ux_score_func_t score_func,
+                     const ux_link_t *link)
+{
+    return score(selection, score_func, link);
 }
 
 /*

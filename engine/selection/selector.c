@@ -1,7 +1,7 @@
 #include "engine/selection/selector.h"
 
 #include "engine/address/lossy.h"
-#include "engine/candidates/probe.h"
+#include "engine/candidates/link.h"
 #include "engine/selection/selection.h"
 
 #include <string.h>
@@ -189,6 +189,16 @@ ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoi
     selector->endpoint = endpoint;
     selector->book = book;
     return selector;
+}
+
+double ux_recall_bandwidth(ux_arena_t *arena, const ux_probe_t *recalled, unsigned lane)
+{
+    ux_probe_t probe = *recalled;
+    ux_lane_link_t measured;
+    probe.arena = arena;
+    probe.nesting = &ux_selector_create(arena, probe.endpoint, probe.book)->nesting;
+    probe.selection = UX_NEW(arena, ux_selection_t);
+    return ux_measure_lane(&probe, lane, &measured) ? measured.link.bandwidth : 0;
 }
 
 /*

@@ -7,6 +7,7 @@
 
 #include "engine/candidates/candidate.h"
 
+struct ux_probe;
 typedef struct ux_selector ux_selector_t;
 
 ux_selector_t *ux_selector_create(ux_arena_t *arena, const ux_endpoint_t *endpoint,
@@ -19,6 +20,9 @@ const ux_selection_t *ux_select(ux_selector_t *selector, const ux_rkey_t *key,
 /* As if ux_select had been called, but the table is made only once a later one could tell. */
 void ux_selector_presume(ux_selector_t *selector, const ux_rkey_t *key,
                          const ux_select_param_t *select_param);
+
+/* The bandwidth that the rule of a recalled probe reckons a lane at; 0 if it cannot use it. */
+double ux_recall_bandwidth(ux_arena_t *arena, const struct ux_probe *recalled, unsigned lane);
 
 /* Over all its tables so far; see ux_nesting_t. */
 unsigned ux_selector_turn_period(const ux_selector_t *selector);

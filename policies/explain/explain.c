@@ -1,5 +1,7 @@
 #include "policies/explain/case.h"
 
+#include "engine/base/text.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -7,13 +9,7 @@ const char *const ux_verdict_names[] = {"selected", "slower", "refused", NULL};
 
 const char *ux_time_text(ux_arena_t *arena, double seconds)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    double value = seconds * 1e9;
-    size_t unit = 0;
-    for (; value >= 999.5 && unit + 1 < UX_COUNT(units); unit++) {
-        value /= 1000;
-    }
-    return ux_format(arena, "%.3g %s", value, units[unit]);
+    return ux_seconds_text(arena, seconds, 3);
 }
 
 const char *ux_contender_chain(ux_arena_t *arena, const ux_contender_t *contender)
@@ -95,8 +91,8 @@ const ux_explanation_t *ux_explain(ux_arena_t *arena, const ux_scenario_t *scena
     if (explanation->lineup.count > 0 && first->verdict == UX_SELECTED) {
         explanation->winner = first;
         explanation->term_count = ux_candidate_terms(first->candidate, size, explanation->terms);
-        explanation->penalty = first->rule->penalty;
-        explanation->unpenalised = ux_unpenalised_time(table, size);
+        explanation->penalty = first->penalty;
+        explanation->unpenalised = first->unpenalised;
         remark(arena, explanation, ux_guess_fact(&subject, first));
     }
     remark(arena, explanation, ux_detection_fact(&subject));

@@ -47,6 +47,8 @@ typedef struct ux_contender {
     const struct ux_candidate *candidate; /* NULL if it was not admitted */
     ux_range_t row;                       /* what the table would say, if it takes the size */
     double time;                          /* UCX's estimate; negative if it does not */
+    double penalty;     /* in that estimate; it makes the protocol a last resort, and is no time */
+    double unpenalised; /* the estimate without it */
     bool whole_message; /* the time is that of the message asked about, not of a nested table */
     bool moves_data;    /* it is no wrapper */
     bool lacks_lane;    /* that is why it is refused */

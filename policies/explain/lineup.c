@@ -1,6 +1,8 @@
 /* Where each protocol stands at one size, at every depth of nesting. */
 #include "policies/explain/case.h"
 
+#include "engine/base/text.h"
+#include <float.h>
 #include <string.h>
 
 /* A table's candidates at one size. */
@@ -135,6 +137,16 @@ static void find_wins(const entrant_t *entrant, ux_contender_t *contender)
     }
 }
 
+static bool reads_inline_below(const ux_candidate_t *candidate, uint64_t min)
+{
+    if (candidate->rule->uct_op != UX_UCT_GET_ZCOPY || candidate->share_count == 0 || min <= 1) {
+        return false;
+    }
+    const ux_iface_t *iface =
+        candidate->table->endpoint->lanes[candidate->shares[0].lane].resource->iface;
+    return iface->device_type == UX_DEVICE_NET && iface->get.min_zcopy == min;
+}
+
 static ux_reason_t size_reason(ux_arena_t *arena, const ux_candidate_t *candidate, uint64_t size)
 {
     const ux_flat_perf_t *flat_perf = &candidate->flat_perf;
@@ -142,7 +154,11 @@ static ux_reason_t size_reason(ux_arena_t *arena, const ux_candidate_t *candidat
     const uint64_t max = flat_perf->count > 0 ? flat_perf->items[flat_perf->count - 1].max : 0;
     const char *text = ux_format(arena, "it takes at most %ju bytes", (uintmax_t)max);
     if (size < min) {
-        text = ux_format(arena, "it takes at least %ju bytes", (uintmax_t)min);
+        text =
+            ux_format(arena, "it takes at least %ju bytes%s", (uintmax_t)min,
+                      reads_inline_below(candidate, min)
+                          ? ", since the NIC answers shorter reads inline (UCX_IB_TX_INLINE_RESP)"
+                          : "");
     } else if (max == 0 && candidate->transfer != NULL && candidate->transfer->empty_only) {
         text = ux_format(arena, "it takes only empty messages, since the CPU cannot read %s memory",
                          ux_mem_type_names[candidate->table->select_param.buffer.type]);
@@ -193,6 +209,7 @@ static ux_reason_t winning_reason(const ux_decision_t *subject, const contest_t 
 
 static ux_reason_t losing_reason(const ux_decision_t *subject, const entrant_t *entrant)
 {
+    ux_arena_t *arena = subject->arena;
     const contest_t *contest = entrant->contest;
     if (contest->winner == NULL) {
         return (ux_reason_t){UX_CAUSE_CAPABILITY,
@@ -201,19 +218,27 @@ static ux_reason_t losing_reason(const ux_decision_t *subject, const entrant_t *
     if (contest->winner == outermost(entrant)) {
         return (ux_reason_t){UX_CAUSE_COST, "it wins its own table, whose wrapper is not used"};
     }
-    const double own = time_of(entrant);
-    const double best = ux_candidate_time(contest->winner, contest->size);
-    const char *rival = contest->winner->rule->name;
-    const char *own_text = ux_time_text(subject->arena, own);
-    const char *best_text = ux_time_text(subject->arena, best);
-    const char *against = strcmp(own_text, best_text) == 0
-                              ? "just above the winner"
-                              : ux_format(subject->arena, "against %s", best_text);
-    return (ux_reason_t){
-        UX_CAUSE_COST, own <= best
-                           ? ux_format(subject->arena, "it ties with %s, which comes first", rival)
-                           : ux_format(subject->arena, "UCX estimates %s, %s%s", own_text, against,
-                                       contest->decisive ? "" : " within the rendezvous")};
+    const ux_candidate_t *loser = outermost(entrant), *winner = contest->winner;
+    if (time_of(entrant) <= ux_candidate_time(winner, contest->size)) {
+        return (ux_reason_t){UX_CAUSE_COST,
+                             ux_format(arena, "it ties with %s at %s, and that comes first",
+                                       winner->rule->name, ux_time_text(arena, time_of(entrant)))};
+    }
+    const double own = ux_unpenalised(loser, contest->size),
+                 best = ux_unpenalised(winner, contest->size);
+    int digits = 3;
+    while (digits < DBL_DIG &&
+           strcmp(ux_seconds_text(arena, own, digits), ux_seconds_text(arena, best, digits)) == 0) {
+        digits++;
+    }
+    const char *text = ux_format(
+        arena, "UCX estimates %s, against %s%s", ux_seconds_text(arena, own, digits),
+        ux_seconds_text(arena, best, digits), contest->decisive ? "" : " within the rendezvous");
+    return (ux_reason_t){UX_CAUSE_COST,
+                         loser->rule->penalty > winner->rule->penalty
+                             ? ux_format(arena, "%s, and adds a penalty of %s to it", text,
+                                         ux_time_text(arena, loser->rule->penalty))
+                             : text};
 }
 
 static void judge(const ux_decision_t *subject, const entrant_t *entrant, ux_contender_t *contender)
@@ -223,6 +248,8 @@ static void judge(const ux_decision_t *subject, const entrant_t *entrant, ux_con
     const ux_standing_t standing = contest->standings[entrant->index];
     contender->candidate = entrant->reached;
     contender->time = time_of(entrant);
+    contender->penalty = candidate->rule->penalty;
+    contender->unpenalised = contender->time >= 0 ? ux_unpenalised(candidate, contest->size) : -1;
     contender->whole_message = contest->decisive;
     if (standing != UX_OUT_OF_RANGE) {
         contender->row = ux_describe_candidate(subject->arena, candidate, contest->size,
@@ -298,6 +325,7 @@ static ux_contender_t assess(const ux_decision_t *subject, const ux_selection_t 
                                 .protocol = rule->name,
                                 .verdict = UX_REFUSED,
                                 .time = -1,
+                                .unpenalised = -1,
                                 .moves_data = rule->shape == UX_SHAPE_TRANSFER};
     if (own.count == 0) {
         const ux_refusal_t *refusal = refusal_of(selection, rule);

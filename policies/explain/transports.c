@@ -2,6 +2,8 @@
 #include "policies/explain/case.h"
 
 #include "engine/candidates/memory.h"
+#include "engine/lanes/scores.h"
+#include "engine/selection/selector.h"
 
 #include <string.h>
 
@@ -64,16 +66,57 @@ enum {
     COMPETED
 };
 
-static ux_reason_t passed_over(const ux_decision_t *subject, const ux_contender_t *contender)
+/* The interface's first lane in the rule's roles, or UX_NO_INDEX. */
+static unsigned lane_on(const ux_probe_t *probe, const ux_iface_t *iface)
+{
+    const ux_endpoint_t *endpoint = probe->endpoint;
+    const uint64_t more = probe->rule->striping ? endpoint->role_lanes[probe->rule->more_role] : 0;
+    UX_FOR_EACH_BIT (lane, endpoint->role_lanes[probe->rule->role] | more) {
+        if (is_on(endpoint, lane, iface)) {
+            return lane;
+        }
+    }
+    return UX_NO_INDEX;
+}
+
+/* A protocol that stripes weighs the lanes anew, for its own memory; any other takes the first. */
+static const char *why_first(ux_arena_t *arena, const ux_probe_t *probe, unsigned first,
+                             unsigned own)
+{
+    const ux_lane_t *lanes = probe->endpoint->lanes;
+    if (own == UX_NO_INDEX) {
+        return NULL;
+    }
+    const double wide = ux_recall_bandwidth(arena, probe, first);
+    const double narrow = ux_recall_bandwidth(arena, probe, own);
+    if (probe->rule->striping != 0 && ux_score_compare(wide, narrow) > 0) {
+        return ux_format(arena, "UCX reckons it at %.0f MB/s for this memory, against %.0f",
+                         wide / UX_MIB, narrow / UX_MIB);
+    }
+    if (probe->rule->striping != 0 && probe->behaviour->greedy_lanes &&
+        ux_score_compare(wide, narrow) == 0) {
+        return ux_format(arena, "UCX reckons both at %.0f MB/s", wide / UX_MIB);
+    }
+    const char *why = ux_explain_rank(arena, probe->endpoint, probe->rule->role,
+                                      lanes[own].resource_index, lanes[first].resource_index);
+    return why != NULL
+               ? why
+               : ux_format(arena, "UCX takes lanes in their order, here %.0f MB/s before %.0f",
+                           wide / UX_MIB, narrow / UX_MIB);
+}
+
+static ux_reason_t passed_over(const ux_decision_t *subject, const ux_probe_t *probe,
+                               const ux_candidate_t *candidate, const ux_iface_t *iface)
 {
     static const char *const rails[] = {
         [UX_ROLE_AM] = "MAX_EAGER_RAILS", [UX_ROLE_RMA_BW] = "MAX_RMA_RAILS"};
-    const ux_rule_t *rule = contender->rule;
-    const ux_candidate_t *candidate = contender->candidate;
-    const ux_iface_t *chosen =
-        candidate->table->endpoint->lanes[candidate->shares[0].lane].resource->iface;
-    const char *text = ux_format(subject->arena, "it has a lane, but %s/%s goes first",
-                                 chosen->transport, chosen->device);
+    const ux_rule_t *rule = probe->rule;
+    const unsigned first = candidate->shares[0].lane;
+    const ux_iface_t *chosen = probe->endpoint->lanes[first].resource->iface;
+    const char *why = why_first(subject->arena, probe, first, lane_on(probe, iface));
+    const char *text =
+        ux_format(subject->arena, "it has a lane, but %s/%s goes first%s%s", chosen->transport,
+                  chosen->device, why != NULL ? ": " : "", why != NULL ? why : "");
     if (rule->striping != 0) {
         const bool rendezvous = candidate->table->select_param.op >= UX_OP_RNDV_SEND;
         text = ux_format(subject->arena, "%s (%s, %s)", text,
@@ -105,7 +148,8 @@ static standing_t stand(const ux_decision_t *subject, const ux_trail_t *trail, s
                         candidate != NULL ? candidate->fragment.type : UX_MEM_UNKNOWN);
     ux_reason_t reason = ux_iface_obstacle(subject, &probe, index);
     if (reason.text == NULL) {
-        reason = candidate != NULL ? passed_over(subject, contender) : contender->reason;
+        reason =
+            candidate != NULL ? passed_over(subject, &probe, candidate, iface) : contender->reason;
     }
     const unsigned merit = reason.cause == UX_CAUSE_CAPABILITY ? OF_ANOTHER_KIND
                            : reason.cause == UX_CAUSE_COST     ? OUTRANKED
@@ -173,13 +217,24 @@ ux_transport_notes_t ux_note_transports(const ux_decision_t *subject,
     return notes;
 }
 
-/* A protocol that lost on cost is told whose lanes beat it. */
+/* A protocol that lost on cost is told the bandwidth behind its estimate, and whose lanes won. */
 static ux_reason_t with_rival(const ux_decision_t *subject, const ux_contender_t *contender,
-                              standing_t standing)
+                              const ux_iface_t *iface, standing_t standing)
 {
     const ux_range_t *row = ux_table_find(subject->table, subject->size);
-    if (standing.merit == COMPETED && contender->verdict == UX_SLOWER && row != NULL &&
-        row->lanes.count > 0) {
+    if (standing.merit != COMPETED || contender->verdict != UX_SLOWER) {
+        return standing.reason;
+    }
+    const ux_candidate_t *candidate = contender->candidate;
+    const ux_probe_t probe =
+        ux_probe_recall(candidate->table, contender->rule, candidate->fragment.type);
+    const unsigned lane = lane_on(&probe, iface);
+    if (lane != UX_NO_INDEX) {
+        standing.reason.text =
+            ux_format(subject->arena, "%s; it reckons this lane at %.0f MB/s", standing.reason.text,
+                      ux_recall_bandwidth(subject->arena, &probe, lane) / UX_MIB);
+    }
+    if (row != NULL && row->lanes.count > 0) {
         standing.reason.text =
             ux_format(subject->arena, "%s; the winner is on %s/%s", standing.reason.text,
                       row->lanes.items[0].transport, row->lanes.items[0].device);
@@ -197,25 +252,28 @@ ux_transport_notes_t ux_explain_transport(ux_arena_t *arena, const ux_scenario_t
     const ux_uct_t *uct = prediction->local.uct;
     size_t count;
     const ux_trail_t *trails = ux_explain_trails(arena, explanation, "*", &count);
+    const char *fallback = ux_fallback_fact(&subject);
     ux_transport_notes_t notes = {0};
-    for (size_t i = 0; i < count; i++) {
-        const ux_contender_t *contender = ux_trail_end(&trails[i]);
+    /* Where it competed, the estimate decided, whatever keeps other protocols off it. */
+    for (size_t turn = 0; turn < 2 * count; turn++) {
+        const ux_trail_t *trail = &trails[turn % count];
+        const ux_contender_t *contender = ux_trail_end(trail);
         for (size_t index = 0; index < uct->iface_count; index++) {
             const ux_iface_t *iface = &uct->ifaces[index];
             const standing_t standing = strcmp(iface->transport, transport) == 0
-                                            ? stand(&subject, &trails[i], index)
+                                            ? stand(&subject, trail, index)
                                             : (standing_t){0};
-            if (standing.merit != UNRELATED) {
+            if (standing.merit != UNRELATED && (standing.merit == COMPETED) == (turn < count)) {
                 const bool used = standing.merit == COMPETED && contender->verdict == UX_SELECTED;
                 ux_notes_add(arena, &notes, transport, iface->device, contender->protocol,
-                             used ? (ux_reason_t){0} : with_rival(&subject, contender, standing));
+                             used ? (ux_reason_t){0}
+                                  : with_rival(&subject, contender, iface, standing));
             }
         }
-    }
-    const char *fallback = ux_fallback_fact(&subject);
-    if (fallback != NULL && strcmp(transport, "cuda_ipc") == 0) {
-        ux_notes_add(arena, &notes, transport, "cuda", "every protocol",
-                     (ux_reason_t){UX_CAUSE_RELEASE, fallback});
+        if (turn + 1 == count && fallback != NULL && strcmp(transport, "cuda_ipc") == 0) {
+            ux_notes_add(arena, &notes, transport, "cuda", "every protocol",
+                         (ux_reason_t){UX_CAUSE_RELEASE, fallback});
+        }
     }
     note_absences(&subject, transport, &notes);
     return notes;

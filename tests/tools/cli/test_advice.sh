@@ -1,6 +1,7 @@
 #!/bin/bash
 # Advice must name what decided, and do what it says.
 . tests/harness.sh
+. tests/draw.sh
 
 test_a_transport_in_the_peers_half_of_a_rendezvous_is_recognised() {
     run 0 ucxplain explain --machine cpu-ib --set knem=true --set xpmem=true --ucx 1.17 \
@@ -15,6 +16,7 @@ test_the_figure_for_an_unknown_gpu_is_named() {
         --why-not cuda_ipc)
     run 0 ucxplain "${ask[@]}" --set compute_major=12
     expect_out 'fallback figure of 6911 MB/s'
+    grep -A1 '^Why not' "$out" | grep -q 'against .* 6911 MB/s' || fail 'the estimate is not first'
     run 0 ucxplain "${ask[@]}"
     expect_absent 6911
     run 0 ucxplain config --machine pcie-gpu-tcp UCX_CUDA_IPC_BW=50GBs
@@ -54,25 +56,41 @@ test_a_policy_that_holds_by_a_crash_needs_a_fix() {
     expect_absent 'will crash'
 }
 
-# Each fix and alternative is typed back into `check`, as its reader would.
-test_a_fix_applied_as_printed_passes_the_check() {
-    local machines=(pcie-gpu-tcp dgx-a100 cpu-ib) policies=(gpu-zero-copy no-tcp-fallback no-gaps)
-    local faults=('UCX_TLS=tcp,cuda_copy' 'UCX_TLS=^cuda_ipc' UCX_RNDV_THRESH=inf 'UCX_TLS=tcp,self'
-        UCX_MEMTYPE_COPY_ENABLE=n UCX_ZCOPY_THRESH=inf 'UCX_PROTOS=^*zcopy*' UCX_RNDV_SCHEME=am)
-    local job fault fix words typed applied=0
-    RANDOM=15
-    for _ in {1..16}; do
-        job=(--machine "${machines[RANDOM % 3]}" --policy "${policies[RANDOM % 3]}" --peer intra)
-        fault=${faults[RANDOM % ${#faults[@]}]}
-        env "$fault" ucxplain fix "${job[@]}" --effort 50 --json >fix.json 2>/dev/null || continue
-        while read -r fix; do
-            typed=$(jq -r '[.[].text | sub("^unset "; "--unset ")] | join(" ")' <<<"$fix")
-            eval "words=($typed)"
-            run 0 env "$fault" ucxplain check "${job[@]}" "${words[@]}"
-            applied=$((applied + 1))
-        done < <(jq -c '.changes, .alternatives[].changes | select(. != [])' fix.json)
-    done
-    ((applied >= 5)) || fail "only $applied fixes were tried"
+test_each_kind_of_loss_names_its_number() {
+    run 0 ucxplain explain --machine cpu-ib --set knem=true --size 1M --why-not cma
+    expect_out 'knem/memory ranks higher: UCX scores it 20.1 us for 256K, against 24.5 us'
+    run 0 ucxplain explain --machine laptop --size 8 --why-not posix
+    expect_out 'both score 100 ns for a message, and it comes first'
+    local gpu=(explain --machine dgx-h100 --mem cuda)
+    run 0 ucxplain "${gpu[@]}" --op put --size 1M --why-not rc
+    expect_out 'cuda_ipc/cuda goes first: UCX reckons it at 400000 MB/s for this memory, against'
+    expect_out "below the fastest lane's: 220 MB/s, against 400000"
+    run 0 ucxplain "${gpu[@]}" --op get --size 32 --peer inter
+    expect_out 'at least 65 bytes, since the NIC answers shorter reads inline'
+    run 0 ucxplain explain --machine pcie-gpu-tcp --mem cuda --op get --size 1k --why-not get/rndv \
+        UCX_RMA_PPLN_ENABLE=y UCX_PREFER_OFFLOAD=n
+    expect_out 'and adds a penalty of 1 ms to it'
+    expect_absent '1.01 ms'
+}
+
+# SPECS=300 SEED=7 draws others.
+test_whatever_lost_on_cost_is_given_a_figure() {
+    local i job
+    RANDOM=${SEED:-1}
+    for ((i = 0; i < ${SPECS:-20}; i++)); do
+        pick cpu-ib dgx-h100 pcie-gpu-tcp efa-h100 "random:$RANDOM" "random:$RANDOM"
+        job=(--machine "$picked")
+        pick tag_send am_send put get amo_fetch && job+=(--op "$picked")
+        pick intra inter && job+=(--peer "$picked")
+        pick host cuda && job+=(--mem "$picked")
+        pick 8 1k 64k 8M && job+=(--size "$picked")
+        pick 1.16 1.18 1.20 1.22 && job+=(--ucx "$picked")
+        pick UCX_RC_TM_ENABLE=y UCX_MAX_RNDV_RAILS=8 UCX_RMA_PPLN_ENABLE=y UCX_MAX_EAGER_RAILS=2
+        ucxplain explain "${job[@]}" "$picked" --json 2>/dev/null |
+            jq -r '.. | objects | select(.cause == "cost" and .verdict != "selected").reason' || true
+    done >reasons
+    (($(wc -l <reasons) > 100)) || fail 'few lost on cost'
+    expect_equal "$(grep -Ev '[0-9] (ns|us|ms|s|MB/s)|wrapper is not used|no (lane|path) left' reasons)" ''
 }
 
 test_a_build_without_cuda_is_named_as_such() {

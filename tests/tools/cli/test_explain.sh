@@ -121,7 +121,8 @@ test_why_not_takes_a_part_of_a_name() {
     expect_out 'tag/rndv: slower'
     expect_equal "$(grep -c '^  tag/rndv:' "$out")" 1
     run 0 ucxplain explain --machine laptop --size 5029 --why-not bcopy
-    expect_out 'just above the winner'
+    grep -Eq 'estimates ([0-9.]+) us, against [0-9.]+ us' "$out" || fail 'it has no estimates'
+    ! grep -Eq 'estimates ([0-9.]+ us), against \1' "$out" || fail 'near estimates look equal'
 }
 
 run_tests "$@"

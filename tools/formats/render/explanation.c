@@ -61,6 +61,10 @@ static ux_reason_t verdict_reason(ux_arena_t *arena, const ux_contender_t *conte
     if (contender->verdict != UX_REFUSED) {
         reason.text = ux_format(arena, "%s; %s", ux_verdict_names[contender->verdict], reason.text);
     }
+    if (contender->verdict == UX_SELECTED && reason.cause == UX_CAUSE_COST) {
+        reason.text =
+            ux_format(arena, "%s (%s)", reason.text, ux_time_text(arena, contender->unpenalised));
+    }
     if (contender->whole_message && (contender->verdict == UX_SLOWER ||
                                      (contender->verdict == UX_REFUSED && contender->wins))) {
         reason.text = ux_format(arena, "%s; %s", reason.text, wins_text(arena, contender));
@@ -139,7 +143,7 @@ static void print_winner(page_t page, const ux_explanation_t *explanation)
 /* A wrapper is as fast as the best that it wraps, so only the protocols that move data are listed.
  */
 static void print_slower(page_t page, const ux_trail_t *trails, size_t count,
-                         const char *winning_lanes)
+                         const ux_contender_t *winner)
 {
     ux_arena_t *arena = page.arena;
     ux_grid_t grid = {.arena = arena, .columns = "rlll", .indent = 2};
@@ -156,10 +160,12 @@ static void print_slower(page_t page, const ux_trail_t *trails, size_t count,
             chain = ux_format(arena, "%s > %s", chain, trail->steps[i]->protocol);
         }
         const char *lanes =
-            strcmp(end->row.config, winning_lanes) == 0 ? "the same lanes" : end->row.config;
+            strcmp(end->row.config, winner->row.config) == 0 ? "the same lanes" : end->row.config;
+        const char *wins = ux_format(arena, "%s%s", wins_text(arena, end),
+                                     end->penalty > winner->penalty ? ", under UCX's penalty" : "");
         ux_grid_add_row(
             &grid, UX_STYLE_PLAIN,
-            (const char *[]){ux_time_text(arena, end->time), chain, lanes, wins_text(arena, end)});
+            (const char *[]){ux_time_text(arena, end->unpenalised), chain, lanes, wins});
     }
     if (total > 0) {
         heading(page, total > MAX_SLOWER ? ux_format(arena, "Slower (%d of %zu)", MAX_SLOWER, total)
@@ -295,7 +301,8 @@ void ux_print_explanation(ux_arena_t *arena, FILE *stream, const ux_explanation_
     size_t count;
     const ux_trail_t *trails = ux_explain_trails(arena, explanation, "*", &count);
     print_slower(page, trails, count,
-                 explanation->winner != NULL ? explanation->winner->row.config : "");
+                 explanation->winner != NULL ? explanation->winner
+                                             : &(ux_contender_t){.row.config = ""});
     print_refused(page, trails, count);
     print_unused(page, &explanation->transports);
 }

@@ -46,6 +46,7 @@ static json_object *contender_to_json(const ux_contender_t *contender)
     ux_json_add_string(object, "config", contender->row.config);
     ux_json_add_lanes(object, &contender->row.lanes);
     add_time(object, "estimated_seconds", contender->time);
+    add_time(object, "unpenalised_seconds", contender->unpenalised);
     if (contender->wins) {
         json_object *wins = ux_json_add_object(object, "wins");
         ux_json_add_number(wins, "min", contender->wins_min);
@@ -81,6 +82,7 @@ static json_object *winner_to_json(const ux_explanation_t *explanation)
 {
     json_object *object = ux_range_to_json(ux_table_find(explanation->table, explanation->size));
     add_time(object, "estimated_seconds", explanation->winner->time);
+    add_time(object, "unpenalised_seconds", explanation->unpenalised);
     json_object_object_add(object, "penalty_seconds", json_object_new_double(explanation->penalty));
     json_object *terms = ux_json_add_array(object, "terms");
     for (size_t i = 0; i < explanation->term_count; i++) {
