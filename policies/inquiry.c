@@ -162,10 +162,11 @@ static ux_status_t connect_workers(ux_arena_t *arena, const ux_scenario_t *scena
         UX_TRY(ux_socket_find(arena, scenario, prediction, &socket, error));
         UX_TRY(ux_endpoint_over_socket(arena, &socket, ux_local_end(scenario) ^ back,
                                        scenario->peer, scenario->err_mode, &endpoint, error));
+    } else if (back) {
+        UX_TRY(ux_endpoint_of_peer(arena, prediction->endpoint, &endpoint, error));
     } else {
-        const ux_worker_t *workers[] = {prediction->local.worker, prediction->remote.worker};
-        UX_TRY(ux_endpoint_create(arena, workers[back], workers[!back], scenario->peer,
-                                  scenario->err_mode, &endpoint, error));
+        UX_TRY(ux_endpoint_create(arena, prediction->local.worker, prediction->remote.worker,
+                                  scenario->peer, scenario->err_mode, &endpoint, error));
     }
     UX_TRY(follow_id_order(order, &endpoint, error));
     *result = endpoint;

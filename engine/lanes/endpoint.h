@@ -78,6 +78,10 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
                                const ux_worker_t *remote, ux_peer_t peer, ux_err_mode_t err_mode,
                                const ux_endpoint_t **endpoint, ux_error_t *error);
 
+/* For a result of ux_endpoint_create, what that would give the peer. No lanes are chosen again. */
+ux_status_t ux_endpoint_of_peer(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                                const ux_endpoint_t **back, ux_error_t *error);
+
 /*
  * If neither side sends a wireup request on connecting, the first operation that needs a reply
  * does. UX_FINDING if that breaks the connection; `rewires` says whether it changes any lanes.

@@ -106,8 +106,14 @@ static ux_status_t open_both(ux_arena_t *arena, const ux_worker_t *worker,
 }
 
 /* An answer that would fail may never be reached, or never be heard of. */
-static ux_status_t ask(ux_arena_t *arena, ux_exchange_t *exchange, ux_error_t *error)
+static ux_status_t ask(ux_arena_t *arena, ux_exchange_t *exchange, const ux_exchange_t *earlier,
+                       ux_error_t *error)
 {
+    if (earlier != NULL && earlier->asker == exchange->asker &&
+        earlier->opening == exchange->opening) {
+        *exchange = *earlier;
+        return UX_OK;
+    }
     const ux_status_t status =
         ux_answer_request(arena, exchange->opening, exchange->asker, &exchange->answer, error);
     if (status != UX_FINDING) {
@@ -120,21 +126,33 @@ static ux_status_t ask(ux_arena_t *arena, ux_exchange_t *exchange, ux_error_t *e
                          ux_strdup(arena, error->message), ux_fate_text(arena, fate));
 }
 
-/* If both sides send a wireup request, the one with the higher id answers. */
+/* What the side that was asked ends up with. */
+static const ux_endpoint_t *after_answering(const ux_exchange_t *exchange)
+{
+    return exchange->answer == NULL || ux_same_configuration(exchange->opening, exchange->answer)
+               ? exchange->opening
+               : exchange->answer;
+}
+
+/*
+ * If both sides send a wireup request, the one with the higher id answers. `earlier` is the other
+ * order's exchange if that succeeded, which is often the same one.
+ */
 static ux_status_t settle(ux_arena_t *arena, const openings_t *openings, bool higher_id,
-                          ux_exchange_t *exchange, const ux_endpoint_t **settled, ux_error_t *error)
+                          const ux_exchange_t *earlier, ux_exchange_t *exchange,
+                          const ux_endpoint_t **settled, ux_error_t *error)
 {
     const ux_endpoint_t *ours = openings->ours[higher_id];
     const ux_endpoint_t *theirs = openings->theirs[!higher_id];
     const bool we_ask = ux_sends_request(ours), they_ask = ux_sends_request(theirs);
     if (they_ask && (higher_id || !we_ask)) {
         *exchange = (ux_exchange_t){.asker = theirs, .opening = ours};
-        UX_TRY(ask(arena, exchange, error));
-        *settled = ux_same_configuration(ours, exchange->answer) ? ours : exchange->answer;
+        UX_TRY(ask(arena, exchange, earlier, error));
+        *settled = after_answering(exchange);
         return UX_OK;
     }
     *exchange = (ux_exchange_t){.asker = ours, .opening = theirs};
-    if (we_ask && ask(arena, exchange, error) != UX_OK) {
+    if (we_ask && ask(arena, exchange, earlier, error) != UX_OK) {
         return blame_peer(arena, error);
     }
     *settled = ours;
@@ -153,14 +171,35 @@ ux_status_t ux_endpoint_create(ux_arena_t *arena, const ux_worker_t *worker,
     if (peer == UX_PEER_SELF) {
         /* It answers its own request. */
         openings.ours[1] = openings.ours[0];
-        UX_TRY(settle(arena, &openings, true, &exchanges[1], &higher, error));
+        UX_TRY(settle(arena, &openings, true, NULL, &exchanges[1], &higher, error));
         exchanges[0] = exchanges[1];
         lower = higher;
     } else {
-        settle(arena, &openings, true, &exchanges[1], &higher, error);
-        settle(arena, &openings, false, &exchanges[0], &lower, error);
+        settle(arena, &openings, true, NULL, &exchanges[1], &higher, error);
+        settle(arena, &openings, false, higher != NULL ? &exchanges[1] : NULL, &exchanges[0],
+               &lower, error);
     }
     return ux_join_orders(arena, lower, higher, exchanges, endpoint, error);
+}
+
+ux_status_t ux_endpoint_of_peer(ux_arena_t *arena, const ux_endpoint_t *endpoint,
+                                const ux_endpoint_t **back, ux_error_t *error)
+{
+    if (endpoint->remote == endpoint->worker) {
+        return ux_endpoint_create(arena, endpoint->worker, endpoint->remote, endpoint->peer,
+                                  endpoint->err_mode, back, error);
+    }
+    const ux_exchange_t exchanges[] = {endpoint->exchanges[1], endpoint->exchanges[0]};
+    const ux_endpoint_t *settled[2] = {NULL};
+    for (unsigned higher_id = 0; higher_id < 2; higher_id++) {
+        const ux_exchange_t *exchange = &exchanges[higher_id];
+        if (!endpoint->may_fail || endpoint->needs_higher_id != higher_id) {
+            settled[higher_id] = exchange->asker->worker == endpoint->remote
+                                     ? exchange->asker
+                                     : after_answering(exchange);
+        }
+    }
+    return ux_join_orders(arena, settled[0], settled[1], exchanges, back, error);
 }
 
 ux_status_t ux_endpoint_check_late_wireup(ux_arena_t *arena, const ux_endpoint_t *endpoint,
@@ -170,11 +209,9 @@ ux_status_t ux_endpoint_check_late_wireup(ux_arena_t *arena, const ux_endpoint_t
     if (endpoint->peer == UX_PEER_SELF || endpoint->record->request.listening) {
         return UX_OK;
     }
-    openings_t openings;
-    UX_TRY(open_both(arena, endpoint->worker, endpoint->remote, endpoint->peer, endpoint->err_mode,
-                     &openings, error));
     for (unsigned higher_id = 0; higher_id < 2; higher_id++) {
-        const ux_endpoint_t *sides[] = {openings.ours[higher_id], openings.theirs[!higher_id]};
+        const ux_exchange_t *exchange = &endpoint->exchanges[higher_id];
+        const ux_endpoint_t *sides[] = {exchange->asker, exchange->opening};
         if (ux_sends_request(sides[0]) || ux_sends_request(sides[1])) {
             continue;
         }
