@@ -1,6 +1,6 @@
 #include "policies/diff/pairs.h"
 
-#include "engine/base/index.h"
+#include "engine/base/sketch.h"
 #include "policies/diff/changes.h"
 #include "policies/words/title.h"
 
@@ -15,6 +15,7 @@ enum {
 typedef struct member {
     const ux_table_t *table;
     bool paired;
+    size_t rows; /* within a group, whole tables can agree only if they have this in common */
 } member_t;
 
 /* The tables that have one key. */
@@ -65,6 +66,19 @@ static void pair(matcher_t *matcher, member_t *before, member_t *after)
         (ux_table_pair_t){before->table, after->table};
 }
 
+/* `partner` may be NULL. */
+static void pair_across(matcher_t *matcher, int side, member_t *member, member_t *partner)
+{
+    if (partner != NULL) {
+        pair(matcher, side == BEFORE ? member : partner, side == BEFORE ? partner : member);
+    }
+}
+
+static void join(ux_arena_t *arena, group_t *group, int side, member_t *member)
+{
+    *UX_APPEND(arena, group->members[side], group->counts[side]) = member;
+}
+
 static void pair_in_order(matcher_t *matcher, const group_t *group)
 {
     for (size_t i = 0; i < UX_MIN(group->counts[BEFORE], group->counts[AFTER]); i++) {
@@ -78,34 +92,99 @@ static bool peers_fit(const ux_table_t *a, const ux_table_t *b)
     return a->peer == b->peer || a->peer == UX_PEER_COUNT || b->peer == UX_PEER_COUNT;
 }
 
-/* An equal table if there is one; else one that has no partner yet; else the first. */
-static member_t *best_partner(const group_t *group, int side, const member_t *member,
-                              bool equal_only)
+static bool print_alike(const ux_range_t *a, const ux_range_t *b)
 {
-    member_t *best = NULL;
-    for (size_t i = 0; i < group->counts[side]; i++) {
-        member_t *other = group->members[side][i];
-        if (!peers_fit(member->table, other->table)) {
-            continue;
-        }
-        if (equal_only && ux_tables_agree(member->table, other->table)) {
-            return other;
-        }
-        best = best == NULL || (best->paired && !other->paired) ? other : best;
-    }
-    return equal_only ? NULL : best;
+    return a->estimate == b->estimate && strcmp(a->description, b->description) == 0 &&
+           strcmp(a->config, b->config) == 0;
 }
 
-static void pair_by_likeness(matcher_t *matcher, const group_t *group)
+/* Numbers a table by the text that each size gets, however that is cut into rows. */
+static size_t number_rows(ux_arena_t *arena, ux_index_t *numbers, const ux_table_t *table)
 {
-    for (int round = 0; round < 2 * SIDES; round++) {
-        const int side = round % SIDES;
+    ux_sketch_t sketch = {.arena = arena};
+    for (size_t i = 0; i < table->range_count; i++) {
+        const ux_range_t *row = &table->ranges[i];
+        if (i == 0 || row[-1].max + 1 != row->min || !print_alike(row - 1, row)) {
+            const uint64_t bounds[] = {i > 0 ? row[-1].max : 0, row->min};
+            ux_sketch_bytes(&sketch, bounds, sizeof(bounds));
+            ux_sketch_text(&sketch, row->description);
+            ux_sketch_text(&sketch, row->config);
+        }
+    }
+    return ux_sketch_index(arena, numbers, &sketch);
+}
+
+/* The first of these that agrees with the member, if it comes before `best`. */
+static member_t *first_equal(const group_t *rivals, int side, const member_t *member,
+                             member_t *best)
+{
+    for (size_t i = 0; i < rivals->counts[side]; i++) {
+        member_t *other = rivals->members[side][i];
+        if (best != NULL && other > best) {
+            break;
+        }
+        if (peers_fit(member->table, other->table) &&
+            ux_tables_agree(member->table, other->table)) {
+            return other;
+        }
+    }
+    return best;
+}
+
+/* A table that lost rows can agree with any other, so only those are compared with all. */
+static void pair_equals(matcher_t *matcher, const group_t *group)
+{
+    ux_arena_t *arena = matcher->arena;
+    group_t *alike = UX_NEW_ARRAY(arena, group_t, group->counts[BEFORE] + group->counts[AFTER]);
+    group_t torn = {0};
+    ux_index_t numbers = {0};
+    for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < group->counts[side]; i++) {
             member_t *member = group->members[side][i];
-            member_t *partner =
-                member->paired ? NULL : best_partner(group, !side, member, round < SIDES);
-            if (partner != NULL) {
-                pair(matcher, side == BEFORE ? member : partner, side == BEFORE ? partner : member);
+            member->rows = number_rows(arena, &numbers, member->table);
+            join(arena, member->table->partial ? &torn : &alike[member->rows], side, member);
+        }
+    }
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < group->counts[side]; i++) {
+            member_t *member = group->members[side][i];
+            if (!member->paired) {
+                const group_t *likely = member->table->partial ? group : &alike[member->rows];
+                member_t *whole = first_equal(likely, !side, member, NULL);
+                pair_across(matcher, side, member, first_equal(&torn, !side, member, whole));
+            }
+        }
+    }
+}
+
+/* The next at the member's peer, from `*at` on, which it leaves there. */
+static member_t *next_fitting(const group_t *group, int side, const member_t *member,
+                              bool free_only, size_t *at)
+{
+    for (; *at < group->counts[side]; ++*at) {
+        member_t *other = group->members[side][*at];
+        if (peers_fit(member->table, other->table) && !(free_only && other->paired)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+/* An equal table if there is one; else one that has no partner yet; else the first. */
+static void pair_by_likeness(matcher_t *matcher, const group_t *group)
+{
+    pair_equals(matcher, group);
+    for (int side = 0; side < SIDES; side++) {
+        size_t first[UX_PEER_COUNT + 1] = {0}, first_free[UX_PEER_COUNT + 1] = {0};
+        for (size_t i = 0; i < group->counts[side]; i++) {
+            member_t *member = group->members[side][i];
+            const ux_peer_t peer = member->table->peer;
+            if (!member->paired) {
+                member_t *unpaired = next_fitting(group, !side, member, true, &first_free[peer]);
+                pair_across(matcher, side, member,
+                            unpaired != NULL
+                                ? unpaired
+                                : next_fitting(group, !side, member, false, &first[peer]));
             }
         }
     }
@@ -123,8 +202,7 @@ static void match(matcher_t *matcher, key_function_t key_of,
             member_t *member = &matcher->members[side][i];
             if (!member->paired) {
                 const char *key = key_of(arena, member->table);
-                group_t *group = &groups[ux_index_add(arena, &keys, key, strlen(key))];
-                *UX_APPEND(arena, group->members[side], group->counts[side]) = member;
+                join(arena, &groups[ux_index_add(arena, &keys, key, strlen(key))], side, member);
             }
         }
     }

@@ -28,19 +28,17 @@ static const ux_table_t *with_protocols(ux_arena_t *arena, const ux_table_t *log
     return table;
 }
 
-/* The prediction for another question, if that has the logged rows. */
-static const ux_table_t *if_logged(ux_arena_t *arena, const ux_result_t *predicted,
-                                   const ux_query_t *query, const ux_table_t *live)
+/* The prediction for another question, or NULL. */
+static const ux_table_t *predict_table(ux_arena_t *arena, const ux_result_t *predicted,
+                                       const ux_query_t *query)
 {
     ux_scenario_t scenario = *predicted->scenario;
     ux_prediction_t prediction;
     ux_error_t error;
     scenario.queries = query;
     scenario.query_count = 1;
-    return ux_predict(arena, &scenario, &prediction, &error) == UX_OK &&
-                   ux_tables_agree(live, prediction.tables.tables)
-               ? prediction.tables.tables
-               : NULL;
+    return ux_predict(arena, &scenario, &prediction, &error) == UX_OK ? prediction.tables.tables
+                                                                      : NULL;
 }
 
 static bool is_logged(const ux_tables_t *logged, const ux_table_t *own)
@@ -59,15 +57,20 @@ static bool is_logged(const ux_tables_t *logged, const ux_table_t *own)
  * that failed to register, so it counts only beside the predicted table.
  */
 static const ux_table_t *with_other_key(ux_arena_t *arena, const ux_tables_t *logged,
-                                        const ux_result_t *predicted, const ux_table_t *own,
-                                        const ux_table_t *live)
+                                        const ux_result_t *predicted, const ux_table_t *own)
 {
     ux_query_t query = own->query;
     query.remote_allocated = query.op == UX_OP_RNDV_SEND;
     query.empty_window = query.op == UX_OP_PUT && is_logged(logged, own);
-    return query.remote_allocated || query.empty_window ? if_logged(arena, predicted, &query, live)
+    return query.remote_allocated || query.empty_window ? predict_table(arena, predicted, &query)
                                                         : NULL;
 }
+
+/* Many tables of a log can have one title, so its other key is tried once. */
+typedef struct variant {
+    bool sought;
+    const ux_table_t *table;
+} variant_t;
 
 static void compare(ux_arena_t *arena, const ux_tables_t *logged, const ux_result_t *predicted,
                     ux_comparison_t *comparison)
@@ -78,14 +81,19 @@ static void compare(ux_arena_t *arena, const ux_tables_t *logged, const ux_resul
                                      .live_text = "it connected, and printed tables"});
         return;
     }
+    const ux_tables_t *tables = &predicted->run.tables;
+    variant_t *variants = UX_NEW_ARRAY(arena, variant_t, tables->table_count);
     size_t count;
-    const ux_table_pair_t *pairs = ux_pair_tables(arena, logged, &predicted->run.tables, &count);
+    const ux_table_pair_t *pairs = ux_pair_tables(arena, logged, tables, &count);
     for (size_t i = 0; i < count; i++) {
         const ux_table_t *live = pairs[i].before, *own = pairs[i].after;
         comparison->tables_compared += live != NULL;
         if (live != NULL && own != NULL && !ux_tables_agree(live, own)) {
-            const ux_table_t *other = with_other_key(arena, logged, predicted, own, live);
-            own = other != NULL ? other : own;
+            variant_t *other = &variants[own - tables->tables];
+            if (!other->sought) {
+                *other = (variant_t){true, with_other_key(arena, logged, predicted, own)};
+            }
+            own = other->table != NULL && ux_tables_agree(live, other->table) ? other->table : own;
         }
         if (live != NULL && own == NULL) {
             add_mismatch(arena, comparison,

@@ -1,5 +1,6 @@
 #include "tools/live/validate/verdict.h"
 
+#include "engine/base/sketch.h"
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
 #include "tools/formats/json/json.h"
@@ -95,33 +96,34 @@ static void add_text(ux_arena_t *arena, ux_strings_t *lines, const char *label, 
     ux_strings_addf(arena, lines, "    %s: %s", label, ux_strings_join(arena, &parts, "\n    "));
 }
 
-static bool differ_alike(json_object *a, json_object *b)
+/* A difference, and the sides that have it. */
+typedef struct finding {
+    json_object *difference;
+    bool local, remote;
+} finding_t;
+
+/* Each distinct difference once, in order. */
+static finding_t *gather_findings(ux_arena_t *arena, json_object *differences, size_t *count_p)
 {
     static const char *const keys[] = {"table", "predicted", "live"};
-    bool alike = true;
-    for (size_t i = 0; i < UX_COUNT(keys); i++) {
-        alike &= json_object_equal(json_object_object_get(a, keys[i]),
-                                   json_object_object_get(b, keys[i]));
-    }
-    return alike;
-}
-
-/* Which side has the difference; NULL if an earlier one has already said the same. */
-static const char *place_of(json_object *differences, size_t index)
-{
-    json_object *difference = json_object_array_get_idx(differences, index);
-    const char *side = ux_json_text(difference, "side");
-    const char *place = strcmp(side, "local") == 0 ? "this side" : "the peer";
+    finding_t *findings = UX_NEW_ARRAY(arena, finding_t, ux_json_length(differences));
+    ux_index_t seen = {0};
     for (size_t i = 0; i < ux_json_length(differences); i++) {
-        json_object *other = json_object_array_get_idx(differences, i);
-        if (i != index && differ_alike(difference, other)) {
-            if (i < index) {
-                return NULL;
-            }
-            place = strcmp(side, ux_json_text(other, "side")) == 0 ? place : "both sides";
+        json_object *difference = json_object_array_get_idx(differences, i);
+        ux_sketch_t sketch = {.arena = arena};
+        for (size_t key = 0; key < UX_COUNT(keys); key++) {
+            ux_sketch_text(&sketch, json_object_to_json_string_ext(
+                                        json_object_object_get(difference, keys[key]),
+                                        JSON_C_TO_STRING_PLAIN));
         }
+        finding_t *finding = &findings[ux_sketch_index(arena, &seen, &sketch)];
+        const bool local = strcmp(ux_json_text(difference, "side"), "local") == 0;
+        finding->difference = finding->difference != NULL ? finding->difference : difference;
+        finding->local |= local;
+        finding->remote |= !local;
     }
-    return place;
+    *count_p = seen.count;
+    return findings;
 }
 
 static void describe_difference(ux_arena_t *arena, json_object *difference, const char *place,
@@ -151,14 +153,15 @@ const char *ux_verdict_differences_text(ux_arena_t *arena, json_object *verdict)
     enum {
         MOST_SHOWN = 4
     };
-    json_object *differences = json_object_object_get(verdict, "differences");
-    size_t count = 0;
+    size_t count;
+    const finding_t *findings =
+        gather_findings(arena, json_object_object_get(verdict, "differences"), &count);
     ux_strings_t lines = {0};
-    for (size_t i = 0; i < ux_json_length(differences); i++) {
-        const char *place = place_of(differences, i);
-        if (place && count++ < MOST_SHOWN) {
-            describe_difference(arena, json_object_array_get_idx(differences, i), place, &lines);
-        }
+    for (size_t i = 0; i < UX_MIN(count, MOST_SHOWN); i++) {
+        const char *place = !findings[i].remote ? "this side"
+                            : findings[i].local ? "both sides"
+                                                : "the peer";
+        describe_difference(arena, findings[i].difference, place, &lines);
     }
     if (count > MOST_SHOWN) {
         ux_strings_addf(arena, &lines, "  and %zu more, which --json lists", count - MOST_SHOWN);
