@@ -54,12 +54,7 @@ static unsigned context_of(const ux_spec_t *spec, ux_op_t op)
     if (spec->features.count > 0) {
         return ux_has_all(ux_last(spec->features)->number, ux_op_features(op)) ? ~0U : 0;
     }
-    for (size_t i = 0; i < preset->context_count; i++) {
-        if (ux_has_all(preset->contexts[i], ux_op_features(op))) {
-            return preset->contexts[i];
-        }
-    }
-    return preset->context_count == 0 ? ~0U : 0;
+    return preset->context_count == 0 ? ~0U : ux_preset_context(preset, ux_op_features(op));
 }
 
 /* Features decide the lanes, so each of the caller's contexts is a scenario of its own. */

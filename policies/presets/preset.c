@@ -83,13 +83,24 @@ ux_strings_t ux_preset_call_names(ux_arena_t *arena, const ux_preset_t *preset,
     return names;
 }
 
-unsigned ux_preset_features(const ux_preset_t *preset, unsigned needed)
+unsigned ux_preset_context(const ux_preset_t *preset, unsigned needed)
 {
-    unsigned helping = needed;
     for (size_t i = 0; i < preset->context_count; i++) {
         if (ux_has_all(preset->contexts[i], needed)) {
             return preset->contexts[i];
         }
+    }
+    return 0;
+}
+
+unsigned ux_preset_features(const ux_preset_t *preset, unsigned needed)
+{
+    const unsigned own = ux_preset_context(preset, needed);
+    if (own != 0) {
+        return own;
+    }
+    unsigned helping = needed;
+    for (size_t i = 0; i < preset->context_count; i++) {
         if (preset->context_count == 1 || (preset->contexts[i] & needed)) {
             helping |= preset->contexts[i];
         }

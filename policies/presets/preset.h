@@ -79,7 +79,10 @@ static inline ux_op_t ux_preset_op(const ux_preset_t *preset, ux_op_t op)
 ux_strings_t ux_preset_call_names(ux_arena_t *arena, const ux_preset_t *preset,
                                   const ux_query_t *query);
 
-/* The features of the first context that has all those needed; else those of all that help. */
+/* The features of the first context that has all those needed; 0 if none has. */
+unsigned ux_preset_context(const ux_preset_t *preset, unsigned needed);
+
+/* The same, but in place of 0, the features of all contexts that help. */
 unsigned ux_preset_features(const ux_preset_t *preset, unsigned needed);
 
 #endif

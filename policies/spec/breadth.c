@@ -47,12 +47,7 @@ static unsigned context_of(const widener_t *widener, ux_op_t op)
         const unsigned every = plain | (UX_FEATURE_STREAM | ux_op_features(UX_OP_AMO_POST));
         return ux_has_all(plain, needed) ? plain : widener->spec->features.count > 0 ? 0 : every;
     }
-    for (size_t i = 0; i < preset->context_count; i++) {
-        if (ux_has_all(preset->contexts[i], needed)) {
-            return preset->contexts[i];
-        }
-    }
-    return 0;
+    return ux_preset_context(preset, needed);
 }
 
 static bool is_rendezvous(ux_op_t op)
