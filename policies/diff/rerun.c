@@ -94,9 +94,14 @@ static void add_table(ux_arena_t *arena, const ux_table_t *table, ux_index_t *as
     rerun->tables.tables = tables;
 }
 
-static ux_status_t check_given(ux_arena_t *arena, ux_spec_t given, ux_error_t *error)
+static ux_status_t check_given(ux_arena_t *arena, ux_spec_t given, ux_warnings_t *warnings,
+                               ux_error_t *error)
 {
-    given.op = (ux_terms_t){0};
+    if (given.remote_allocated.count > 0) {
+        ux_warnings_add(warnings,
+                        "--remote-allocated is ignored, since the tables say what to ask");
+    }
+    given.op = given.remote_allocated = (ux_terms_t){0};
     const ux_spec_field_t *question = ux_spec_first(&given, UX_FIELD_ASKS);
     if (question != NULL) {
         return ux_fail(error, UX_BAD_INPUT,
@@ -108,13 +113,15 @@ static ux_status_t check_given(ux_arena_t *arena, ux_spec_t given, ux_error_t *e
 }
 
 ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_spec_t *stored,
-                         const ux_spec_t *given, ux_reruns_t *reruns, ux_error_t *error)
+                         const ux_spec_t *given, ux_reruns_t *reruns, ux_warnings_t *warnings,
+                         ux_error_t *error)
 {
     const ux_table_filter_t filter = ux_table_filter(given);
     const bool pooled = shows_pools_as_managed(run, given);
     ux_index_t keys = {0}, asked = {0};
     *reruns = (ux_reruns_t){0};
-    UX_TRY(check_given(arena, *given, error));
+    UX_TRY(check_given(arena, *given, warnings, error));
+    unsigned peers = 0;
     for (size_t i = 0; i < run->tables.table_count; i++) {
         const ux_table_t *table = &run->tables.tables[i];
         const ux_peer_t peer = peer_of(stored, table, filter.peer);
@@ -122,6 +129,7 @@ ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_spec_t
             !ux_table_filter_passes(&filter, table->query.op, peer)) {
             continue;
         }
+        peers |= UX_BIT(peer);
         const unsigned long key[] = {peer, gpu_of(run, table)};
         const size_t number = ux_index_add(arena, &keys, (const char *)key, sizeof(key));
         if (number >= reruns->count) {
@@ -131,6 +139,7 @@ ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_spec_t
         }
         add_table(arena, table, &asked, number, pooled, &reruns->items[number]);
     }
+    ux_warn_of_misplaced(arena, given, peers, warnings);
     return reruns->count > 0
                ? UX_OK
                : ux_fail(error, UX_BAD_INPUT,

@@ -4,6 +4,7 @@
 
 #include "policies/run.h"
 #include "policies/spec/spec.h"
+#include "policies/warnings/warnings.h"
 
 /* Which of a run's tables are wanted. */
 typedef struct ux_table_filter {
@@ -34,9 +35,10 @@ typedef struct ux_reruns {
 /*
  * A spec for each kind of peer, and each GPU, that the run has tables for: the stored one, as
  * `given` changes it. The operations and the peer of `given` keep only those tables, and it fails
- * if that leaves none.
+ * if that leaves none. `warnings` may be NULL.
  */
 ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_spec_t *stored,
-                         const ux_spec_t *given, ux_reruns_t *reruns, ux_error_t *error);
+                         const ux_spec_t *given, ux_reruns_t *reruns, ux_warnings_t *warnings,
+                         ux_error_t *error);
 
 #endif

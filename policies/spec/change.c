@@ -1,5 +1,6 @@
 #include "policies/spec/change.h"
 
+#include "engine/base/text.h"
 #include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 
@@ -181,16 +182,35 @@ void ux_spec_forget(ux_spec_t *spec, unsigned flags)
     }
 }
 
+static bool is_misplaced(const ux_spec_field_t *field, ux_peer_t peer)
+{
+    const unsigned of_others = peer == UX_PEER_INTRA ? UX_FIELD_HARDWARE : UX_FIELD_OF_NODE;
+    return field->of_peer && (peer == UX_PEER_SELF || (field->flags & of_others));
+}
+
 void ux_spec_fit_peer(ux_arena_t *arena, ux_spec_t *spec, ux_peer_t peer)
 {
     UX_FOR_EACH_FIELD (field) {
-        const bool of_other_node = field->flags & UX_FIELD_HARDWARE;
-        const bool misplaced = peer == UX_PEER_INTRA   ? of_other_node
-                               : peer == UX_PEER_INTER ? field->flags & UX_FIELD_OF_NODE
-                                                       : true;
-        if (field->of_peer && misplaced) {
+        if (is_misplaced(field, peer)) {
             ux_spec_put(spec, field, (ux_terms_t){0});
         }
     }
     spec->peer = ux_term_number(arena, UX_READ, peer);
+}
+
+void ux_warn_of_misplaced(ux_arena_t *arena, const ux_spec_t *spec, unsigned peers,
+                          ux_warnings_t *warnings)
+{
+    UX_FOR_EACH_FIELD (field) {
+        bool ignored = peers != 0 && ux_is_given(ux_spec_get(spec, field));
+        UX_FOR_EACH_BIT (peer, peers) {
+            ignored &= is_misplaced(field, peer);
+        }
+        if (ignored) {
+            ux_warnings_add(warnings,
+                            ux_format(arena, "%s%s is ignored, since the peer is %s",
+                                      ux_dashes(spec), field->name,
+                                      ux_names_text(arena, ux_peer_names, peers, " or ")));
+        }
+    }
 }

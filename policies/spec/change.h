@@ -3,6 +3,7 @@
 #define UX_SPEC_CHANGE_H
 
 #include "policies/spec/fields.h"
+#include "policies/warnings/warnings.h"
 
 /* The terms join those of a field that adds up, and replace those of any other. */
 void ux_spec_state(ux_arena_t *arena, ux_spec_t *spec, const ux_spec_field_t *field,
@@ -31,5 +32,9 @@ void ux_spec_forget(ux_spec_t *spec, unsigned flags);
  * so this drops what cannot apply to a nearer one.
  */
 void ux_spec_fit_peer(ux_arena_t *arena, ux_spec_t *spec, ux_peer_t peer);
+
+/* Names each option that this would drop for every one of a mask of peers. */
+void ux_warn_of_misplaced(ux_arena_t *arena, const ux_spec_t *spec, unsigned peers,
+                          ux_warnings_t *warnings);
 
 #endif

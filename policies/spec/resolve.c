@@ -284,17 +284,17 @@ static ux_status_t check_process(const resolver_t *resolver, const char *side, u
 }
 
 /*
- * Refuses an allocation that makes none of the GPU buffers that were asked for by name. Tables that
- * come from a policy or a log may well have other memory.
+ * Warns of an allocation that makes none of the GPU buffers that were asked for by name. Tables
+ * that come from a policy or a log may well have other memory.
  */
-static ux_status_t check_allocation(const resolver_t *resolver, bool of_peer)
+static void check_allocation(const resolver_t *resolver, bool of_peer)
 {
     const ux_spec_t *spec = resolver->spec;
     const ux_terms_t stated = of_peer ? spec->remote_allocation : spec->allocation;
     const ux_allocation_t allocation = (ux_allocation_t)ux_number_or(stated, UX_ALLOCATION_PLAIN);
     if (allocation == UX_ALLOCATION_PLAIN || !ux_is_given(stated) || spec->table.count > 0 ||
         !(ux_is_given(spec->mem) || ux_is_given(spec->remote_mem))) {
-        return UX_OK;
+        return;
     }
     uint64_t types = 0;
     for (size_t i = 0; i < resolver->scenario->query_count; i++) {
@@ -305,15 +305,18 @@ static ux_status_t check_allocation(const resolver_t *resolver, bool of_peer)
     types &= ~UX_BIT(UX_MEM_HOST);
     const ux_mem_type_t made = ux_allocation_type(allocation);
     if (types == 0 || (types & UX_BIT(made))) {
-        return UX_OK;
+        return;
     }
     const char *dashes = ux_dashes(spec), *side = of_peer ? "remote-" : "";
-    return ux_fail(resolver->error, UX_BAD_INPUT,
-                   "%s%sallocation %s cannot make %s memory. It goes with %s%smem %s, and what UCX "
-                   "takes that for is worked out",
-                   dashes, side, ux_allocation_names[allocation],
-                   ux_names_text(resolver->arena, ux_mem_type_names, types, " or "), dashes, side,
-                   ux_mem_type_names[made]);
+    ux_warnings_add(
+        resolver->warnings,
+        ux_format(
+            resolver->arena,
+            "%s%sallocation %s cannot make %s memory, and is ignored. It goes with %s%smem %s, "
+            "and what UCX takes that for is worked out",
+            dashes, side, ux_allocation_names[allocation],
+            ux_names_text(resolver->arena, ux_mem_type_names, types, " or "), dashes, side,
+            ux_mem_type_names[made]));
 }
 
 /* A container that has a GPU of its own has no other. */
@@ -432,8 +435,8 @@ ux_status_t ux_spec_resolve_leniently(ux_arena_t *arena, const ux_spec_t *spec,
     UX_TRY(check_process(&resolver, "", spec->gpu, &built.local));
     UX_TRY(check_process(&resolver, "remote-", spec->remote_gpu, &built.remote));
     UX_TRY(check_apart(&resolver));
-    UX_TRY(check_allocation(&resolver, false));
-    UX_TRY(check_allocation(&resolver, true));
+    check_allocation(&resolver, false);
+    check_allocation(&resolver, true);
     if (built.peer == UX_PEER_SELF) {
         const ux_spec_field_t *misplaced = ux_spec_first_of_peer(spec);
         if (misplaced != NULL) {

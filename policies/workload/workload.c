@@ -144,6 +144,11 @@ ux_status_t ux_draft_shape(ux_workload_draft_t *draft, const ux_spec_t *spec,
     UX_TRY(shape(draft, spec, error));
     leave_loopback(draft);
     ux_draft_finish(draft, workload);
+    unsigned peers = 0;
+    for (size_t i = 0; i < workload->part_count; i++) {
+        peers |= UX_BIT(workload->parts[i].peer);
+    }
+    ux_warn_of_misplaced(draft->arena, spec, peers, draft->warnings);
     return UX_OK;
 }
 

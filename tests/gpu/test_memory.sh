@@ -47,15 +47,15 @@ test_grace_takes_pools_for_cuda() {
     expect_out 'from cuda-managed memory'
 }
 
-test_refuses_a_kind_that_cannot_make_the_memory() {
+test_warns_of_a_kind_that_cannot_make_the_memory() {
     local select=(ucxplain select --machine dgx-h100 --op put)
-    run 2 "${select[@]}" --mem cuda --allocation managed-on-gpu
+    run 0 "${select[@]}" --mem cuda --allocation managed-on-gpu
     expect_err '--allocation managed-on-gpu cannot make cuda memory'
-    run 2 "${select[@]}" --mem cuda-managed --allocation async
+    run 0 "${select[@]}" --mem cuda-managed --allocation async
     expect_err '--allocation async cannot make cuda-managed memory'
-    run 2 "${select[@]}" --mem cuda --remote-mem cuda-managed --remote-allocation jax
+    run 0 "${select[@]}" --mem cuda --remote-mem cuda-managed --remote-allocation jax
     expect_err '--remote-allocation jax'
-    run 2 ucxplain select --machine mi250x --mem rocm --allocation torch
+    run 0 ucxplain select --machine mi250x --mem rocm --allocation torch
     run 0 "${select[@]}" --mem cuda --remote-mem cuda-managed --allocation jax
 }
 

@@ -139,8 +139,36 @@ test_a_sweep_says_which_value_brings_a_warning() {
 
 test_a_sweep_does_not_vary_what_a_workload_settles() {
     echo 'operations: [{op: tag_send, size: 8}]' >load.yaml
-    run 2 ucxplain sweep --machine dgx-h100 --workload load.yaml --vary 'mem=host|cuda'
-    expect_err "mem cannot vary"
+    local varied
+    for varied in 'mem=host|cuda' 'peer=intra|inter'; do
+        run 0 ucxplain sweep --machine dgx-h100 --workload load.yaml --vary "$varied" --json
+        expect_err "the values of ${varied%=*} are ignored"
+        expect_json '.scenarios == 2 and (.groups | length) == 1'
+    done
+}
+
+test_an_option_that_cannot_apply_is_named_and_changes_nothing() {
+    local managed=(select --machine dgx-h100 --op get --mem cuda-managed --format ucx)
+    ucxplain "${managed[@]}" >expected
+    run 0 ucxplain "${managed[@]}" --allocation vmm
+    expect_err '--allocation vmm cannot make cuda-managed memory, and is ignored'
+    cmp expected "$out"
+
+    ucxplain select --machine laptop --op get --format ucx --save near --db s.db >near.log
+    run 0 ucxplain validate --log near.log --machine laptop --remote-allocated
+    expect_err '--remote-allocated is ignored'
+    run 0 ucxplain diff near --db s.db --remote-machine cpu-ib
+    expect_err '--remote-machine is ignored, since the peer is intra'
+    run 0 ucxplain diff near --db s.db --remote-ucx 1.22
+    expect_absent ignored
+    echo 'operations: [{op: get, size: 8, peers: inter}]' >far.yaml
+    run 0 ucxplain workload far.yaml --machine laptop --apart pod
+    expect_err '--apart is ignored, since the peer is inter'
+
+    run 0 ucxplain sweep --machine dgx-h100 --table get:mem=host --vary 'mem=host|cuda'
+    expect_err 'the values of mem are ignored, since every --table has its own'
+    run 0 ucxplain sweep --machine dgx-h100 --table get:mem=host --table put --vary 'mem=host|cuda'
+    expect_absent ignored
 }
 
 test_a_check_takes_operations_beside_tables() {

@@ -101,7 +101,8 @@ static ux_status_t read_sweep(const ux_call_t *call, ux_sweep_t *sweep, ux_error
         sweep->ranking.policy = policy;
     }
     UX_TRY(ux_shard_read(call->arena, &call->arguments, &sweep->shard, error));
-    return ux_sweep_open(sweep, error);
+    ux_sweep_open(sweep, call->warnings);
+    return UX_OK;
 }
 
 static void start_csv(const job_t *job)

@@ -48,14 +48,14 @@ ux_status_t ux_read_reruns(const ux_call_t *call, const ux_run_t *run, ux_reruns
     UX_TRY(ux_run_spec(call->arena, run, &stored, error));
     if (run->machine.name == NULL && stored.machine.count == 0) {
         UX_TRY(ux_read_spec(call, &given, error));
-        return ux_run_again(call->arena, run, &stored, &given, reruns, error);
+        return ux_run_again(call->arena, run, &stored, &given, reruns, call->warnings, error);
     }
     UX_TRY(ux_read_options(call, "", &stored, &given, error));
     ux_spec_take_named_conf(call->arena, &given, &given);
     UX_TRY(guess_machine(call, "machine", run->machine.name, &stored, error));
     UX_TRY(guess_machine(call, "remote-machine", run->remote_machine.name, &stored, error));
     UX_TRY(ux_spec_take_machine(call->arena, &stored, error));
-    UX_TRY(ux_run_again(call->arena, run, &stored, &given, reruns, error));
+    UX_TRY(ux_run_again(call->arena, run, &stored, &given, reruns, call->warnings, error));
     /* A run that knows its peer has only that one, and knows whether it was assumed. */
     if (stored.peer.count > 0 && given.peer.count == 0) {
         reruns->items->spec.peer = stored.peer;
@@ -70,7 +70,8 @@ static void explain_if_possible(ux_arena_t *arena, ux_result_t *result)
     ux_scenario_t scenario;
     ux_error_t ignored;
     if (ux_run_spec(arena, &result->run, &stored, &ignored) == UX_OK &&
-        ux_run_again(arena, &result->run, &stored, &(ux_spec_t){0}, &reruns, &ignored) == UX_OK &&
+        ux_run_again(arena, &result->run, &stored, &(ux_spec_t){0}, &reruns, NULL, &ignored) ==
+            UX_OK &&
         ux_spec_resolve(arena, &reruns.items->spec, &scenario, NULL, &ignored) == UX_OK) {
         ux_result_explain(arena, &scenario, result);
     }

@@ -7,31 +7,50 @@ enum {
     LARGEST_CHUNK = 256
 };
 
-/* A workload has been shaped by the base already, and would answer for every value alike. */
-static ux_status_t check_axes(const ux_sweep_t *sweep, ux_error_t *error)
+static bool every_table_has_its_own(const ux_space_t *space, const ux_spec_field_t *field)
 {
-    for (size_t i = 0; sweep->ranking.workload != NULL && i < sweep->space.axis_count; i++) {
-        const ux_spec_field_t *field = sweep->space.axes[i].field;
-        if (field != NULL && ((field->flags & UX_FIELD_ASKS) || field == ux_spec_field("peer"))) {
-            return ux_fail(error, UX_BAD_INPUT,
-                           "%s cannot vary, since the workload says which calls go to which peers; "
-                           "sweep once for each --%s",
-                           field->name, field->name);
-        }
+    const ux_terms_t tables = space->base.table;
+    bool every = tables.count > 0 && space->base.op.count == 0 && field->home == UX_IN_QUERY &&
+                 ux_space_axis(space, "op") == NULL && ux_space_axis(space, "table") == NULL;
+    for (size_t i = 0; i < tables.count; i++) {
+        every &= ux_spec_get(tables.items[i].table, field).count > 0;
     }
-    return UX_OK;
+    return every;
 }
 
-ux_status_t ux_sweep_open(ux_sweep_t *sweep, ux_error_t *error)
+/* A workload has been shaped by the base already, and answers for every value alike. */
+static void warn_of_idle_axes(const ux_sweep_t *sweep, ux_warnings_t *warnings)
+{
+    for (size_t i = 0; i < sweep->space.axis_count; i++) {
+        const ux_spec_field_t *field = sweep->space.axes[i].field;
+        if (field == NULL) {
+            continue;
+        }
+        if (sweep->ranking.workload != NULL &&
+            ((field->flags & UX_FIELD_ASKS) || field == ux_spec_field("peer"))) {
+            ux_warnings_add(warnings,
+                            ux_format(sweep->arena,
+                                      "the values of %s are ignored, since the workload says which "
+                                      "calls go to which peers; sweep once for each --%s",
+                                      field->name, field->name));
+        } else if (every_table_has_its_own(&sweep->space, field)) {
+            ux_warnings_add(
+                warnings, ux_format(sweep->arena,
+                                    "the values of %s are ignored, since every --table has its own",
+                                    field->name));
+        }
+    }
+}
+
+void ux_sweep_open(ux_sweep_t *sweep, ux_warnings_t *warnings)
 {
     ux_arena_t *arena = sweep->arena;
-    UX_TRY(check_axes(sweep, error));
+    warn_of_idle_axes(sweep, warnings);
     sweep->groups = (ux_groups_t){.space = &sweep->space, .arena = ux_arena_child(arena)};
     sweep->evaluator = ux_evaluator_make(&sweep->space, &sweep->ranking, arena->exhausted);
     sweep->chunk_size = UX_MAX(1, UX_MIN(sweep->space.count / LEAST_CHUNKS, LARGEST_CHUNK));
     sweep->chunk_count = (sweep->space.count + sweep->chunk_size - 1) / sweep->chunk_size;
     sweep->chunks_done = UX_NEW_ARRAY(arena, bool, sweep->chunk_count);
-    return UX_OK;
 }
 
 void ux_sweep_close(ux_sweep_t *sweep)

@@ -46,7 +46,7 @@ typedef struct ux_sweep {
 } ux_sweep_t;
 
 /* Set the arena, a finished space, the ranking and the shard first. */
-ux_status_t ux_sweep_open(ux_sweep_t *sweep, ux_error_t *error);
+void ux_sweep_open(ux_sweep_t *sweep, ux_warnings_t *warnings);
 void ux_sweep_close(ux_sweep_t *sweep);
 
 uint64_t ux_sweep_chunk_length(const ux_sweep_t *sweep, uint64_t chunk);
