@@ -37,6 +37,13 @@ typedef struct ux_log_note {
     ux_sightings_t seen;
 } ux_log_note_t;
 
+/* Any other error or warning of UCX's. Those that differ only in their numbers count as one. */
+typedef struct ux_complaint {
+    bool is_error;
+    const char *text;
+    ux_log_place_t place;
+} ux_complaint_t;
+
 typedef enum ux_problem_kind {
     UX_PROBLEM_TORN,   /* a line of a table that is cut, or mixed with other text */
     UX_PROBLEM_ORPHAN, /* a whole row that belongs to no table, or could belong to several */
@@ -56,6 +63,8 @@ typedef struct ux_log {
     ux_bitmap_t speakers;           /* those of them that printed a table, a row or a message */
     const ux_log_note_t *notes;
     size_t note_count;
+    const ux_complaint_t *complaints; /* the first few errors, and the first few warnings */
+    size_t complaint_count;
     const ux_log_problem_t *problems;
     size_t problem_count;
     uint64_t problem_totals[UX_PROBLEM_KIND_COUNT];

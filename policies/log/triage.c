@@ -8,8 +8,8 @@
 #include <string.h>
 
 const char *const ux_traffic_names[] = {"payload", "control", "internal", NULL};
-const char *const ux_concern_names[] = {"no-protocol", "emulation", "tcp",
-                                        "staging",     "detour",    NULL};
+const char *const ux_concern_names[] = {"no-protocol", "emulation", "tcp", "staging",
+                                        "detour",      "copy",      NULL};
 
 static bool is_atomic(ux_op_t op)
 {
@@ -21,59 +21,127 @@ static bool is_device(ux_mem_type_t type)
     return type != UX_MEM_HOST && type != UX_MEM_UNKNOWN;
 }
 
-static bool touches_device(const ux_query_t *query)
+/* What the tables show together. */
+typedef struct habits {
+    bool gpu_buffers, reads, writes, rendezvous;
+    int last_fast[UX_PEER_COUNT + 1]; /* the last configuration without TCP, by peer */
+    int last_rdma;
+    ux_bitmap_t used; /* the configurations with a table that UCX makes only on demand */
+} habits_t;
+
+static bool is_internal(const ux_table_t *table)
 {
-    return is_device(query->mem) || is_device(query->remote_mem);
+    return ux_title_is_internal(table->title) || (table->range_count == 0 && !table->partial);
+}
+
+static bool through_adapters(const ux_row_lanes_t *lanes)
+{
+    static const char *const adapters[] = {"rc_mlx5", "rc_verbs", "dc_mlx5", "srd", NULL};
+    bool all = lanes->count > 0;
+    for (unsigned i = 0; i < lanes->count; i++) {
+        all &= ux_name_index(adapters, lanes->items[i].transport) >= 0;
+    }
+    return all;
+}
+
+static const ux_row_lanes_t *last_lanes(const ux_table_t *table)
+{
+    static const ux_row_lanes_t none;
+    return table->range_count > 0 ? &table->ranges[table->range_count - 1].lanes : &none;
+}
+
+static habits_t survey(ux_arena_t *arena, const ux_tables_t *tables)
+{
+    habits_t habits = {0};
+    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
+         table++) {
+        const ux_query_t *query = &table->query;
+        const int config = table->config_index;
+        const ux_row_lanes_t *lanes = last_lanes(table);
+        habits.rendezvous |= query->op == UX_OP_RNDV_SEND || query->op == UX_OP_RNDV_RECV;
+        if (is_internal(table)) {
+            continue;
+        }
+        habits.gpu_buffers |= is_device(query->mem);
+        habits.reads |= query->op == UX_OP_GET;
+        habits.writes |= query->op == UX_OP_PUT;
+        if (config >= 0 && config <= UINT16_MAX &&
+            (is_device(query->mem) || query->op >= UX_OP_GET)) {
+            ux_bitmap_add(arena, &habits.used, (size_t)config);
+        }
+        if (lanes->count > 0 && !ux_row_lanes_use(lanes, "tcp")) {
+            habits.last_fast[table->peer] = UX_MAX(habits.last_fast[table->peer], config);
+            habits.last_rdma = UX_MAX(habits.last_rdma, through_adapters(lanes) ? config : 0);
+        }
+    }
+    return habits;
+}
+
+/* Through a listener, an endpoint starts on the socket's own interface and then moves on. */
+static bool is_interim(const ux_table_t *table, const habits_t *habits)
+{
+    const int config = table->config_index;
+    return config >= 0 && ux_row_lanes_use(last_lanes(table), "tcp") &&
+           config < UX_MAX(habits->last_fast[table->peer], habits->last_rdma) &&
+           !ux_bitmap_has(&habits->used, (size_t)config);
+}
+
+/* UCX makes a table for a put from host memory whenever it unpacks a key, for any purpose. */
+static bool has_own_writes(const habits_t *habits)
+{
+    return habits->writes && !habits->gpu_buffers && (habits->reads || !habits->rendezvous);
 }
 
 /* A log does not say what a message is for. These are the habits of MPI, NIXL and UCXX. */
-static ux_traffic_t classify(const ux_table_t *table, bool gpu_job, bool one_sided_job)
+static ux_traffic_t classify(const ux_table_t *table, const habits_t *habits)
 {
     const ux_query_t *query = &table->query;
-    const bool active = ux_op_is_active_message(query->op);
-    if (ux_title_is_internal(table->title) || (table->range_count == 0 && !table->partial)) {
+    if (is_internal(table)) {
         return UX_TRAFFIC_INTERNAL;
     }
-    if (is_atomic(query->op)) {
+    if (is_atomic(query->op) || is_interim(table, habits) ||
+        (query->op == UX_OP_PUT && !is_device(query->mem) && !has_own_writes(habits))) {
         return UX_TRAFFIC_CONTROL;
     }
-    if (touches_device(query) || ux_op_has_remote_key(query->op)) {
+    if (is_device(query->mem) || ux_op_has_remote_key(query->op)) {
         return UX_TRAFFIC_PAYLOAD;
     }
-    return gpu_job || (active && (one_sided_job || (query->flags & UX_FLAG_AM_EAGER) != 0))
+    const bool one_sided = habits->reads || has_own_writes(habits);
+    return habits->gpu_buffers || (ux_op_is_active_message(query->op) &&
+                                   (one_sided || (query->flags & UX_FLAG_AM_EAGER) != 0))
                ? UX_TRAFFIC_CONTROL
                : UX_TRAFFIC_PAYLOAD;
 }
 
 static ux_traffic_t *classify_all(ux_arena_t *arena, const ux_tables_t *tables)
 {
-    bool gpu_job = false, one_sided_job = false;
-    for (size_t i = 0; i < tables->table_count; i++) {
-        const ux_query_t *query = &tables->tables[i].query;
-        gpu_job |= touches_device(query);
-        one_sided_job |= query->op == UX_OP_PUT || query->op == UX_OP_GET;
-    }
+    const habits_t habits = survey(arena, tables);
     ux_traffic_t *traffic = UX_NEW_ARRAY(arena, ux_traffic_t, tables->table_count);
     for (size_t i = 0; i < tables->table_count; i++) {
-        traffic[i] = classify(&tables->tables[i], gpu_job, one_sided_job);
+        traffic[i] = classify(&tables->tables[i], &habits);
     }
     return traffic;
 }
 
-/* A message's title does not give the receiver's memory, so only a put or a get shows this. */
+/* A message's title does not give the receiver's memory, which UCX takes to be like the sender's.
+ */
 static bool is_detour(const ux_table_t *table, const ux_range_t *range)
 {
-    static const char *const adapters[] = {"rc_mlx5", "rc_verbs", "dc_mlx5", "srd", NULL};
-    bool through_adapter = range->lanes.count > 0;
-    for (unsigned i = 0; i < range->lanes.count; i++) {
-        through_adapter &= ux_name_index(adapters, range->lanes.items[i].transport) >= 0;
-    }
-    return through_adapter && table->peer == UX_PEER_INTRA &&
-           ux_op_has_remote_key(table->query.op) && ux_is_device_memory(table->query.mem) &&
-           ux_is_device_memory(table->query.remote_mem);
+    return through_adapters(&range->lanes) && table->peer == UX_PEER_INTRA &&
+           ux_is_device_memory(table->query.mem) &&
+           (ux_op_has_remote_key(table->query.op) ? ux_is_device_memory(table->query.remote_mem)
+                                                  : range->max == UX_SIZE_INF);
 }
 
-static ux_concern_kind_t judge(const ux_table_t *table, const ux_range_t *range)
+static bool is_copied(const ux_table_t *table, const ux_range_t *range)
+{
+    const ux_query_t *query = &table->query;
+    return range->max == UX_SIZE_INF && table->peer != UX_PEER_SELF &&
+           !ux_op_has_remote_key(query->op) && query->datatype == UX_DATATYPE_CONTIG &&
+           !(query->flags & UX_FLAG_AM_EAGER) && strstr(range->description, "copy-") != NULL;
+}
+
+ux_concern_kind_t ux_row_concern(const ux_table_t *table, const ux_range_t *range)
 {
     if (range->max < UX_LARGE_SIZE) {
         return UX_CONCERN_KIND_COUNT;
@@ -86,6 +154,7 @@ static ux_concern_kind_t judge(const ux_table_t *table, const ux_range_t *range)
     }
     return range->traits & UX_TRAIT_STAGED ? UX_CONCERN_STAGING
            : is_detour(table, range)       ? UX_CONCERN_DETOUR
+           : is_copied(table, range)       ? UX_CONCERN_COPY
                                            : UX_CONCERN_KIND_COUNT;
 }
 
@@ -106,7 +175,7 @@ static void find_concerns(ux_arena_t *arena, const ux_log_t *log, size_t number,
     }
     for (size_t i = 0; i < table->range_count; i++) {
         const ux_range_t *range = &table->ranges[i];
-        if (judge(table, range) == kind && (uses == NULL || uses[i] > 0)) {
+        if (ux_row_concern(table, range) == kind && (uses == NULL || uses[i] > 0)) {
             *UX_APPEND(arena, triage->concerns, triage->concern_count) =
                 (ux_concern_t){kind, number, range->min, range->max, range};
         }

@@ -21,6 +21,7 @@ typedef enum ux_concern_kind {
     UX_CONCERN_TCP,
     UX_CONCERN_STAGING,
     UX_CONCERN_DETOUR, /* between two GPUs of one node, through a network adapter */
+    UX_CONCERN_COPY,   /* a message of any size is copied through small buffers */
     UX_CONCERN_KIND_COUNT
 } ux_concern_kind_t;
 
@@ -49,6 +50,9 @@ typedef struct ux_triage {
     ux_oddity_t *oddities;
     size_t oddity_count;
 } ux_triage_t;
+
+/* The slow path that a row is, or UX_CONCERN_KIND_COUNT. */
+ux_concern_kind_t ux_row_concern(const ux_table_t *table, const ux_range_t *range);
 
 ux_triage_t ux_triage(ux_arena_t *arena, const ux_log_t *log);
 

@@ -127,7 +127,8 @@ choose_oracle() {
     elif [[ $key == apart || $key == cma || ${twin[*]} == *--mem=rocm* ]]; then
         oracle=mock-uct
     fi
-    [[ $oracle != mock-uct || ${twin[*]} != *--preset=ucxx* ]] # it has no listener
+    # It has no listener, and under it UCX calls the adapters' variables unused.
+    [[ $oracle != mock-uct || (${twin[*]} != *--preset=ucxx* && $key != UCX_IB_*) ]]
 }
 
 # Usage: draw_job FAULT catalogue|random

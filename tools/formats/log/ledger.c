@@ -2,6 +2,7 @@
 
 #include "policies/words/title.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -197,6 +198,26 @@ void ux_ledger_add_note(ux_ledger_t *ledger, ux_note_kind_t kind, const char *te
     sight(ledger, &ledger->notes[number].seen, process, ledger->line);
 }
 
+void ux_ledger_add_complaint(ux_ledger_t *ledger, bool is_error, const char *text)
+{
+    enum {
+        MOST_KEPT = 32,
+        LONGEST = 400
+    };
+    char key[LONGEST];
+    size_t length = 0;
+    for (const char *at = text; *at != '\0' && length < sizeof(key); at++) {
+        key[length] = *at;
+        length += !isxdigit((unsigned char)*at);
+    }
+    ux_index_t *index = &ledger->complaint_index[is_error];
+    const size_t known = index->count;
+    if (known < MOST_KEPT && ux_index_add(ledger->arena, index, key, length) == known) {
+        *UX_APPEND(ledger->arena, ledger->complaints, ledger->complaint_count) = (ux_complaint_t){
+            is_error, ux_strndup(ledger->arena, text, LONGEST), {ledger->file, ledger->line}};
+    }
+}
+
 void ux_ledger_add_problem(ux_ledger_t *ledger, ux_problem_kind_t kind, uint64_t line)
 {
     const ux_log_problem_t *last =
@@ -255,6 +276,8 @@ void ux_ledger_close(ux_ledger_t *ledger, ux_log_t *log)
                       .speakers = ledger->speakers,
                       .notes = ledger->notes,
                       .note_count = ledger->note_count,
+                      .complaints = ledger->complaints,
+                      .complaint_count = ledger->complaint_count,
                       .problems = ledger->problems,
                       .problem_count = ledger->problem_count,
                       .line_count = ledger->earlier_lines};

@@ -37,6 +37,9 @@ typedef struct ux_ledger {
     size_t table_count;
     ux_log_note_t *notes;
     size_t note_count;
+    ux_index_t complaint_index[2]; /* by `is_error` */
+    ux_complaint_t *complaints;
+    size_t complaint_count;
     ux_log_problem_t *problems;
     size_t problem_count;
     uint64_t problem_totals[UX_PROBLEM_KIND_COUNT];
@@ -55,6 +58,7 @@ size_t ux_ledger_process(ux_ledger_t *ledger, const ux_writer_t *writer);
 void ux_ledger_add_table(ux_ledger_t *ledger, ux_packed_table_t *record, const ux_table_t *head,
                          size_t process, uint64_t line);
 void ux_ledger_add_note(ux_ledger_t *ledger, ux_note_kind_t kind, const char *text, size_t process);
+void ux_ledger_add_complaint(ux_ledger_t *ledger, bool is_error, const char *text);
 void ux_ledger_add_problem(ux_ledger_t *ledger, ux_problem_kind_t kind, uint64_t line);
 
 void ux_ledger_close(ux_ledger_t *ledger, ux_log_t *log);

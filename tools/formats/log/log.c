@@ -39,6 +39,8 @@ static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char
             ux_ledger_add_problem(ledger, UX_PROBLEM_TORN, ledger->line);
         } else if (note != NULL) {
             ux_ledger_add_note(ledger, kind, note, ux_ledger_process(ledger, writer));
+        } else if (writer->has_level && writer->level != '\0' && strchr("EFWD", writer->level)) {
+            ux_ledger_add_complaint(ledger, strchr("EF", writer->level) != NULL, text);
         }
         if (note != NULL || writer->has_level) {
             return;
@@ -193,27 +195,39 @@ ux_status_t ux_log_read_stream(ux_arena_t *arena, FILE *stream, const char *name
     return UX_OK;
 }
 
-ux_status_t ux_log_read_files(ux_arena_t *arena, const char *const *paths, size_t count,
-                              ux_read_progress_t progress, ux_log_t *log, ux_error_t *error)
+ux_status_t ux_log_read_sources(ux_arena_t *arena, const ux_log_source_t *sources, size_t count,
+                                ux_read_progress_t progress, ux_log_t *log, ux_error_t *error)
 {
     ux_ledger_t ledger = {.arena = arena};
     ux_assembler_t assembler = {.ledger = &ledger};
-    for (size_t i = 0; i < count; i++) {
-        UX_TRY(ux_file_claim(paths[i], UX_FILE_INPUT, error));
-        if (strcmp(paths[i], "-") == 0) {
+    for (const ux_log_source_t *source = sources; source < sources + count; source++) {
+        const char *name = source->name;
+        UX_TRY(source->bytes == NULL ? ux_file_claim(name, UX_FILE_INPUT, error) : UX_OK);
+        if (source->bytes == NULL && strcmp(name, "-") == 0) {
             UX_TRY(read_stream(&assembler, stdin, "stdin", progress, error));
             continue;
         }
-        FILE *stream = fopen(paths[i], "rb");
+        FILE *stream = source->bytes != NULL ? fmemopen((void *)source->bytes, source->size, "rb")
+                                             : fopen(name, "rb");
         if (stream == NULL) {
-            return ux_fail(error, UX_BAD_INPUT, "%s: %s", paths[i], strerror(errno));
+            return ux_fail(error, UX_BAD_INPUT, "%s: %s", name, strerror(errno));
         }
-        const ux_status_t status = read_stream(&assembler, stream, paths[i], progress, error);
+        const ux_status_t status = read_stream(&assembler, stream, name, progress, error);
         fclose(stream);
         UX_TRY(status);
     }
     ux_ledger_close(&ledger, log);
     return UX_OK;
+}
+
+ux_status_t ux_log_read_files(ux_arena_t *arena, const char *const *paths, size_t count,
+                              ux_read_progress_t progress, ux_log_t *log, ux_error_t *error)
+{
+    ux_log_source_t *sources = UX_NEW_ARRAY(arena, ux_log_source_t, count);
+    for (size_t i = 0; i < count; i++) {
+        sources[i].name = paths[i];
+    }
+    return ux_log_read_sources(arena, sources, count, progress, log, error);
 }
 
 bool ux_log_has_rows(const ux_log_t *log)

@@ -23,6 +23,16 @@ typedef struct ux_read_progress {
 ux_status_t ux_log_read_files(ux_arena_t *arena, const char *const *paths, size_t count,
                               ux_read_progress_t progress, ux_log_t *log, ux_error_t *error);
 
+/* A log in a file; or in memory, where `name` is only for messages. */
+typedef struct ux_log_source {
+    const char *name;
+    const char *bytes; /* NULL for a file */
+    size_t size;
+} ux_log_source_t;
+
+ux_status_t ux_log_read_sources(ux_arena_t *arena, const ux_log_source_t *sources, size_t count,
+                                ux_read_progress_t progress, ux_log_t *log, ux_error_t *error);
+
 /* The same for one open stream, which messages call `name`. */
 ux_status_t ux_log_read_stream(ux_arena_t *arena, FILE *stream, const char *name, ux_log_t *log,
                                ux_error_t *error);

@@ -376,7 +376,11 @@ static char *take_tag(char *text, ux_writer_t *writer)
     }
     if (end == NULL) {
         end = skip_level(text);
-        writer->has_level |= end != NULL;
+        if (end != NULL) {
+            const char *space = memrchr(text, ' ', (size_t)(end - text));
+            writer->has_level = true;
+            writer->level = space[1];
+        }
     }
     return end;
 }

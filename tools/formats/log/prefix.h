@@ -22,6 +22,7 @@ typedef struct ux_writer {
     uint64_t thread;   /* a hash of its name; 0 without UCX's own prefix */
     unsigned parts;
     bool has_level; /* "UCX  INFO" */
+    char level;     /* its first letter */
     bool cut;       /* another line broke into this one, so that its end is missing */
     bool restarted; /* another line's torn prefix came first */
     bool restamped; /* two times in UCX's form, of which the first is a logger's or a torn line's */

@@ -100,7 +100,8 @@ static void print_concerns(const page_t *page)
                                          [UX_CONCERN_TCP] = "TCP",
                                          [UX_CONCERN_STAGING] = "staging",
                                          [UX_CONCERN_DETOUR] =
-                                             "over the NIC, between GPUs of one node"};
+                                             "over the NIC, between GPUs of one node",
+                                         [UX_CONCERN_COPY] = "copied in pieces"};
     if (page->triage->concern_count > 0) {
         print_heading(page, UX_STYLE_WARNING, "Payload on a slow path, worst first");
     } else if (ux_log_has_rows(page->log)) {

@@ -108,6 +108,7 @@ function drawReport() {
     pictures.forEach((picture, number) => picture.node.setAttribute('id', `table-${number + 1}`));
     document.body.append(element('main',
         element('h1', 'ucxplain report'),
+        report.diagnosis && diagnosisSummary(report.diagnosis),
         report.diff && diffSummary(report.diff, report.sections[0].sides, pictures),
         element('div.checks', report.checks.map(checkSummary)),
         sections,

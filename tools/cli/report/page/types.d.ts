@@ -99,7 +99,26 @@ interface Check {
     unused?: Breach[];
 }
 
+interface Finding {
+    severity: string;
+    summary: string;
+    cause: string;
+    reason: string | null;
+    fit: string | null;
+    test: string | null;
+    fix: string;
+    evidence: {file: string | null; line: number | null; text: string}[];
+    causes: {text: string; sign: string | null}[];
+}
+interface Diagnosis {
+    verdict: string;
+    files: {file: string; taken_for: string}[];
+    findings: Finding[];
+    assumed: string[];
+}
+
 interface ReportData {
+    diagnosis?: Diagnosis;
     sections: {sides: Side[]; pictures: PictureData[]}[];
     diff: Diff | null;
     checks: Check[];

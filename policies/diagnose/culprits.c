@@ -1,0 +1,127 @@
+#include "policies/diagnose/culprits.h"
+
+#include "policies/diagnose/undoing.h"
+#include "policies/predict.h"
+#include "policies/spec/change.h"
+#include "policies/spec/resolve.h"
+#include "policies/warnings/hazards.h"
+
+#define TIMED_SIZE (8 * UX_MIB)
+
+typedef struct health {
+    int level; /* 0 if UCX fails; else more for a milder slow path, and most for none */
+    size_t hazards;
+    double seconds;
+} health_t;
+
+typedef struct examiner {
+    ux_arena_t *arena, *scratch;
+    const ux_inquest_t *inquest;
+    ux_undoing_t *undoings;
+    size_t count;
+    health_t before;
+} examiner_t;
+
+static ux_status_t resolve(ux_arena_t *arena, ux_spec_t spec, const ux_query_t *query,
+                           ux_scenario_t *scenario)
+{
+    ux_spec_forget(&spec, UX_FIELD_ASKS);
+    spec.table = ux_term(arena, ux_term_query(arena, UX_READ, query));
+    return ux_spec_resolve(arena, &spec, scenario, NULL, &(ux_error_t){0});
+}
+
+/* Of the table once a set of the undoings has been made. */
+static health_t examine(const examiner_t *examiner, uint64_t undone)
+{
+    ux_arena_t *scratch = examiner->scratch;
+    ux_inquest_t job = *examiner->inquest;
+    ux_arena_reset(scratch);
+    UX_FOR_EACH_BIT (i, undone) {
+        const ux_undoing_t *undoing = &examiner->undoings[i];
+        job.spec = ux_spec_changed(scratch, &job.spec, &undoing->changes);
+        if (undoing->change_query != NULL) {
+            undoing->change_query(&job.query);
+        }
+    }
+    ux_scenario_t scenario;
+    ux_prediction_t prediction;
+    ux_strings_t hazards = {0};
+    if (resolve(scratch, job.spec, &job.query, &scenario) != UX_OK) {
+        return (health_t){0};
+    }
+    scenario = job.of_peer ? ux_scenario_reversed(&scenario) : scenario;
+    if (ux_predict(scratch, &scenario, &prediction, &(ux_error_t){0}) != UX_OK) {
+        return (health_t){0};
+    }
+    ux_add_hazards(scratch, &prediction, &hazards);
+    const ux_table_t *table = prediction.tables.tables;
+    /* A fast path that then fails is no cure. */
+    const bool fails = undone != 0 && hazards.count > examiner->before.hazards;
+    return (health_t){fails ? 0 : 1 + (int)ux_exhibit_of_table(table).concern, hazards.count,
+                      ux_unpenalised_time(table, TIMED_SIZE)};
+}
+
+/* Drops from the set, hardest first, whatever the level does not need. */
+static uint64_t pare(const examiner_t *examiner, uint64_t undone, int level)
+{
+    for (size_t i = examiner->count; i-- > 0;) {
+        const uint64_t fewer = undone & ~UX_BIT(i);
+        undone = fewer != undone && examine(examiner, fewer).level >= level ? fewer : undone;
+    }
+    return undone;
+}
+
+static void share_least(const examiner_t *examiner, ux_undoing_t *undoing, uint64_t undone,
+                        int level)
+{
+    unsigned shared = undoing->apart;
+    for (unsigned bit = UX_APART_GPUS; bit != 0; bit >>= 1) {
+        if ((shared & bit) && shared != bit) {
+            ux_undoing_share(examiner->arena, undoing, shared & ~bit);
+            shared &= examine(examiner, undone).level >= level ? ~bit : ~0U;
+        }
+    }
+    ux_undoing_share(examiner->arena, undoing, shared);
+}
+
+static void convict(const examiner_t *examiner, uint64_t undone, int level, ux_culprits_t *culprits)
+{
+    UX_FOR_EACH_BIT (i, undone) {
+        ux_undoing_t *undoing = &examiner->undoings[i];
+        if (undoing->apart != 0) {
+            share_least(examiner, undoing, undone, level);
+        }
+        const double before = examiner->before.seconds, after = examine(examiner, undone).seconds;
+        undoing->culprit.joint = undone != UX_BIT(i);
+        undoing->culprit.speedup = before > 0 && after > 0 ? before / after : 0;
+        *UX_APPEND(examiner->arena, culprits->items, culprits->count) = undoing->culprit;
+    }
+}
+
+ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_inquest_t *inquest)
+{
+    examiner_t examiner = {arena, ux_arena_child(arena), .inquest = inquest};
+    ux_culprits_t culprits = {0};
+    ux_scenario_t scenario;
+    if (resolve(arena, inquest->spec, &inquest->query, &scenario) != UX_OK) {
+        return culprits;
+    }
+    examiner.count = ux_list_undoings(arena, inquest, &scenario, &examiner.undoings);
+    examiner.before = examine(&examiner, 0);
+    const uint64_t all = UX_BIT(examiner.count) - 1;
+    int levels[UX_MOST_UNDOINGS], best = examine(&examiner, all).level;
+    for (size_t i = 0; i < examiner.count; i++) {
+        levels[i] = examine(&examiner, UX_BIT(i)).level;
+        best = UX_MAX(best, levels[i]);
+    }
+    for (size_t i = 0; i < examiner.count && best > examiner.before.level; i++) {
+        if (levels[i] == best) {
+            convict(&examiner, UX_BIT(i), best, &culprits);
+        }
+    }
+    if (culprits.count == 0 && best > examiner.before.level) {
+        convict(&examiner, pare(&examiner, all, best), best, &culprits);
+    }
+    ux_arena_free(examiner.scratch);
+    return culprits;
+}

@@ -1,0 +1,306 @@
+/* The findings of a job that has not run: its tables are predicted, and then judged as a log's are.
+ */
+#include "engine/base/text.h"
+#include "policies/checks/scope.h"
+#include "policies/diagnose/examination.h"
+#include "policies/machine/facts.h"
+#include "policies/presets/preset.h"
+#include "policies/spec/breadth.h"
+#include "policies/spec/change.h"
+#include "policies/spec/resolve.h"
+#include "policies/warnings/hazards.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct forecast {
+    const ux_examination_t *examination;
+    const ux_part_t *part; /* of the workload; may be NULL */
+    bool peer_is_assumed;
+    ux_exhibit_t *symptoms; /* those of this peer that have been reported */
+    size_t symptom_count;
+} forecast_t;
+
+static const char *clue_of(ux_arena_t *arena, const ux_spec_t *spec, ux_topic_t topic)
+{
+    const ux_job_role_t *role = ux_spec_side(arena, spec, false);
+    return role != NULL ? role->clues[topic].value : NULL;
+}
+
+/* The memory that the job's files suggest it moves. */
+static ux_mem_type_t hinted_memory(ux_arena_t *arena, const ux_spec_t *spec)
+{
+    static const char *const gpu_callers[] = {"nixl", "ucxx", "ucx-py", "nccl-ucx", NULL};
+    const ux_gathered_t settings = ux_spec_settings(arena, spec, NULL);
+    const char *gpus = clue_of(arena, spec, UX_TOPIC_GPU_COUNT);
+    bool cuda =
+        spec->allocation.count + spec->visible_gpus.count + spec->gpu.count > 0 ||
+        (gpus != NULL && strcmp(gpus, "0") != 0) || clue_of(arena, spec, UX_TOPIC_GPUS) != NULL ||
+        (spec->preset.count > 0 && ux_name_index(gpu_callers, ux_text_of(spec->preset)) >= 0);
+    for (const ux_assignment_t *item = settings.items; item < settings.items + settings.count;
+         item++) {
+        if (strstr(item->value, "rocm") != NULL && *item->value != '^') {
+            return UX_MEM_ROCM;
+        }
+        cuda |= strstr(item->name, "CUDA") != NULL || strstr(item->value, "cuda") != NULL;
+    }
+    return cuda ? UX_MEM_CUDA : UX_MEM_HOST;
+}
+
+static ux_mem_type_t choose_memory(const ux_examination_t *examination, const ux_spec_t *spec)
+{
+    const ux_workload_t *workload = examination->dossier->workload;
+    ux_mem_type_t memory = (ux_mem_type_t)ux_number_or(
+        spec->mem, workload == NULL ? hinted_memory(examination->arena, spec) : UX_MEM_HOST);
+    for (size_t i = 0; workload != NULL && i < workload->part_count; i++) {
+        for (size_t at = 0; at < workload->parts[i].demand_count; at++) {
+            const ux_query_t *query = &workload->parts[i].demands[at].query;
+            memory = UX_MAX(memory, UX_MAX(query->mem, ux_query_peer_mem(query)));
+        }
+    }
+    ux_scenario_t known;
+    if (spec->mem.count > 0 || spec->machine.count == 0 ||
+        ux_spec_machines(examination->arena, spec, &known, &(ux_error_t){0}) != UX_OK) {
+        return memory;
+    }
+    const unsigned held = ux_held_memory(known.local.machine);
+    const ux_mem_type_t own = held & UX_BIT(UX_MEM_CUDA)   ? UX_MEM_CUDA
+                              : held & UX_BIT(UX_MEM_ROCM) ? UX_MEM_ROCM
+                                                           : UX_MEM_HOST;
+    return memory != UX_MEM_HOST || spec->settings.count == 0 ? own : UX_MEM_HOST;
+}
+
+/* The calls that move a caller's data: its messages if it has any, and else its reads and writes.
+ */
+static void choose_tables(ux_arena_t *arena, ux_mem_type_t memory, ux_spec_t *spec)
+{
+    const ux_preset_t *preset = ux_spec_preset(spec);
+    const unsigned features = (unsigned)ux_number_or(spec->features, ux_preset_features(preset, 0));
+    const bool messages = features == 0 || ux_has_all(features, ux_op_features(UX_OP_TAG_SEND));
+    const bool one_sided = features == 0 ? memory != UX_MEM_HOST : !messages;
+    ux_query_t queries[] = {{UX_OP_GET, .mem = memory, .remote_mem = memory},
+                            {UX_OP_PUT, .mem = memory, .remote_mem = memory},
+                            {UX_OP_TAG_SEND, .mem = memory},
+                            {UX_OP_TAG_SEND}};
+    const bool wanted[] = {one_sided, one_sided, messages,
+                           messages && memory != UX_MEM_HOST && spec->mem.count == 0};
+    if (spec->op.count + spec->table.count > 0) {
+        spec->mem = ux_terms_or(spec->mem, ux_term_number(arena, UX_ASSUMED, memory));
+        return;
+    }
+    for (size_t i = 0; i < UX_COUNT(queries); i++) {
+        queries[i].flags = preset->flags[queries[i].op];
+        if (wanted[i]) {
+            ux_terms_add(arena, &spec->table, ux_term_query(arena, UX_ASSUMED, &queries[i]));
+        }
+    }
+}
+
+static void report(const forecast_t *forecast, const ux_inquest_t *inquest,
+                   ux_concern_kind_t concern, ux_diagnosis_finding_t *finding)
+{
+    const ux_examination_t *examination = forecast->examination;
+    ux_arena_t *arena = examination->arena;
+    const ux_culprits_t culprits = ux_find_culprits(arena, inquest);
+    bool only_adapter = culprits.count > 0;
+    for (size_t i = 0; i < culprits.count; i++) {
+        *UX_APPEND(arena, finding->suspects, finding->suspect_count) =
+            (ux_suspect_t){culprits.items[i], .match = UX_MATCH_STATED};
+        only_adapter &= culprits.items[i].of_hardware && strcmp(culprits.items[i].key, "nics") == 0;
+    }
+    /* A machine without an adapter is not at fault for peers that the job may never have. */
+    if (only_adapter && forecast->peer_is_assumed &&
+        ux_last(inquest->spec.peer)->number == UX_PEER_INTER) {
+        finding->severity = UX_SEVERITY_NOTE;
+    }
+    finding->match = UX_MATCH_STATED;
+    if (!ux_merge_finding(examination, finding)) {
+        ux_conclude_finding(arena, finding, inquest, concern);
+        ux_report_finding(examination, finding);
+    }
+}
+
+/* With a workload, only the sizes that it uses count, but those count however small they are. */
+static ux_exhibit_t judge(const forecast_t *forecast, const ux_table_t *table, const char **share_p)
+{
+    ux_exhibit_t exhibit = ux_exhibit_of_table(table);
+    if (forecast->part == NULL || !ux_is_symptom(&exhibit)) {
+        return exhibit;
+    }
+    const ux_weight_t weight =
+        ux_part_weigh(forecast->part, &table->query, UX_MAX(exhibit.from, UX_LARGE_SIZE),
+                      exhibit.row != NULL ? exhibit.row->max : UX_SIZE_INF);
+    *share_p = ux_weight_text(forecast->examination->arena,
+                              forecast->examination->dossier->workload, weight);
+    exhibit.concern = weight.calls > 0 ? exhibit.concern : UX_CONCERN_KIND_COUNT;
+    return exhibit;
+}
+
+static void judge_table(forecast_t *forecast, ux_inquest_t inquest, const ux_table_t *table)
+{
+    ux_arena_t *arena = forecast->examination->arena;
+    const char *share = NULL;
+    ux_exhibit_t symptom = judge(forecast, table, &share);
+    bool known = !ux_is_symptom(&symptom) || ux_op_is_atomic(table->query.op);
+    forecast->examination->diagnosis->tables++;
+    const char *row = known ? NULL : ux_exhibit_text(arena, &symptom);
+    /* UCX calls another pod inter-node, but the user knows where it is. */
+    symptom.table.peer = (ux_peer_t)ux_last(inquest.spec.peer)->number;
+    for (size_t i = 0; i < forecast->symptom_count; i++) {
+        known |= ux_exhibits_are_akin(&forecast->symptoms[i], &symptom);
+    }
+    if (known) {
+        return;
+    }
+    *UX_APPEND(arena, forecast->symptoms, forecast->symptom_count) = symptom;
+    ux_diagnosis_finding_t finding = {symptom.concern == UX_CONCERN_GAP ? UX_SEVERITY_ERROR
+                                                                        : UX_SEVERITY_WARNING,
+                                      .summary = ux_symptom_text(arena, &symptom)};
+    ux_add_evidence(arena, &finding,
+                    (ux_evidence_t){.text = share ? ux_format(arena, "%s (%s)", row, share) : row});
+    inquest.query = table->query;
+    report(forecast, &inquest, symptom.concern, &finding);
+}
+
+static void report_hazards(const ux_examination_t *examination, const ux_prediction_t *prediction)
+{
+    ux_strings_t hazards = {0};
+    ux_add_hazards(examination->arena, prediction, &hazards);
+    for (size_t i = 0; i < hazards.count; i++) {
+        const ux_diagnosis_t *diagnosis = examination->diagnosis;
+        bool known = false;
+        for (size_t at = 0; at < diagnosis->finding_count; at++) {
+            known |= strcmp(diagnosis->findings[at].cause, hazards.items[i]) == 0;
+        }
+        if (!known) {
+            ux_report_finding(examination,
+                              &(ux_diagnosis_finding_t){UX_SEVERITY_ERROR,
+                                                        "UCX is predicted to fail in this job",
+                                                        hazards.items[i], .match = UX_MATCH_STATED,
+                                                        .advice = "Change what the cause names."});
+        }
+    }
+}
+
+static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
+{
+    const ux_examination_t *examination = forecast->examination;
+    ux_arena_t *arena = examination->arena;
+    ux_scenario_t scenario;
+    const ux_status_t resolved =
+        ux_spec_resolve(arena, spec, &scenario, examination->warnings, examination->error);
+    UX_TRY(resolved);
+    for (unsigned of_peer = 0; of_peer < 1U + ux_spec_has_two_sides(spec); of_peer++) {
+        ux_prediction_t prediction;
+        ux_error_t failure;
+        const ux_inquest_t inquest = {*spec, *scenario.queries, of_peer};
+        const ux_status_t status = ux_predict(arena, &scenario, &prediction, &failure);
+        if (status == UX_FINDING) {
+            ux_diagnosis_finding_t finding = {
+                UX_SEVERITY_ERROR,
+                .summary = scenario.peer == UX_PEER_INTER
+                               ? "UCX cannot connect to a process on another node"
+                               : "UCX cannot connect to a process on the same node"};
+            ux_add_evidence(arena, &finding,
+                            (ux_evidence_t){.text = ux_strndup(arena, failure.message,
+                                                               strcspn(failure.message, "\n"))});
+            examination->diagnosis->tables++;
+            report(forecast, &inquest, UX_CONCERN_GAP, &finding);
+            return UX_OK;
+        }
+        if (status != UX_OK) {
+            return ux_fail(examination->error, status, "%s", failure.message);
+        }
+        for (size_t i = 0; i < prediction.tables.table_count; i++) {
+            judge_table(forecast, inquest, &prediction.tables.tables[i]);
+        }
+        report_hazards(examination, &prediction);
+        scenario = ux_scenario_reversed(&scenario);
+    }
+    return UX_OK;
+}
+
+static uint64_t choose_peers(const ux_examination_t *examination, const ux_spec_t *spec)
+{
+    const char *nodes = clue_of(examination->arena, spec, UX_TOPIC_NODES);
+    uint64_t peers = 0;
+    for (size_t i = 0; i < spec->peer.count; i++) {
+        peers |= UX_BIT(spec->peer.items[i].number);
+    }
+    if (peers != 0 || spec->remote_machine.count > 0) {
+        return peers != 0 ? peers : UX_BIT(UX_PEER_INTER);
+    }
+    if (nodes != NULL && strcmp(nodes, "1") == 0) {
+        return UX_BIT(UX_PEER_INTRA);
+    }
+    if (nodes == NULL) {
+        ux_assume(examination, "A peer may be on the same node or on another, so both were "
+                               "judged. --peer intra or --peer inter keeps one.");
+    }
+    return UX_BIT(UX_PEER_INTRA) | UX_BIT(UX_PEER_INTER);
+}
+
+static void list_assumptions(const ux_examination_t *examination, const ux_spec_t *spec,
+                             bool stand_in, ux_mem_type_t memory)
+{
+    ux_arena_t *arena = examination->arena;
+    const ux_machine_t *machine = ux_last(spec->machine)->machine->machine;
+    if (stand_in) {
+        ux_assume(
+            examination,
+            ux_format(arena,
+                      "No file describes the machine, so it is taken to be a healthy node with "
+                      "an RDMA adapter%s. Add the output of `ucx_info -d`, or --machine.",
+                      memory != UX_MEM_HOST ? ", GPUDirect and linked GPUs" : ""));
+    } else if (machine != NULL && machine->assumed_count > 0) {
+        ux_assume(examination, ux_format(arena, "The machine's text does not give these facts: %s",
+                                         ux_assumptions_text(arena, "set", machine)));
+    }
+    if (spec->ucx.count == 0 && machine != NULL && *machine->ucx == '\0' &&
+        examination->dossier->workload == NULL) {
+        ux_assume(examination, "The release is taken to be the newest. --ucx names another.");
+    }
+    if (spec->mem.count == 0 && memory == UX_MEM_HOST && examination->dossier->workload == NULL &&
+        (stand_in || (machine != NULL && machine->gpu_count > 0))) {
+        ux_assume(examination,
+                  "Nothing shows that the job moves GPU memory. If it does, add --mem cuda.");
+    }
+    size_t count;
+    const ux_read_fact_t *facts = ux_spec_read_facts(arena, spec, &count);
+    for (const ux_read_fact_t *fact = facts; fact < facts + count; fact++) {
+        if (fact->assumed) {
+            ux_assume(examination,
+                      ux_format(arena, "--%s %s is assumed from %s:%u: %s.", fact->field->name,
+                                fact->value, fact->from.file, fact->from.line, fact->from.why));
+        }
+    }
+}
+
+ux_status_t ux_examine_forecast(const ux_examination_t *examination)
+{
+    ux_arena_t *arena = examination->arena;
+    const ux_workload_t *workload = examination->dossier->workload;
+    ux_spec_t spec = examination->dossier->spec;
+    const ux_mem_type_t memory = choose_memory(examination, &spec);
+    const bool stand_in = ux_provide_machine(examination, &spec, &(ux_row_lanes_t){0}, memory, 0);
+    list_assumptions(examination, &spec, stand_in, memory);
+    for (size_t i = 0; workload != NULL && i < workload->assumptions.count; i++) {
+        ux_assume(examination, workload->assumptions.items[i]);
+    }
+    forecast_t forecast = {examination,
+                           .peer_is_assumed = workload == NULL && spec.peer.count == 0};
+    for (size_t i = 0; workload != NULL && i < workload->part_count; i++) {
+        forecast.part = &workload->parts[i];
+        const ux_spec_t job = ux_workload_spec(arena, forecast.part, &spec);
+        UX_TRY(forecast.part->peer != UX_PEER_SELF ? predict_job(&forecast, &job) : UX_OK);
+    }
+    UX_FOR_EACH_BIT (peer, workload == NULL ? choose_peers(examination, &spec) : 0) {
+        ux_spec_t job = spec;
+        ux_spec_fit_peer(arena, &job, peer);
+        choose_tables(arena, memory, &job);
+        UX_TRY(predict_job(&forecast, &job));
+    }
+    ux_spec_fit_peer(arena, &spec, ux_number_or(spec.peer, UX_PEER_INTRA));
+    ux_examine_settings(examination, &spec, UX_SEVERITY_ERROR);
+    return UX_OK;
+}
