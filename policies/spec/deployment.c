@@ -238,7 +238,10 @@ static void take_gpu(const taker_t *taker, const char *name, const side_t *side)
     const char *list = value_of(side, UX_TOPIC_VISIBLE);
     if (side->sources[UX_TOPIC_GPU_INDEX] != NULL) {
         take(taker, name, side, UX_TOPIC_GPU_INDEX, value_of(side, UX_TOPIC_GPU_INDEX));
-    } else if (visibility_of(taker, side) != NULL && !has_own(side, UX_TOPIC_GPUS)) {
+    } else if (visibility_of(taker, side) != NULL &&
+               (side->sources[UX_TOPIC_CONTAINER] == NULL
+                    ? !has_own(side, UX_TOPIC_GPUS)
+                    : says(side, UX_TOPIC_GPUS, UX_OF_HOST))) {
         side_t first = *side;
         first.clues[UX_TOPIC_VISIBLE].assumed |= strchr(list, ',') != NULL;
         take(taker, name, &first, UX_TOPIC_VISIBLE,

@@ -134,6 +134,7 @@ void ux_clues_of_word(ux_source_t *source, const char *before, const ux_word_t *
 {
     static const char *const marks[] = {"NixlConnector", "nixlbench", "nixl_test"};
     const char *text = word->text, *sign = *text == '-' ? strchr(text, '=') : NULL;
+    const char *caller = source->role.clues[UX_TOPIC_CALLER].value;
     const char *option = sign != NULL ? text : before, *value = sign != NULL ? sign + 1 : text;
     for (size_t i = 0; i < UX_COUNT(marks); i++) {
         if (strstr(text, marks[i]) != NULL) {
@@ -144,6 +145,8 @@ void ux_clues_of_word(ux_source_t *source, const char *before, const ux_word_t *
         (strstr(option, "backend") || strstr(option, "connector"))) {
         ux_clue(source, UX_TOPIC_CALLER, "nixl", word->line, "%.*s %s",
                 (int)UX_MIN(strcspn(option, "="), 80), option, value);
+    } else if (ux_starts_with(text, "tcp://") && caller != NULL && strcmp(caller, "ucxx") == 0) {
+        ux_clue(source, UX_TOPIC_CALLER, NULL, word->line, "dask over TCP");
     } else if (strcmp(text, "dynamo.vllm") == 0) {
         suggest_caller(source, "nixl", "dynamo.vllm moves its cache with NIXL by default",
                        word->line);
@@ -309,6 +312,9 @@ static void read_wrapper(ux_option_walk_t *walk, size_t at, ux_launch_t *launch)
         launch->program = ux_format(walk->source->arena, "%s %s", name, next);
     } else if (strcmp(name, "env") == 0 && ux_is_one_of(next, UX_WORDS("-i", "-"))) {
         *launch = (ux_launch_t){.fresh_from = 1, .fresh_by = "env -i"};
+    } else if (at == 0 &&
+               (strcmp(name, "ssh") == 0 || (strcmp(name, "sudo") == 0 && *next != '-'))) {
+        *launch = (ux_launch_t){.fresh_from = 1, .fresh_by = name};
     } else if (strcmp(name, "srun") == 0 || (at == 0 && strcmp(name, "SBATCH") == 0)) {
         read_slurm(walk, *name == 'S', launch);
         launch->program = *name == 's' ? name : NULL;
@@ -337,6 +343,11 @@ ux_launch_t ux_clues_of_launch(ux_source_t *source, const ux_word_t *words, size
         all.program = one.program != NULL ? one.program : all.program;
         all.name = one.name != NULL ? one.name : all.name;
         all.detaches |= one.detaches;
+        if (one.program != NULL) {
+            const bool has_options =
+                strchr(one.program, ' ') == NULL && strcmp(one.program, "vllm") != 0;
+            all.starts = has_options && walk.at < count ? words[walk.at].text : NULL;
+        }
         if (one.fresh_from != 0) {
             all.fresh_from = at + 1;
             all.fresh_by = one.fresh_by;

@@ -34,6 +34,7 @@ typedef struct ux_launch {
     size_t fresh_from;   /* the word from which the script's variables are gone; 0 if never */
     const char *fresh_by;
     bool detaches;
+    const char *starts; /* the word after the options of srun or mpirun; may be NULL */
 } ux_launch_t;
 
 bool ux_is_launcher(const char *word);

@@ -140,7 +140,7 @@ void ux_clues_of_docker(ux_option_walk_t *walk, ux_launch_t *launch)
     const char *id = ux_new_id(source);
     const unsigned line = walk->words[walk->at - 1].line;
     unsigned privileged = 0;
-    *launch = (ux_launch_t){.fresh_from = 1, .fresh_by = "a container"};
+    *launch = (ux_launch_t){.fresh_from = 1, .fresh_by = "docker run"};
     walk->switches = " -d -i -t -it -ti -dt -td -di -id -dit -itd -tid -idt -P --detach --rm --tty "
                      "--interactive --init --privileged --read-only --publish-all --replace "
                      "--no-healthcheck --oom-kill-disable --sig-proxy -q --quiet ";

@@ -206,3 +206,9 @@ bool ux_is_source_code(const char *text)
 {
     return has_line(text, "#include") || has_line(text, "package ") || has_line(text, "use std");
 }
+
+bool ux_is_prose(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    return ending != NULL && ux_is_one_of(ending, UX_WORDS(".md", ".mdx", ".rst", ".adoc"));
+}

@@ -28,6 +28,9 @@ const char *ux_settings_format_words(ux_settings_format_t format, const char *te
 
 ux_dialect_t ux_settings_dialect(ux_settings_format_t format);
 
+/* By its name. */
+bool ux_is_prose(const char *path);
+
 /* In a language that no reader knows, such as C. */
 bool ux_is_source_code(const char *text);
 

@@ -58,6 +58,13 @@ static bool runs_script(const char *option)
     return *option == '-' && strchr(option, 'c') && option[1 + strspn(option + 1, "celux")] == '\0';
 }
 
+/* As in `ssh node "A=1 ./app"`, where the space is no part of a value. */
+static bool is_command_line(const char *before, const char *word)
+{
+    return *before != '-' && strchr(before, '=') == NULL && strcmp(basename(before), "env") != 0 &&
+           has_known_space(word);
+}
+
 /* One argument of a launcher or a container runtime. `next` may be NULL. */
 static void read_argument(ux_shell_t *shell, const char *option, ux_word_t word,
                           const ux_word_t *next)
@@ -91,7 +98,8 @@ static void read_argument(ux_shell_t *shell, const char *option, ux_word_t word,
         } else if (ux_is_one_of(option, UX_WORDS("-x", "-e", "-E", "--env"))) {
             ux_shell_hand_on(shell, &word);
         }
-    } else if (!runs_script(option) && ux_shell_split(shell, word.text, &name, &value)) {
+    } else if (!runs_script(option) && !is_command_line(option, word.text) &&
+               ux_shell_split(shell, word.text, &name, &value)) {
         ux_shell_pass(shell, name, value, word.line);
     } else if (has_known_space(word.text)) {
         ux_read_script(shell->source, word.text, word.line);
@@ -124,7 +132,8 @@ static void note_left_behind(ux_source_t *source, const ux_source_state_t *befor
         if (ux_source_spend(source, line, now->count) &&
             ux_assigned(now->items, now->count, name) == NULL) {
             ux_source_note(source, name, line,
-                           "%s is left out: %s does not pass the script's variables on", name, by);
+                           "%s is left out: the script's variables do not pass through %s", name,
+                           by);
         }
     }
 }
@@ -226,8 +235,8 @@ static void read_launch(ux_shell_t *shell, const ux_word_t *words, size_t count,
         source->found[i].before = source->found[i].before != NULL ? before : NULL;
         source->found[i].has_own_settings |= ux_source_has_changed(source, before);
     }
-    if (source->found_count == found_count &&
-        !(launch.program != NULL && ux_is_chore(words[count - 1].text))) {
+    const char *starts = launch.program != NULL ? launch.starts : site->program.text;
+    if (source->found_count == found_count && (starts == NULL || !ux_is_chore(starts))) {
         keep_launch(source, &launch, words, before);
     }
     source->in_background = in_background;

@@ -1,5 +1,6 @@
 /* YAML and JSON of any schema: Kubernetes, Helm, Compose, CI jobs. */
 #include "tools/formats/settings/clues.h"
+#include "tools/formats/settings/format.h"
 
 #include <string.h>
 
@@ -68,6 +69,7 @@ typedef struct walk {
     const ux_yaml_t *template; /* the map that has the pod's `spec` and `metadata` */
     const ux_yaml_t *pod;      /* of the last container */
     const char *pod_id;
+    const ux_yaml_t *last_holder, *last_owner; /* of the last list with settings, and above that */
     bool has_templates, in_role;
     struct role *roles; /* those that the present scope has met, and left for later */
     size_t role_count;
@@ -193,9 +195,17 @@ static bool is_role(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t
     if (node->kind == UX_YAML_SCALAR || node->kind == UX_YAML_NULL) {
         return false;
     }
+    const char *name = node->key != NULL ? key : text_at(node, "name");
+    const bool is_named_end =
+        (ux_yaml_get(node, "env") || ux_yaml_get(node, "envs") ||
+         ux_yaml_get(node, "environment")) &&
+        (strcasestr(name, "prefill") || strcasestr(name, "decode") ||
+         ux_is_one_of(name,
+                      UX_WORDS("server", "client", "sender", "receiver", "producer", "consumer",
+                               "initiator", "target", "leader", "scheduler", "worker")));
     return strcmp(list, "containers") == 0 ||
-           (!walk->in_role && (strcmp(list, "services") == 0 || strcasestr(key, "prefill") ||
-                               strcasestr(key, "decode")));
+           (!walk->in_role && (strcmp(list, "services") == 0 || is_named_end ||
+                               strcasestr(key, "prefill") || strcasestr(key, "decode")));
 }
 
 /* Whether any container takes this document's data by envFrom, so that the others do not. */
@@ -225,6 +235,19 @@ static bool is_skipped(const walk_t *walk, const ux_yaml_t *parent, const ux_yam
            (strcmp(key, "containers") == 0 && ux_yaml_get(parent, "mainContainer") != NULL);
 }
 
+/* Two jobs of a pipeline, say, of which no schema tells that they are two processes. */
+static void note_second_list(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *holder,
+                             const ux_yaml_t *list)
+{
+    if (walk->last_owner == owner && walk->last_holder != holder) {
+        ux_source_note(
+            walk->source, NULL, list->key->line,
+            "these settings may be another process's; they are taken together with those above");
+    }
+    walk->last_owner = owner;
+    walk->last_holder = holder;
+}
+
 /* Reads all below a node but the roles, which it only lists. `owner` has the node as a value. */
 static void read_node(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *node)
 {
@@ -251,7 +274,11 @@ static void read_node(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *nod
             *UX_APPEND(source->arena, walk->roles, walk->role_count) =
                 (role_t){item, node, owner, template, walk->document};
         } else {
+            const size_t count = source->gathered->count;
             read_node(walk, node, item);
+            if (source->gathered->count > count && strcasestr(key_of(item), "env") != NULL) {
+                note_second_list(walk, owner, node, item);
+            }
         }
     }
     const ux_site_t *site = source->role.site;
@@ -280,7 +307,7 @@ static void name_role(ux_source_t *source, const role_t *role, bool is_container
 {
     ux_arena_t *arena = source->arena;
     const ux_yaml_t *node = role->node;
-    const char *own = is_container ? text_at(node, "name") : key_of(node);
+    const char *own = node->key == NULL ? text_at(node, "name") : key_of(node);
     const char *outer = source->role.name != NULL
                             ? source->role.name
                             : text_at(ux_yaml_get(role->document, "metadata"), "name");
@@ -455,8 +482,8 @@ void ux_read_manifest(ux_source_t *source, const char *text)
         source->unordered = true;
         read_documents(source, documents, strstr(text, "{{") != NULL);
         source->unordered = unordered;
-    } else if (source->depth > 0) {
-        ux_read_script(source, text, 1); /* a script inside another file, which only looked so */
+    } else if (source->depth > 0 || ux_is_prose(source->name)) {
+        ux_read_script(source, text, 1); /* a script or notes, which only looked so */
     } else {
         *source->error = error;
         source->status = UX_BAD_INPUT;

@@ -1,5 +1,5 @@
 /* Lua module files, and Python and TOML, which set variables in much the same words. */
-#include "tools/formats/settings/source.h"
+#include "tools/formats/settings/clues.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -15,6 +15,7 @@ typedef struct token {
     kind_t kind;
     const char *text;
     unsigned line;
+    bool starts_statement, is_indented; /* it is the first of its line, outside any bracket */
 } token_t;
 
 typedef struct scanner {
@@ -64,12 +65,15 @@ static token_t take(scanner_t *scanner)
     static const char *const quotes[][2] = {{"\"\"\"", "\"\"\""}, {"'''", "'''"}, {"\"", "\""},
                                             {"'", "'"},           {"[[", "]]"},   {"[==[", "]==]"}};
     const token_t taken = scanner->token;
+    const unsigned last_line = scanner->line;
     skip_space_and_comments(scanner);
     const unsigned line = scanner->line;
+    const bool starts = (line > last_line || taken.text == NULL) && scanner->brackets == 0;
+    const bool is_indented = starts && taken.text != NULL && scanner->at[-1] != '\n';
     for (size_t i = 0; i < UX_COUNT(quotes); i++) {
         if (is_at(scanner, quotes[i][0])) {
             const char *text = take_until(scanner, strlen(quotes[i][0]), quotes[i][1]);
-            scanner->token = (token_t){STRING, text, line};
+            scanner->token = (token_t){STRING, text, line, starts, is_indented};
             return taken;
         }
     }
@@ -80,7 +84,8 @@ static token_t take(scanner_t *scanner)
     }
     const kind_t kind = *at == '\0' ? END : length > 0 ? WORD : SIGN;
     length += kind != SIGN ? 0 : is_at(scanner, "..") || is_at(scanner, "==") ? 2 : 1;
-    scanner->token = (token_t){kind, ux_strndup(scanner->source->arena, at, length), line};
+    scanner->token =
+        (token_t){kind, ux_strndup(scanner->source->arena, at, length), line, starts, is_indented};
     scanner->at += length;
     scanner->brackets += kind == SIGN && strchr("([{", *at) != NULL;
     scanner->brackets -= kind == SIGN && strchr(")]}", *at) != NULL && scanner->brackets > 0;
@@ -97,11 +102,24 @@ static bool skip(scanner_t *scanner, const char *sign)
     return sees(scanner, sign) && take(scanner).kind == SIGN;
 }
 
+static const char *read_value(scanner_t *scanner);
+
 static const char *read_term(scanner_t *scanner)
 {
     ux_source_t *source = scanner->source;
     const token_t token = take(scanner);
     if (token.kind == STRING || isdigit((unsigned char)*token.text)) {
+        /* Escapes, EasyBuild's templates, and 1_000. */
+        const bool is_plain = strpbrk(token.text, token.kind == STRING ? "\\\n" : "_") == NULL &&
+                              strstr(token.text, "%(") == NULL;
+        return is_plain ? token.text : ux_source_unknown(source, "an escape or a template", 99);
+    }
+    if (strcmp(token.text, "(") == 0 && ux_source_descend(source, token.line)) {
+        const char *inside = read_value(scanner);
+        source->depth--;
+        return skip(scanner, ")") ? inside : ux_source_unknown(source, "an expression", 99);
+    }
+    if (ux_is_one_of(token.text, UX_WORDS("true", "false"))) {
         return token.text;
     }
     if (strcmp(token.text, "f") == 0 && scanner->token.kind == STRING) {
@@ -130,7 +148,7 @@ static const char *read_value(scanner_t *scanner)
               (literal && scanner->token.kind == STRING &&
                (scanner->brackets > 0 || scanner->token.line == line))));
     const token_t *next = &scanner->token;
-    if (next->line == line && next->kind != END && strchr(",);}", *next->text) == NULL &&
+    if (!next->starts_statement && next->kind != END && strchr(",);}", *next->text) == NULL &&
         strcmp(next->text, "end") != 0) {
         ux_strings_add(source->arena, &parts, ux_source_unknown(source, "an expression", 99));
     }
@@ -157,6 +175,13 @@ static void read_call(scanner_t *scanner, const char *function, bool deleted)
     static const char *const setters[] = {"setenv", "pushenv", "putenv", "setdefault", NULL};
     ux_source_t *source = scanner->source;
     if (scanner->token.kind != STRING) {
+        if (ux_is_one_of(function, UX_WORDS("os.environ.pop", "os.environ.clear", "os.unsetenv",
+                                            "unsetenv")) ||
+            (deleted && strstr(function, "environ") != NULL)) {
+            ux_source_note(
+                source, NULL, scanner->token.line,
+                "this removes variables in a way that is not understood, so all are kept");
+        }
         return;
     }
     const token_t name = take(scanner);
@@ -179,29 +204,76 @@ static void read_call(scanner_t *scanner, const char *function, bool deleted)
     }
 }
 
+/* Nothing tells whether a block runs. EasyBuild's paths lie under a prefix that is not known. */
+static bool is_doubtful(const token_t *first)
+{
+    return first->is_indented ||
+           ux_is_one_of(first->text, UX_WORDS("if", "elif", "elseif", "else", "for", "while", "def",
+                                              "function", "except", "modextrapaths"));
+}
+
+static void read_caller(ux_source_t *source, const token_t *token, bool names_ucx)
+{
+    const bool is_dask = names_ucx && strstr(token->text, "LocalCUDACluster") != NULL;
+    if (is_dask || strstr(token->text, "NixlConnector") || strstr(token->text, "nixl_agent")) {
+        ux_clue(source, UX_TOPIC_CALLER, is_dask ? "ucxx" : "nixl", token->line,
+                "the program names %s", is_dask ? "LocalCUDACluster" : "NIXL")
+            ->assumed = true;
+        source->role.is_process = true;
+    }
+}
+
+/* TOML's tables may be for several processes. */
+static void note_second_table(ux_source_t *source, const token_t *key, unsigned table,
+                              unsigned *first_p)
+{
+    if (ux_is_setting(key->text) && *first_p != 0 && *first_p != table) {
+        ux_source_note(source, NULL, key->line,
+                       "several tables have settings; all are taken together");
+    }
+    *first_p = ux_is_setting(key->text) ? table : *first_p;
+}
+
 /* In a program, NAME = VALUE sets only a variable of its own. */
-static void read_statements(ux_source_t *source, const char *text, bool all_pass)
+static void read_statements(ux_source_t *source, const char *text, bool is_toml)
 {
     scanner_t scanner = {.source = source, .at = text, .line = 1};
     take(&scanner);
-    bool is_argument = false, deletes = false;
+    const unsigned outer_doubt = source->doubt;
+    const bool names_ucx = strstr(text, "\"ucx") != NULL || strstr(text, "'ucx") != NULL;
+    unsigned table = 0, first_table = 0;
+    bool is_argument = false, deletes = false, is_in_block = false;
     while (scanner.token.kind != END && source->status == UX_OK) {
         const token_t token = take(&scanner);
-        const bool is_keyword = is_argument || all_pass, deleted = deletes;
-        deletes = token.kind == WORD && strcmp(token.text, "del") == 0;
+        const bool is_keyword = is_argument || is_toml;
+        if (token.starts_statement) {
+            is_in_block = !is_toml && is_doubtful(&token);
+            table = is_toml && *token.text == '[' ? token.line : table;
+            deletes = false;
+        }
+        source->doubt = is_in_block ? token.line : outer_doubt;
+        deletes |= token.kind == WORD && strcmp(token.text, "del") == 0;
         is_argument = token.kind == SIGN && strchr("(,", *token.text) != NULL;
-        if (token.kind == WORD &&
+        read_caller(source, &token, names_ucx);
+        if (token.kind == WORD && !is_toml &&
             (skip(&scanner, "(") || skip(&scanner, "{") || skip(&scanner, "["))) {
             is_argument = scanner.token.kind == WORD;
-            read_call(&scanner, token.text, deleted);
-        } else if (token.kind == WORD && skip(&scanner, "=")) {
+            read_call(&scanner, token.text, deletes);
+        } else if ((token.kind == WORD || (token.kind == STRING && is_toml)) &&
+                   skip(&scanner, "=")) {
+            note_second_table(source, &token, table, &first_table);
             /* As in dict(os.environ, UCX_TLS="rc"). */
             (is_keyword ? ux_source_pass : ux_source_define)(source, token.text,
                                                              read_value(&scanner), token.line);
         } else if (token.kind == STRING && skip(&scanner, ":")) {
             ux_source_pass(source, token.text, read_value(&scanner), token.line);
+        } else if (token.kind == WORD && scanner.token.kind == SIGN && *scanner.at == '=' &&
+                   strchr("+-*/|%", *scanner.token.text) != NULL) {
+            ux_source_define(source, token.text, ux_source_unknown(source, token.text, 99),
+                             token.line);
         }
     }
+    source->doubt = outer_doubt;
 }
 
 void ux_read_program(ux_source_t *source, const char *text)

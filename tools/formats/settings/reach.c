@@ -13,9 +13,9 @@ bool ux_is_chore(const char *program)
 
 void ux_reach_change(ux_shell_t *shell, const char *name, unsigned line)
 {
-    const unsigned open = UX_MIN(shell->parentheses, UX_COUNT(shell->subshells));
+    const unsigned open = shell->group_count;
     for (unsigned i = 0; i <= open; i++) {
-        ux_unseen_t *watch = i < open ? &shell->subshells[i] : &shell->aftermath;
+        ux_unseen_t *watch = i < open ? &shell->groups[i] : &shell->aftermath;
         if (watch->watching && watch->before == NULL) {
             watch->before = ux_source_save(shell->source, line);
         }
@@ -30,19 +30,20 @@ void ux_reach_program(ux_shell_t *shell, const ux_word_t *words, size_t count)
     const char *const *wrappers = UX_WORDS("exec", "time", "nohup");
     const char *program = basename(words[count > 1 && ux_is_one_of(words->text, wrappers)].text);
     if (!ux_is_chore(program)) {
-        shell->aftermath =
-            (ux_unseen_t){.watching = ux_is_launcher(program) && !shell->source->in_function};
+        const bool is_job = ux_is_launcher(program) || ux_starts_with(program, "python") ||
+                            (ux_starts_with(words->text, "./") && strstr(program, ".sh") == NULL);
+        shell->aftermath = (ux_unseen_t){.watching = is_job && !shell->source->in_function};
     }
 }
 
 static void take_back(ux_shell_t *shell, const ux_unseen_t *unseen, const char *where)
 {
+    const char *names = where != NULL ? ux_source_changes(shell->source, unseen->before) : NULL;
     ux_source_restore(shell->source, unseen->before);
-    if (where != NULL && unseen->first.text != NULL) {
+    if (names != NULL && unseen->first.text != NULL) {
         ux_source_note(shell->source, unseen->first.text, unseen->first.line,
-                       "the change of %s, and any other %s, is left out: the launched program does "
-                       "not see it",
-                       unseen->first.text, where);
+                       "the change of %s %s is left out: the launched program does not see it",
+                       names, where);
     }
 }
 
@@ -59,22 +60,29 @@ static void close_subshell(ux_shell_t *shell, const ux_unseen_t *subshell, const
                (ux_source_spend(source, subshell->first.line, strlen(rest)) &&
                 ux_names_launcher(rest))) {
         take_back(shell, subshell, "in this subshell");
-    } else {
+    } else if (ux_source_changes(source, subshell->before) != NULL) {
         ux_source_note(
             source, subshell->first.text, subshell->first.line,
-            "%s is changed in a subshell, and is read as if the rest of the script saw it",
-            subshell->first.text);
+            "the change of %s in this subshell is read as if the rest of the script saw it",
+            ux_source_changes(source, subshell->before));
     }
 }
 
-void ux_reach_command(ux_shell_t *shell, const ux_shell_command_t *command, const char *rest)
+void ux_reach_open(ux_shell_t *shell, char closer)
 {
-    if (command->opens && shell->parentheses++ < UX_COUNT(shell->subshells)) {
-        shell->subshells[shell->parentheses - 1] =
-            (ux_unseen_t){.watching = true, .found_count = shell->source->found_count};
-    } else if (command->closes && shell->parentheses > 0 &&
-               --shell->parentheses < UX_COUNT(shell->subshells)) {
-        close_subshell(shell, &shell->subshells[shell->parentheses], rest);
+    if (shell->group_count < UX_COUNT(shell->groups)) {
+        shell->groups[shell->group_count++] = (ux_unseen_t){
+            .watching = true, .found_count = shell->source->found_count, .closer = closer};
+    }
+}
+
+void ux_reach_close(ux_shell_t *shell, char closer, bool is_subshell, const char *rest)
+{
+    if (shell->group_count > 0 && shell->groups[shell->group_count - 1].closer == closer) {
+        shell->group_count--;
+        if (is_subshell) {
+            close_subshell(shell, &shell->groups[shell->group_count], rest);
+        }
     }
 }
 

@@ -4,8 +4,9 @@
 
 static void assign_alone(ux_shell_t *shell, const char *name, const char *value, unsigned line)
 {
-    const bool is_new = ux_source_lookup(shell->source, name) == NULL;
-    if (is_new && ux_is_setting(name) && !shell->exports_all) {
+    const ux_gathered_t *now = shell->source->gathered;
+    if (ux_is_setting(name) && !shell->exports_all &&
+        ux_assigned(now->items, now->count, name) == NULL) {
         *UX_APPEND(shell->source->arena, shell->unexported, shell->unexported_count) =
             (ux_word_t){name, line};
     }
@@ -49,11 +50,54 @@ static void read_exports(ux_shell_t *shell, const ux_word_t *words, size_t count
     }
 }
 
+/* What each word names has a value that only running the script would tell. */
+static void give_up_on(ux_shell_t *shell, const ux_word_t *words, size_t count, const char *what)
+{
+    for (size_t i = 0; i < count; i++) {
+        const size_t length = strspn(words[i].text, UX_NAME_CHARACTERS);
+        const char *name = ux_strndup(shell->source->arena, words[i].text, length);
+        if (length > 0) {
+            ux_shell_set(shell, name, ux_source_unknown(shell->source, what, strlen(what)),
+                         words[i].line);
+        }
+    }
+}
+
+/* `export`, `declare` and their like. Only -x is understood, and what changes no value. */
+static void read_declaration(ux_shell_t *shell, const char *program, const ux_word_t *words,
+                             size_t count)
+{
+    bool exports = strcmp(program, "export") == 0;
+    for (; count > 0 && strchr("-+", *words->text) != NULL && *words->text != '\0';
+         words++, count--) {
+        const char *letters = words->text + 1;
+        if (*words->text == '+' || letters[strspn(letters, "xrgapf-")] != '\0') {
+            const char *what = ux_format(shell->source->arena, "%s %s", program, words->text);
+            give_up_on(shell, words + 1, count - 1, what);
+            ux_source_note(shell->source, NULL, words->line, "'%.80s %.80s' is not understood",
+                           what, count > 1 ? ux_source_shown(shell->source, words[1].text) : "");
+            return;
+        }
+        exports |= strchr(letters, 'x') != NULL;
+    }
+    for (size_t i = 0; i < count && !exports; i++) {
+        const char *name, *value;
+        if (ux_shell_split(shell, words[i].text, &name, &value)) {
+            assign_alone(shell, name, value, words[i].line);
+        }
+    }
+    read_exports(shell, words, exports ? count : 0);
+}
+
 /* "setenv NAME VALUE" of csh and Tcl, and "set [-gx] NAME VALUE" of Tcl and fish. */
 static void read_pair(ux_shell_t *shell, const ux_word_t *words, size_t count, bool exported)
 {
-    for (; count > 0 && *words->text == '-'; words++, count--) {
-        shell->exports_all |= strpbrk(words->text, "ao") != NULL;
+    for (; count > 0 && (*words->text == '-' || *words->text == '+'); words++, count--) {
+        if (strchr(words->text, 'a') != NULL ||
+            (count > 1 && strcmp(words[1].text, "allexport") == 0)) {
+            shell->exports_all =
+                *words->text == '-' && shell->source->doubt == 0 && shell->group_count == 0;
+        }
         exported |= strchr(words->text, 'x') != NULL;
     }
     if (count == 0 || strchr(words->text, '=') != NULL) {
@@ -102,6 +146,22 @@ static bool is_label(const char *word)
     return strcmp(word + length, ":") == 0 && ux_is_setting_name(word, length);
 }
 
+/* Each is said once. */
+static void note_unexported(ux_shell_t *shell)
+{
+    for (size_t i = 0; i < shell->unexported_count; i++) {
+        const ux_word_t *name = &shell->unexported[i];
+        if (name->line != 0) {
+            ux_source_note(
+                shell->source, name->text, name->line,
+                "%s is never exported, so UCX would not see it; it is read as if it were",
+                name->text);
+        }
+    }
+    shell->unexported_count = 0;
+    shell->unexported = NULL;
+}
+
 static void read_program(ux_shell_t *shell, const ux_shell_command_t *command, size_t first)
 {
     ux_source_t *source = shell->source;
@@ -109,18 +169,26 @@ static void read_program(ux_shell_t *shell, const ux_shell_command_t *command, s
     const ux_word_t *words = command->words + first + 1;
     const size_t count = command->count - first - 1;
     if (ux_is_one_of(program, UX_WORDS("export", "declare", "typeset", "local", "readonly"))) {
-        read_exports(shell, words, count);
+        read_declaration(shell, program, words, count);
+    } else if (strcmp(program, "eval") == 0 && count > 0) {
+        ux_strings_t parts = {0};
+        for (size_t i = 0; i < count; i++) {
+            ux_strings_add(source->arena, &parts, words[i].text);
+        }
+        ux_reach_change(shell, "", words->line);
+        ux_read_script(source, ux_strings_join(source->arena, &parts, " "), words->line);
+    } else if (ux_is_one_of(program, UX_WORDS("read", "mapfile", "let")) ||
+               (count > 1 && strcmp(program, "printf") == 0 && strcmp(words->text, "-v") == 0)) {
+        give_up_on(shell, words, *program == 'p' ? 2 : count, program);
     } else if (ux_is_one_of(program, UX_WORDS("setenv", "pushenv", "set", "%env"))) {
         read_pair(shell, words, count, strcmp(program, "set") != 0);
     } else if (ux_is_one_of(program, UX_WORDS("unset", "unsetenv"))) {
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < count && strcmp(words->text, "-f") != 0; i++) {
             ux_shell_mark_exported(shell, words[i].text);
             ux_shell_set(shell, words[i].text, NULL, words[i].line);
         }
-    } else if (count > 0 && ux_is_one_of(program, UX_WORDS("for", "foreach", "read"))) {
-        const ux_word_t *name = *program == 'f' ? words : &words[count - 1];
-        const char *use = ux_format(source->arena, "$%s", name->text);
-        ux_source_set(source, name->text, ux_source_unknown(source, use, strlen(use)), name->line);
+    } else if (count > 0 && ux_is_one_of(program, UX_WORDS("for", "foreach"))) {
+        give_up_on(shell, words, 1, ux_format(source->arena, "$%s", words->text));
     } else if (count > 0 && ux_is_one_of(program, UX_WORDS("source", "."))) {
         ux_source_note_file(source, words->line, "the file that is sourced here");
     } else if (count == 1 && is_label(program)) {
@@ -149,7 +217,7 @@ static void open_function(ux_shell_t *shell)
 }
 
 /* Drops the prompt and the keywords before a command, and keeps count of what they open. */
-static void skip_keywords(ux_shell_t *shell, ux_shell_command_t *command)
+static void skip_keywords(ux_shell_t *shell, ux_shell_command_t *command, const char *rest)
 {
     for (; command->count > 0; command->words++, command->count--) {
         const char *word = command->words->text;
@@ -160,10 +228,12 @@ static void skip_keywords(ux_shell_t *shell, ux_shell_command_t *command)
             shell->branches -= shell->branches > 0;
         } else if (strcmp(word, "{") == 0) {
             shell->braces++;
-            if (shell->guarded && shell->guarded_braces == 0) {
+            ux_reach_open(shell, '}');
+            if ((shell->guarded || shell->piped) && shell->guarded_braces == 0) {
                 shell->guarded_braces = shell->braces;
             }
         } else if (strcmp(word, "}") == 0) {
+            ux_reach_close(shell, '}', command->pipes || command->detaches, rest);
             shell->function_braces *= shell->braces > shell->function_braces;
             shell->guarded_braces *= shell->braces > shell->guarded_braces;
             shell->braces -= shell->braces > 0;
@@ -171,8 +241,11 @@ static void skip_keywords(ux_shell_t *shell, ux_shell_command_t *command)
             open_function(shell);
             command->words++;
             command->count--;
+        } else if (strcmp(word, "command") == 0 && command->count > 1 &&
+                   *command->words[1].text != '-') {
+            continue;
         } else if (!ux_is_one_of(word, UX_WORDS("then", "else", "elif", "while", "until", "!", "$",
-                                                "%", "builtin"))) {
+                                                "%", "builtin", "time"))) {
             return;
         }
     }
@@ -203,19 +276,6 @@ static void read_directive(ux_source_t *source, const ux_word_t *comment)
     for (size_t i = 0; comment->text != NULL && i < UX_COUNT(marks); i++) {
         if (ux_starts_with(comment->text, marks[i])) {
             ux_read_script(source, comment->text + 1, comment->line);
-        }
-    }
-}
-
-static void note_unexported(const ux_shell_t *shell)
-{
-    for (size_t i = 0; i < shell->unexported_count; i++) {
-        const ux_word_t *name = &shell->unexported[i];
-        if (name->line != 0) {
-            ux_source_note(
-                shell->source, name->text, name->line,
-                "%s is never exported, so UCX would not see it; it is read as if it were",
-                name->text);
         }
     }
 }
@@ -268,24 +328,40 @@ static void read_in_context(ux_shell_t *shell, ux_shell_command_t *command, cons
 static void read_commands(ux_shell_t *shell, ux_lexer_t *lexer)
 {
     const char *here_end = NULL;
-    bool here_is_script = false;
+    bool here_is_script = false, here_is_run = false;
+    size_t found_count = shell->source->found_count;
     const unsigned doubt = shell->source->doubt;
     for (ux_shell_command_t command; ux_next_command(lexer, &command);
          shell->source->doubt = doubt) {
-        skip_keywords(shell, &command);
+        skip_keywords(shell, &command, lexer->at);
         const char *program = command.count > 0 ? command.words->text : "";
         read_in_context(shell, &command, lexer->at);
-        ux_reach_command(shell, &command, lexer->at);
+        if (shell->source->found_count > found_count) {
+            note_unexported(shell);
+            found_count = shell->source->found_count;
+        }
+        /* Nothing after it runs. */
+        if (strcmp(program, "exit") == 0 && shell->is_run && shell->source->doubt == 0 &&
+            shell->group_count == 0 && shell->branches == 0) {
+            return;
+        }
+        if (command.opens) {
+            ux_reach_open(shell, ')');
+        } else if (command.closes) {
+            ux_reach_close(shell, ')', true, lexer->at);
+        }
         read_directive(shell->source, &command.comment);
         if (command.here_end != NULL) {
             here_end = command.here_end;
+            here_is_run = ux_is_one_of(program, UX_WORDS("bash", "sh", "ssh"));
             here_is_script =
                 !only_shows(program) || is_start_up_file(command.output) || command.pipes;
         }
         if (here_end != NULL && command.ends_line) {
             const unsigned line = lexer->line;
             const char *document = ux_take_here_document(lexer, here_end);
-            ux_read_fragment(shell->source, here_is_script ? document : "", line);
+            (here_is_run ? ux_read_subshell
+                         : ux_read_fragment)(shell->source, here_is_script ? document : "", line);
             here_end = NULL;
         }
     }
@@ -297,13 +373,10 @@ void ux_read_script(ux_source_t *source, const char *text, unsigned line)
         return;
     }
     ux_shell_t shell = {.source = source, .is_tcl = ux_starts_with(text, "#%Module")};
-    const size_t found_count = source->found_count;
+    shell.is_run = ux_starts_with(text, "#!") || ux_starts_with(text, "#SBATCH");
     read_commands(&shell, &(ux_lexer_t){source, text, .line = line});
-    const bool is_run = ux_starts_with(text, "#!") || ux_starts_with(text, "#SBATCH");
-    if (is_run || source->found_count > found_count) {
+    if (shell.is_run) {
         note_unexported(&shell);
-    }
-    if (is_run) {
         ux_reach_end(&shell);
     }
     source->depth--;
@@ -315,10 +388,14 @@ void ux_read_subshell(ux_source_t *source, const char *text, unsigned line)
     const ux_source_state_t *before = assigns ? ux_source_save(source, line) : NULL;
     const size_t found_count = source->found_count;
     ux_read_script(source, text, line);
-    if (before != NULL && source->found_count == found_count &&
-        ux_source_has_changed(source, before)) {
-        ux_source_note(source, NULL, line,
-                       "the settings inside $(...) are read as if the rest of the script saw them");
+    const char *changes = before != NULL && source->found_count == found_count
+                              ? ux_source_changes(source, before)
+                              : NULL;
+    if (changes != NULL) {
+        ux_source_note(
+            source, NULL, line,
+            "the change of %s in this subshell is read as if the rest of the script saw it",
+            changes);
     } else if (before != NULL) {
         ux_source_restore(source, before);
     }

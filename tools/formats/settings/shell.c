@@ -51,11 +51,13 @@ void ux_shell_hand_on(ux_shell_t *shell, const ux_word_t *name)
 {
     const char *value = ux_source_lookup(shell->source, name->text);
     ux_shell_mark_exported(shell, name->text);
+    ux_reach_change(shell, name->text, name->line);
     const ux_gathered_t *now = shell->source->gathered;
     const size_t first = shell->source->first_item;
     const char *passed =
         now->count > first ? ux_assigned(now->items + first, now->count - first, name->text) : NULL;
-    if (value != NULL && (passed == NULL || strcmp(passed, value) != 0)) {
+    if (value != NULL &&
+        (passed == NULL || strcmp(passed, value) != 0 || shell->source->doubt != 0)) {
         ux_source_pass(shell->source, name->text, value, name->line);
     } else if (value == NULL && ux_is_setting(name->text)) {
         ux_source_mention(shell->source, name->text, strlen(name->text));

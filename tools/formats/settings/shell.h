@@ -10,6 +10,7 @@ typedef struct ux_unseen {
     const ux_source_state_t *before; /* NULL until there is a change */
     ux_word_t first;                 /* the first setting that changed; the text may be NULL */
     size_t found_count;              /* at its start */
+    char closer;
 } ux_unseen_t;
 
 typedef struct ux_shell {
@@ -21,13 +22,14 @@ typedef struct ux_shell {
     bool piped;               /* it reads from the command before this one */
     bool guarded;             /* by the command before this one */
     bool is_tcl;
+    bool is_run;           /* rather than sourced or pasted */
     unsigned launches;     /* unknown commands that had settings of their own */
     bool in_launch;        /* this is one of them */
     ux_word_t *unexported; /* names */
     size_t unexported_count;
     bool exports_all;
-    ux_unseen_t subshells[UX_SOURCE_MAX_DEPTH];
-    unsigned parentheses;  /* that are open */
+    ux_unseen_t groups[UX_SOURCE_MAX_DEPTH]; /* in parentheses or braces, which are open */
+    unsigned group_count;
     ux_unseen_t aftermath; /* since the last launch, while no other program has run */
 } ux_shell_t;
 
@@ -52,8 +54,9 @@ void ux_shell_mark_exported(ux_shell_t *shell, const char *name);
 void ux_reach_change(ux_shell_t *shell, const char *name, unsigned line);
 void ux_reach_program(ux_shell_t *shell, const ux_word_t *words, size_t count);
 
-/* After each command, which may open or close a subshell. `rest` is the text after it. */
-void ux_reach_command(ux_shell_t *shell, const ux_shell_command_t *command, const char *rest);
+/* Braces make a subshell too, in a pipe or in the background. `rest` is the text after them. */
+void ux_reach_open(ux_shell_t *shell, char closer);
+void ux_reach_close(ux_shell_t *shell, char closer, bool is_subshell, const char *rest);
 
 /* At the end of a script that is run, rather than sourced or pasted. */
 void ux_reach_end(ux_shell_t *shell);

@@ -92,32 +92,30 @@ static void take_later_settings(ux_source_t *source, ux_found_t *launch)
     }
 }
 
-/* A launch sees what was set before it, unless that leaves the file's settings to nobody. */
+/* A launch sees what was set before it. Only a paste may give its settings afterwards. */
 static void judge_later_settings(ux_source_t *source, ux_found_t *launch, bool is_only,
-                                 bool unordered)
+                                 bool is_last, bool unordered)
 {
-    ux_gathered_t before = {0};
-    add_items(source->arena, &launch->before->gathered, launch->before->source.first_item, &before);
-    const ux_gathered_t now = own_settings(source);
-    const bool changed = strcmp(summary_of(source, &before), summary_of(source, &now)) != 0;
-    const bool takes = unordered || launch->in_function || (is_only && launch->settings.count == 0);
-    if (changed && !unordered && (is_only || takes)) {
-        ux_source_note(source, NULL, launch->role.line,
-                       takes ? "settings change after this launch, which is read as if it came last"
-                             : "settings change after this launch, which does not see the changes");
+    const char *changed = ux_source_changes(source, launch->before);
+    const bool is_paste = *source->role.text != '#' && strstr(source->name, ".sh") == NULL;
+    const bool takes = unordered || launch->in_function || (is_only && is_paste);
+    if (changed != NULL && !unordered && (is_only || takes || is_last)) {
+        ux_source_note(
+            source, NULL, launch->role.line, "after this launch the script changes %s; %s", changed,
+            takes ? "the launch is read as if it came last" : "the launch does not see that");
     }
     if (takes && (changed || unordered || launch->in_function)) {
         take_later_settings(source, launch);
     }
 }
 
-/* Two MPI jobs do not talk to each other. */
+/* Two jobs of a launcher do not talk to each other, but a server and its client do. */
 static bool has_company(const ux_found_t *launch)
 {
     return *clue_of(launch, UX_TOPIC_STAGE) != '\0' ||
            strcmp(clue_of(launch, UX_TOPIC_CALLER), "nixl") == 0 ||
-           (launch->in_background && launch->role.site->mpirun.text == NULL &&
-            *clue_of(launch, UX_TOPIC_RANKS) == '\0');
+           (launch->in_background &&
+            (!launch->is_launcher || *clue_of(launch, UX_TOPIC_CONTAINER)));
 }
 
 static void note_other(ux_source_t *source, const ux_found_t *other, const ux_found_t *local,
@@ -162,15 +160,18 @@ void ux_sides_settle(ux_source_t *source, size_t first, bool unordered)
     bool accompanies = false;
     for (size_t i = first; i < source->found_count; i++) {
         ux_found_t launch = found[i];
-        const bool stays = launch.before == NULL ||
-                           (together ? has_company(&launch) || accompanies : i == main_at);
+        const bool counts = launch.is_launcher || !any_launcher;
+        const bool stays =
+            launch.before == NULL ||
+            (together ? counts && (has_company(&launch) || accompanies) : i == main_at);
         accompanies = launch.in_background && has_company(&launch);
         if (!stays) {
             note_other(source, &launch, &chosen, &chosen);
             continue;
         }
         if (launch.before != NULL) {
-            judge_later_settings(source, &launch, !together, unordered);
+            judge_later_settings(source, &launch, !together, i + 1 == source->found_count,
+                                 unordered);
         }
         launch.before = NULL;
         found[kept++] = launch;
@@ -184,7 +185,7 @@ static unsigned merit_of(const ux_found_t *found)
     const bool has_gpus = *clue_of(found, UX_TOPIC_GPU_COUNT) || *clue_of(found, UX_TOPIC_VISIBLE);
     const bool has_nics = strcmp(clue_of(found, UX_TOPIC_NICS), "all") == 0;
     const bool has_caller = *clue_of(found, UX_TOPIC_CALLER) != '\0';
-    return has_gpus || has_caller    ? 2 + found->has_own_settings
+    return has_gpus || has_caller    ? 2 + has_caller + found->has_own_settings
            : found->has_own_settings ? 2
                                      : found->is_launcher || has_nics;
 }

@@ -273,9 +273,29 @@ void ux_source_restore(ux_source_t *source, const ux_source_state_t *state)
 
 bool ux_source_has_changed(const ux_source_t *source, const ux_source_state_t *state)
 {
-    const ux_gathered_t *now = source->gathered;
-    return now->count != state->gathered.count ||
-           now->removed.count != state->gathered.removed.count;
+    const ux_gathered_t *now = source->gathered, *then = &state->gathered;
+    bool changed = now->count != then->count || now->removed.count != then->removed.count;
+    for (size_t i = 0; i < now->count && !changed; i++) {
+        changed = now->items[i].place != then->items[i].place;
+    }
+    return changed;
+}
+
+const char *ux_source_changes(ux_source_t *source, const ux_source_state_t *state)
+{
+    const ux_gathered_t *now = source->gathered, *then = &state->gathered;
+    const size_t count = now->count + then->count;
+    ux_strings_t names = {0};
+    for (size_t i = 0; i < count && names.count < 16 && ux_source_spend(source, 1, count / 16);
+         i++) {
+        const char *name = (i < now->count ? &now->items[i] : &then->items[i - now->count])->name;
+        const char *own = ux_assigned(now->items, now->count, name);
+        const char *old = ux_assigned(then->items, then->count, name);
+        if (own == NULL || old == NULL || strcmp(own, old) != 0) {
+            ux_strings_add_once(source->arena, &names, name);
+        }
+    }
+    return names.count > 0 ? ux_strings_join(source->arena, &names, ", ") : NULL;
 }
 
 size_t ux_assigned_name_length(const char *word)

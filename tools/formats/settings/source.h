@@ -93,6 +93,9 @@ void ux_source_restore(ux_source_t *source, const ux_source_state_t *state);
 /* Whether a setting has been made or taken away since. */
 bool ux_source_has_changed(const ux_source_t *source, const ux_source_state_t *state);
 
+/* The names whose values differ since, with commas; NULL if there is none. */
+const char *ux_source_changes(ux_source_t *source, const ux_source_state_t *state);
+
 /* Records that the file has this setting. Returns whether that is news. */
 bool ux_source_mention(ux_source_t *source, const char *name, size_t length);
 

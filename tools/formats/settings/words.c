@@ -1,5 +1,7 @@
 #include "tools/formats/settings/words.h"
 
+#include "tools/formats/settings/clues.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -99,13 +101,22 @@ static size_t bracketed_length(const char *text, char closer)
     return length;
 }
 
+/* Of an array, $NAME is only the first item. */
+static const char *scalar_value(ux_source_t *source, const char *name)
+{
+    const char *value = ux_source_lookup(source, name);
+    const bool is_array = value != NULL && strchr(value, ' ') != NULL &&
+                          ux_source_lookup(source, ux_format(source->arena, "%s[]", name)) != NULL;
+    return is_array ? ux_source_unknown(source, "an array", 9) : value;
+}
+
 /* What is inside ${...}, or NULL if it cannot be known. An unknown name counts as unset. */
 static const char *expand_braces(ux_source_t *source, const char *inside, unsigned line)
 {
     const size_t length = strspn(inside, UX_NAME_CHARACTERS);
     const char *name = ux_strndup(source->arena, inside, length);
-    const char *value = ux_source_lookup(source, name);
     const char *operation = inside + length;
+    const char *value = (*operation == '[' ? ux_source_lookup : scalar_value)(source, name);
     if (*operation == '\0' || strcmp(operation, "[@]") == 0 || strcmp(operation, "[*]") == 0) {
         return value;
     }
@@ -134,11 +145,28 @@ static void read_substitution(const ux_lexer_t *lexer, size_t opener, size_t len
         ux_source_t *source = lexer->source;
         const char *inside = ux_strndup(source->arena, lexer->at + opener, length - opener - 1);
         const unsigned doubt = source->doubt;
-        if (strchr(inside, '$') || strstr(inside, "UCX_")) {
+        if (strchr(inside, '$') || strstr(inside, "UCX_") || ux_names_launcher(inside)) {
             ux_read_subshell(source, inside, lexer->line);
         }
         source->doubt = doubt;
     }
+}
+
+/* As in "A=1 B=$A", whose words are all expanded here before the first takes effect. */
+static bool uses_own_assignment(const builder_t *word, const char *expression, size_t length)
+{
+    bool uses = false;
+    for (size_t i = 0; word->command != NULL && i < UX_MIN(word->command->count, 64); i++) {
+        const char *earlier = word->command->words[i].text;
+        const size_t name = ux_assigned_name_length(earlier);
+        const char *start = expression + 1 + (expression[1] == '{');
+        if (name == 0) {
+            return false;
+        }
+        uses |= length > name && strspn(start, UX_NAME_CHARACTERS) == name &&
+                strncmp(start, earlier, name) == 0;
+    }
+    return uses && word->length > 0 && memchr(word->text, '=', word->length) != NULL;
 }
 
 /* At a '$' or a backquote. */
@@ -162,12 +190,13 @@ static void read_expansion(builder_t *word, bool quoted)
             quoted &= strstr(inside, "[@]") == NULL;
         }
     } else if (length > 1) {
-        value = ux_source_lookup(source, ux_strndup(source->arena, start + 1, length - 1));
+        value = scalar_value(source, ux_strndup(source->arena, start + 1, length - 1));
     } else if (start[1] != '\0' && strchr("@*#?!$", start[1]) != NULL) {
         length = 2;
     } else {
         value = "$";
     }
+    value = uses_own_assignment(word, start, length) ? NULL : value;
     advance(lexer, length);
     add_expansion(word, value != NULL ? value : ux_source_unknown(source, start, length), quoted);
 }
@@ -211,10 +240,15 @@ static void read_quoted(builder_t *word)
     advance(lexer, 1);
 }
 
-/* NAME=(a b c) is kept as "a b c". */
+/* NAME=(a b c) is kept as "a b c", and is known only as a whole. */
 static void read_array(builder_t *word)
 {
     ux_lexer_t *lexer = word->lexer;
+    const int name = (int)UX_MIN(word->length, 256) - 1;
+    if (name > 0) {
+        ux_source_define(lexer->source, ux_format(lexer->source->arena, "%.*s[]", name, word->text),
+                         "", word->line);
+    }
     for (advance(lexer, 1); *lexer->at != '\0' && *lexer->at != ')';) {
         if (isspace((unsigned char)*lexer->at)) {
             add_text(word, " ", 1);
@@ -226,6 +260,13 @@ static void read_array(builder_t *word)
         }
     }
     advance(lexer, 1);
+}
+
+/* "{a,b}", which a shell makes several words of. */
+static bool expands_braces(const char *text)
+{
+    const size_t length = 1 + strcspn(text + 1, "{}\"'" WORD_ENDS);
+    return text[length] == '}' && memchr(text, ',', length) != NULL;
 }
 
 static void read_word(builder_t *word, const char *ends)
@@ -243,6 +284,9 @@ static void read_word(builder_t *word, const char *ends)
             advance(lexer, 1);
         } else if (*at == '$' || *at == '`') {
             read_expansion(word, false);
+        } else if (*at == '{' && word->command != NULL && word->length > 0 && expands_braces(at)) {
+            add_expansion(word, ux_source_unknown(lexer->source, "braces", 9), true);
+            advance(lexer, 1);
         } else {
             copy(word, unit_length(at));
         }
