@@ -1,5 +1,6 @@
 #include "policies/workload/setup.h"
 
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 
 #include <string.h>
@@ -56,6 +57,12 @@ static void fit_trace(ux_arena_t *arena, const ux_spec_t *spec, ux_peer_t peer, 
     }
 }
 
+/* A trace knows better than a file of settings. */
+static bool is_stated(ux_arena_t *arena, const ux_spec_t *spec, const ux_spec_field_t *field)
+{
+    return ux_terms_uncited(arena, ux_spec_get(spec, field)).count > 0;
+}
+
 void ux_setup_apply(ux_arena_t *arena, const ux_setup_t *setup, ux_peer_t peer, ux_spec_t *spec)
 {
     ux_setup_t own = *setup;
@@ -64,7 +71,7 @@ void ux_setup_apply(ux_arena_t *arena, const ux_setup_t *setup, ux_peer_t peer, 
     }
     /* The user's word for this process holds for the peer too. */
     for (unsigned fact = UX_SETUP_GPU; fact < UX_SETUP_APART; fact += 2) {
-        own.stated &= ux_spec_get(spec, ux_setup_field(fact)).count > 0 ? ~UX_BIT(fact + 1) : ~0U;
+        own.stated &= is_stated(arena, spec, ux_setup_field(fact)) ? ~UX_BIT(fact + 1) : ~0U;
     }
     if (ux_number_or(spec->connect, UX_CONNECT_LISTENER) != UX_CONNECT_LISTENER ||
         peer == UX_PEER_SELF) {
@@ -74,7 +81,7 @@ void ux_setup_apply(ux_arena_t *arena, const ux_setup_t *setup, ux_peer_t peer, 
     own.stated &= peer == UX_PEER_INTRA ? ~0U : ~UX_BIT(UX_SETUP_APART);
     UX_FOR_EACH_BIT (fact, own.stated) {
         const ux_spec_field_t *field = ux_setup_field(fact);
-        if (ux_spec_get(spec, field).count == 0 && !(field->of_peer && peer == UX_PEER_SELF)) {
+        if (!is_stated(arena, spec, field) && !(field->of_peer && peer == UX_PEER_SELF)) {
             ux_spec_put(spec, field,
                         fact == UX_SETUP_SOCKET_DEVICE
                             ? ux_term_text(arena, UX_READ, own.socket_device)
@@ -90,7 +97,7 @@ const ux_run_detail_t *ux_setup_details(ux_arena_t *arena, const ux_spec_t *spec
     for (ux_setup_fact_t fact = 0; fact < UX_SETUP_COUNT; fact++) {
         const ux_spec_field_t *field = ux_setup_field(fact);
         const ux_term_t *term = ux_last(ux_spec_get(spec, field));
-        if (term != NULL && term->provenance == UX_READ &&
+        if (term != NULL && term->provenance == UX_READ && term->citation == NULL &&
             !(fact == UX_SETUP_CONNECT && term->number == UX_CONNECT_ADDRESS)) {
             *UX_APPEND(arena, details, *count_p) = (ux_run_detail_t){
                 ux_detail_name(arena, field), ux_term_spelling(arena, field, term)};

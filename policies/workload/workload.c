@@ -1,5 +1,6 @@
 /* A workload as a spec shapes it, and its parts as specs. */
 #include "policies/spec/change.h"
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 #include "policies/workload/layout.h"
 
@@ -155,7 +156,12 @@ ux_status_t ux_draft_shape(ux_workload_draft_t *draft, const ux_spec_t *spec,
 static void add_context(ux_arena_t *arena, const ux_context_t *context, ux_spec_t *spec)
 {
     spec->ucx = ux_terms_or(spec->ucx, ux_term_release(arena, UX_READ, context->ucx));
-    spec->preset = ux_terms_or(spec->preset, context->preset);
+    /* What was traced or written of the caller beats what a file of settings suggests. */
+    const ux_terms_t preset = ux_terms_uncited(arena, spec->preset);
+    const bool is_known = context->features != 0 || context->preset.count > 0;
+    spec->preset = ux_terms_or(is_known ? preset : spec->preset, context->preset);
+    spec->num_eps = ux_terms_uncited(arena, spec->num_eps);
+    spec->ppn = ux_terms_uncited(arena, spec->ppn);
     spec->env_prefix = ux_terms_or(spec->env_prefix, ux_term_text(arena, UX_READ, context->prefix));
     spec->num_eps = ux_terms_or(spec->num_eps, ux_term_number(arena, UX_READ, context->num_eps));
     spec->ppn = ux_terms_or(spec->ppn, ux_term_number(arena, UX_READ, context->ppn));

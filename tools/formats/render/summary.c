@@ -6,6 +6,7 @@
 #include "policies/spec/text.h"
 #include "policies/words/tables.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/facts.h"
 #include "tools/formats/render/style.h"
 #include "tools/formats/spec/json.h"
 
@@ -101,6 +102,9 @@ void ux_json_add_scenario(ux_arena_t *arena, json_object *object, const ux_spec_
     }
     add_settings(ux_json_add_array(summary, "settings"), local);
     add_settings(ux_json_add_array(summary, "remote_settings"), remote);
+    if (spec != NULL) {
+        ux_add_read_facts(arena, object, spec);
+    }
 
     json_object *assumed = ux_json_add_array(object, "assumed");
     add_assumptions(assumed, "--set", local->machine);

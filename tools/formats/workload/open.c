@@ -1,5 +1,6 @@
 #include "tools/formats/workload/open.h"
 
+#include "policies/spec/deployment.h"
 #include "tools/formats/files/text_file.h"
 #include "tools/formats/workload/trace_format.h"
 
@@ -26,7 +27,8 @@ ux_status_t ux_workload_open(ux_arena_t *arena, const char *path, const ux_spec_
                              ux_job_layout_t layout, const ux_workload_t **workload_p,
                              ux_warnings_t *warnings, ux_error_t *error)
 {
-    ux_workload_draft_t draft = {.arena = arena, .warnings = warnings, .preset = spec->preset};
+    ux_workload_draft_t draft = {
+        .arena = arena, .warnings = warnings, .preset = ux_terms_uncited(arena, spec->preset)};
     ux_workload_t *workload = UX_NEW(arena, ux_workload_t);
     workload->path = path;
     UX_TRY(read_source(&draft, path, error));
