@@ -3,6 +3,7 @@
 #include "policies/checks/scope.h"
 #include "policies/diagnose/examination.h"
 #include "policies/diagnose/search.h"
+#include "policies/releases/layout.h"
 #include "policies/releases/releases.h"
 #include "policies/spec/resolve.h"
 #include "policies/words/tables.h"
@@ -236,9 +237,31 @@ static ux_status_t examine_scene(const ux_examination_t *examination, ux_premise
     return UX_OK;
 }
 
-static void take_release(const ux_examination_t *examination, ux_spec_t *spec)
+/* The newest release that lays its tables out so is assumed, and the others may be guessed. */
+static void open_release(const ux_examination_t *examination, ux_premises_t *premises)
+{
+    const ux_log_t *log = examination->dossier->log;
+    uint64_t possible = 0;
+    size_t likeliest = 0;
+    for (size_t i = 0; i < UX_RELEASE_COUNT; i++) {
+        if (log->has_headings == log->has_wide_titles ||
+            log->has_headings == ux_layout_profile(&ux_releases[i])->column_headings) {
+            possible |= UX_BIT(i);
+            likeliest = i < ux_released_count() ? i : likeliest;
+        }
+    }
+    premises->releases = possible & ~UX_BIT(likeliest);
+    premises->spec.ucx = ux_term_release(examination->arena, UX_ASSUMED, ux_releases[likeliest].version);
+}
+
+static void take_release(const ux_examination_t *examination, ux_premises_t *premises)
 {
     const char *version = examination->dossier->log->tables.ucx;
+    ux_spec_t *spec = &premises->spec;
+    const ux_machine_t *machine = spec->machine.count > 0 ? ux_last(spec->machine)->machine->machine : NULL;
+    if (version == NULL && spec->ucx.count == 0 && (machine == NULL || *machine->ucx == '\0')) {
+        open_release(examination, premises);
+    }
     if (version == NULL || spec->ucx.count > 0) {
         return;
     }
@@ -308,11 +331,11 @@ ux_status_t ux_examine_log(const ux_examination_t *examination)
     const ux_scenes_t scenes = ux_scenes_of_log(arena, log, &triage);
     ux_premises_t premises = {dossier->spec,
                               .lists_settings = dossier->logged.count > 0,
-                              ux_logged_lanes(arena, log),
+.seen = ux_logged_lanes(arena, log),
                               dossier->callers,
                               ux_missing_devices(arena, log),
                               ux_examine_stated(examination)};
-    take_release(examination, &premises.spec);
+    take_release(examination, &premises);
     ux_spec_follow_log(arena, &premises.spec, &dossier->logged);
     bool has_symptom = false;
     for (size_t i = 0; i < scenes.count; i++) {
@@ -325,7 +348,7 @@ ux_status_t ux_examine_log(const ux_examination_t *examination)
             ux_table_find(table, UX_SIZE_INF) != NULL || log->origins[i].uses != NULL;
         examination->diagnosis->tables += shows_bulk && triage.traffic[i] == UX_TRAFFIC_PAYLOAD;
     }
-    if (has_symptom && (!premises.lists_settings || premises.spec.ucx.count == 0)) {
+    if (has_symptom && (!premises.lists_settings || premises.releases != 0)) {
         ux_assume(examination, "The log does not list UCX's release and settings, so they were "
                                "guessed. UCX prints both under UCX_LOG_LEVEL=info.");
     }

@@ -314,16 +314,14 @@ static void add_caller(lister_t *lister)
 
 static void add_releases(lister_t *lister)
 {
-    const ux_spec_t *spec = &lister->premises->spec;
-    lister->guesses.release = UX_MOST_UNKNOWNS;
-    if (spec->ucx.count > 0 || *ux_last(spec->machine)->machine->machine->ucx != '\0') {
-        return;
-    }
-    lister->guesses.release = (unsigned)lister->unknowns.count;
-    for (const ux_release_t *release = ux_release_last(); release >= ux_releases; release--) {
-        const double surprise = release > ux_release_newest() ? 1.5 : 0.1;
-        if (release != ux_release_newest()) {
-            add_row(lister, &(row_t){"ucx", DETAIL, surprise, 0, {{"ucx", release->version}}});
+    const ux_premises_t *premises = lister->premises;
+    lister->guesses.release = premises->releases != 0 ? (unsigned)lister->unknowns.count : UX_MOST_UNKNOWNS;
+    for (size_t i = UX_RELEASE_COUNT; i-- > 0;) {
+        const ux_release_t *release = &ux_releases[i];
+        if (premises->releases & UX_BIT(i)) {
+            const ux_terms_t terms = ux_term_release(lister->arena, UX_ASSUMED, release->version);
+            add(lister, "ucx", (ux_guess_t){.surprise = release > ux_release_newest() ? 1.5 : 0.1,
+                             .edits = {{ux_spec_field("ucx"), terms}}});
         }
     }
 }

@@ -69,6 +69,8 @@ typedef struct ux_log {
     size_t problem_count;
     uint64_t problem_totals[UX_PROBLEM_KIND_COUNT];
     uint64_t line_count;
+    /* The two layouts of a table, which tell releases apart. A pasted log may show neither. */
+    bool has_headings, has_wide_titles;
 } ux_log_t;
 
 #endif

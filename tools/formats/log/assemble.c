@@ -365,6 +365,8 @@ static bool is_remainder(const ux_assembler_t *assembler, const ux_writer_t *wri
 void ux_assemble(ux_assembler_t *assembler, const ux_writer_t *writer, const ux_table_line_t *line)
 {
     ux_ledger_t *ledger = assembler->ledger;
+    assembler->ledger->has_headings |= line->kind == UX_LINE_HEADINGS;
+    assembler->ledger->has_wide_titles |= line->kind == UX_LINE_ENDPOINT && line->title != NULL;
     if (line->kind == UX_LINE_ELISION) {
         assembler->elision_line = ledger->line;
         return;

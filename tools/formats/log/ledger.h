@@ -43,6 +43,7 @@ typedef struct ux_ledger {
     ux_log_problem_t *problems;
     size_t problem_count;
     uint64_t problem_totals[UX_PROBLEM_KIND_COUNT];
+    bool has_headings, has_wide_titles;
 } ux_ledger_t;
 
 void ux_record_start(ux_ledger_t *ledger, ux_packed_table_t *record, const char *title);
