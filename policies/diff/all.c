@@ -116,9 +116,16 @@ ux_spec_t ux_transition_apply(ux_arena_t *arena, const ux_transition_t *transiti
 {
     ux_spec_t kept = *first;
     UX_FOR_EACH_FIELD (field) {
-        if (transition->dropped != NULL && ux_spec_get(transition->dropped, field).count > 0) {
-            ux_spec_put(&kept, field, (ux_terms_t){0});
+        if (transition->dropped == NULL || ux_spec_get(transition->dropped, field).count == 0) {
+            continue;
         }
+        if (field->home == UX_IN_QUERY) {
+            /* To state a field takes it out of each table's own values too. */
+            ux_spec_t restated = {0};
+            ux_spec_put(&restated, field, ux_spec_get(transition->dropped, field));
+            kept = ux_spec_changed(arena, &kept, &restated);
+        }
+        ux_spec_put(&kept, field, (ux_terms_t){0});
     }
     return ux_second_side(arena, &kept, transition->changes);
 }

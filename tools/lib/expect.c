@@ -78,13 +78,16 @@ static ux_status_t report(ux_library_call_t *call, const actual_t *actual,
 static ux_judgement_t judge(ux_arena_t *arena, const actual_t *actual, uint64_t min, uint64_t max,
                             const char *protocol)
 {
-    const ux_policy_rule_t rule = {.name = "expectation",
-                                   .description = "",
-                                   .severity = UX_SEVERITY_ERROR,
-                                   .scope = {.min = min, .max = max},
-                                   .required = {.protocols = {UX_LIST_ALLOW, &protocol, 1}}};
+    const ux_policy_rule_t rule = {
+        .name = "expectation",
+        .description = "",
+        .severity = UX_SEVERITY_ERROR,
+        .scope = {.min = min, .max = max},
+        .required = {.protocols = {UX_LIST_ALLOW,
+                                   ux_copy(arena, (const void *)&protocol, sizeof(protocol)), 1}}};
     ux_judgement_t judgement = {0};
-    ux_rule_judge(arena, &rule, &actual->subject, &judgement);
+    /* The violations point to their rule. */
+    ux_rule_judge(arena, ux_copy(arena, &rule, sizeof(rule)), &actual->subject, &judgement);
     return judgement;
 }
 

@@ -68,6 +68,7 @@ void *OURS(realloc)(void *memory, size_t size)
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-inconsistent-declaration-parameter-name)
 
+static char machine_text[65536];
 static char settings_path[] = "/tmp/ucxplain-settings-XXXXXX";
 
 typedef struct transcript {
@@ -98,7 +99,7 @@ static void note(transcript_t *transcript, const char *text)
     assert_true(transcript->length < sizeof(transcript->text));
 }
 
-static void use_everything(transcript_t *transcript)
+static void use_tables(transcript_t *transcript)
 {
     static const char *const rows[] = {"0..inf get/zcopy", NULL};
     const char *const choices[][2] = {{"peer", "inter"},
@@ -126,6 +127,83 @@ static void use_everything(transcript_t *transcript)
     RECORD(transcript, ucxplain_expect_table(scenario, "get", rows, &error));
     RECORD(transcript, ucxplain_expect_policy(scenario, "gpu-zero-copy", &error));
     ucxplain_scenario_free(scenario);
+    assert_non_null(strstr(transcript->text, "GPUDirect"));
+}
+
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define KEPT "tests/compatibility/0.1.0/files/"
+
+/* A result is too long to keep, so its texts are summed. */
+static void note_result(transcript_t *transcript, ucxplain_result_t *result)
+{
+    const char *const texts[] = {ucxplain_result_json(result), ucxplain_result_text(result)};
+    uint64_t sum = (uint64_t)ucxplain_value_count(ucxplain_result_value(result));
+    for (size_t i = 0; i < sizeof(texts) / sizeof(*texts); i++) {
+        for (const char *text = texts[i]; *text != '\0'; text++) {
+            sum = sum * 31 + (unsigned char)*text;
+        }
+    }
+    char text[32];
+    snprintf(text, sizeof(text), "%ju", (uintmax_t)sum);
+    note(transcript, text);
+    ucxplain_result_free(result);
+}
+
+#define ASK(transcript, question, ...)                              \
+    do {                                                            \
+        ucxplain_result_t *result = NULL;                           \
+        RECORD(transcript, question(__VA_ARGS__, &result, &error)); \
+        assert_non_null(result);                                    \
+        note_result(transcript, result);                            \
+    } while (0)
+
+static ucxplain_scenario_t *job, *over_tcp;
+
+static void use_texts(transcript_t *transcript)
+{
+    ucxplain_scenario_t *scenario;
+    RECORD(transcript, ucxplain_scenario_from_text(machine_text, &scenario, &error));
+    RECORD(transcript, ucxplain_scenario_set_text(
+                           scenario, "overlay",
+                           "format: 1\nrules: [{trait: zero-copy, disable: true}]", &error));
+    RECORD(transcript, ucxplain_scenario_add(scenario, "op", "get", &error));
+    ASK(transcript, ucxplain_tables, scenario, NULL);
+    ucxplain_scenario_free(scenario);
+}
+
+static void use_explain(transcript_t *transcript)
+{
+    ASK(transcript, ucxplain_explain, job, "get", 1, LIST("why-not=tcp"));
+}
+
+static void use_check(transcript_t *transcript)
+{
+    ASK(transcript, ucxplain_check, over_tcp, "no-tcp-fallback", NULL);
+}
+
+static void use_fix(transcript_t *transcript)
+{
+    ASK(transcript, ucxplain_fix, over_tcp, NULL, LIST("avoid=tcp", "effort=1"));
+}
+
+static void use_diff(transcript_t *transcript)
+{
+    ASK(transcript, ucxplain_diff, job, over_tcp, NULL);
+}
+
+static void use_lint(transcript_t *transcript)
+{
+    ASK(transcript, ucxplain_lint, job, LIST("UCX_RNDV_TRESH=\xff"));
+}
+
+static void use_import(transcript_t *transcript)
+{
+    ASK(transcript, ucxplain_import, LIST(KEPT "job.log"));
+}
+
+static void use_protocols(transcript_t *transcript)
+{
+    ASK(transcript, ucxplain_protocols, "egr/short", LIST("mem=host"));
 }
 
 static int next_descriptor(void)
@@ -135,12 +213,11 @@ static int next_descriptor(void)
     return fd;
 }
 
-static void fail_each_allocation(bool for_good)
+static void fail_each_allocation(void (*use)(transcript_t *), bool for_good)
 {
     static transcript_t expected, actual;
     expected = (transcript_t){0};
-    use_everything(&expected);
-    assert_non_null(strstr(expected.text, "GPUDirect"));
+    use(&expected);
     const long held_before = held;
     const int descriptor = next_descriptor();
     int lacks = 0;
@@ -149,7 +226,7 @@ static void fail_each_allocation(bool for_good)
         failed = false;
         keeps_failing = for_good;
         until_failure = position;
-        use_everything(&actual);
+        use(&actual);
         until_failure = -1;
         keeps_failing = false;
         assert_string_equal(actual.text, expected.text);
@@ -157,19 +234,42 @@ static void fail_each_allocation(bool for_good)
         assert_int_equal(next_descriptor(), descriptor);
         lacks += actual.lacks;
     }
-    assert_true(lacks > 20);
+    assert_true(lacks > 5);
 }
 
 static void test_one_failed_allocation(void **state)
 {
     (void)state;
-    fail_each_allocation(false);
+    fail_each_allocation(use_tables, false);
 }
 
 static void test_all_later_ones_fail_too(void **state)
 {
     (void)state;
-    fail_each_allocation(true);
+    fail_each_allocation(use_tables, true);
+}
+
+static void test_a_failed_allocation_in_each_question(void **state)
+{
+    static void (*const uses[])(transcript_t *) = {
+        use_texts, use_explain, use_check, use_fix, use_diff, use_lint, use_import, use_protocols};
+    FILE *file = fopen(KEPT "node.json", "r");
+    assert_true(fread(machine_text, 1, sizeof(machine_text) - 1, file) > 0);
+    fclose(file);
+    for (size_t i = 0; i < 2; i++) {
+        ucxplain_use_machine(state, "laptop");
+        ucxplain_use(state, "peer", "intra");
+        ucxplain_use(state, "op", "get");
+        *(i == 0 ? &job : &over_tcp) = *state;
+        *state = NULL;
+    }
+    assert_int_equal(ucxplain_scenario_set(over_tcp, "UCX_TLS", "tcp", NULL), UCXPLAIN_OK);
+    for (size_t i = 0; i < sizeof(uses) / sizeof(*uses); i++) {
+        fail_each_allocation(uses[i], false);
+        fail_each_allocation(uses[i], true);
+    }
+    ucxplain_scenario_free(job);
+    ucxplain_scenario_free(over_tcp);
 }
 
 int main(void)
@@ -179,7 +279,8 @@ int main(void)
     fprintf(file, "# r\u00e9glages%100000s\n[section]\nUCX_MAX_RNDV_RAILS=1\n", "");
     fclose(file);
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_one_failed_allocation),
-                                       cmocka_unit_test(test_all_later_ones_fail_too)};
+                                       cmocka_unit_test(test_all_later_ones_fail_too),
+                                       cmocka_unit_test(test_a_failed_allocation_in_each_question)};
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     unlink(settings_path);
     return failures;

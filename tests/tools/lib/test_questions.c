@@ -200,7 +200,7 @@ static void test_a_row_has_lanes_and_an_estimate(void **state)
 static void test_scenarios_come_from_text_and_options_add_up(void **state)
 {
     int status;
-    const char *machine = command(LIST("machines", "cpu-ib", "-o", "/dev/stdout"), NULL, &status);
+    const char *machine = command(LIST("machines", "cpu-ib"), "--json", &status);
     UCXPLAIN_ASSERT_(
         ucxplain_scenario_from_text(machine, (ucxplain_scenario_t **)state, &ucxplain_error_));
     UCXPLAIN_ASSERT_(
