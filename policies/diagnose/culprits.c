@@ -8,6 +8,10 @@
 
 #define TIMED_SIZE (8 * UX_MIB)
 
+enum {
+    WORKING = 2 + UX_CONCERN_GAP /* the least level at which a transfer succeeds */
+};
+
 typedef struct health {
     int level; /* 0 if UCX fails; else more for a milder slow path, and most for none */
     size_t hazards;
@@ -28,6 +32,15 @@ static ux_status_t resolve(ux_arena_t *arena, ux_spec_t spec, const ux_query_t *
     ux_spec_forget(&spec, UX_FIELD_ASKS);
     spec.table = ux_term(arena, ux_term_query(arena, UX_READ, query));
     return ux_spec_resolve(arena, &spec, scenario, NULL, &(ux_error_t){0});
+}
+
+bool ux_maps_pieces(const ux_scenario_t *scenario, const ux_table_t *table)
+{
+    const ux_range_t *row = ux_table_find(table, UX_SIZE_INF);
+    const uint64_t piece =
+        ux_allocation_facts(scenario->remote.allocation, ux_query_peer_mem(&table->query)).piece;
+    return piece != 0 && piece != UX_SIZE_INF && row != NULL &&
+           (row->traits & UX_TRAIT_ZERO_COPY) && ux_row_lanes_use(&row->lanes, "cuda_ipc");
 }
 
 /* Of the table once a set of the undoings has been made. */
@@ -56,7 +69,8 @@ static health_t examine(const examiner_t *examiner, uint64_t undone)
     ux_add_hazards(scratch, &prediction, &hazards);
     const ux_table_t *table = prediction.tables.tables;
     /* A fast path that then fails is no cure. */
-    const bool fails = undone != 0 && hazards.count > examiner->before.hazards;
+    const bool fails = ux_maps_pieces(&scenario, table) ||
+                       (undone != 0 && hazards.count > examiner->before.hazards);
     return (health_t){fails ? 0 : 1 + (int)ux_exhibit_of_table(table).concern, hazards.count,
                       ux_unpenalised_time(table, TIMED_SIZE)};
 }
@@ -114,8 +128,10 @@ ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_inquest_t *inquest)
         levels[i] = examine(&examiner, UX_BIT(i)).level;
         best = UX_MAX(best, levels[i]);
     }
+    /* Whatever ends a failure is its cause, even if the transfer is then slow. */
+    best = examiner.before.level < WORKING ? UX_MIN(best, (int)WORKING) : best;
     for (size_t i = 0; i < examiner.count && best > examiner.before.level; i++) {
-        if (levels[i] == best) {
+        if (levels[i] >= best) {
             convict(&examiner, UX_BIT(i), best, &culprits);
         }
     }

@@ -32,6 +32,9 @@ typedef struct ux_culprits {
     size_t count;
 } ux_culprits_t;
 
+/* Whether the table maps large buffers through cuda_ipc although each is several allocations. */
+bool ux_maps_pieces(const ux_scenario_t *scenario, const ux_table_t *table);
+
 /* Each is confirmed by predicting the table without it. */
 ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_inquest_t *inquest);
 

@@ -33,6 +33,7 @@ typedef struct ux_diagnosis_finding {
     const char *reason;     /* as `explain` gives it for the likeliest job; may be NULL */
     ux_suspect_t *suspects; /* the likeliest first */
     size_t suspect_count;
+    size_t leading; /* how many of those make up the likeliest cause together */
     ux_match_t match;
     const char *test; /* the command that tells the suspects apart; may be NULL */
     ux_evidence_t *evidence;

@@ -44,6 +44,9 @@ void ux_examine_settings(const ux_examination_t *examination, const ux_spec_t *s
 bool ux_provide_machine(const ux_examination_t *examination, ux_spec_t *spec,
                         const ux_row_lanes_t *seen, ux_mem_type_t memory, unsigned gpu);
 
+/* A policy that a table breaks with this slow path, and with any that is no better. */
+ux_policy_t *ux_policy_against(ux_arena_t *arena, ux_concern_kind_t concern);
+
 /* Equal lines are kept once. */
 void ux_add_evidence(ux_arena_t *arena, ux_diagnosis_finding_t *finding, ux_evidence_t evidence);
 

@@ -19,6 +19,7 @@ enum {
 };
 
 #define NOTABLE_SPEEDUP 1.5
+#define HUGE_SPEEDUP 100.0 /* beyond this, the estimates for TCP and emulation mean little */
 
 bool ux_provide_machine(const ux_examination_t *examination, ux_spec_t *spec,
                         const ux_row_lanes_t *seen, ux_mem_type_t memory, unsigned gpu)
@@ -99,29 +100,29 @@ const char *ux_exhibit_text(ux_arena_t *arena, const ux_exhibit_t *exhibit)
                            exhibit->row != NULL ? ux_range_text(arena, exhibit->row) : "no row");
 }
 
-static ux_policy_rule_t rule_against(ux_arena_t *arena, ux_concern_kind_t concern)
+ux_policy_t *ux_policy_against(ux_arena_t *arena, ux_concern_kind_t concern)
 {
     ux_policy_rule_t rule = {"diagnosis", "", UX_SEVERITY_ERROR,
                              .scope = {.min = UX_BULK_SIZE, .max = UX_SIZE_INF},
                              .forbidden.gap = true};
-    rule.forbidden.traits = concern != UX_CONCERN_GAP ? UX_TRAIT_EMULATED | UX_TRAIT_STAGED : 0;
-    if (concern == UX_CONCERN_TCP) {
+    if (concern != UX_CONCERN_GAP) {
+        rule.forbidden.traits = UX_TRAIT_EMULATED | UX_TRAIT_STAGED;
+        ux_globs_add(arena, &rule.forbidden.descriptions, "*copy-out*");
+        ux_globs_add(arena, &rule.forbidden.descriptions, "multi-frag*");
         ux_globs_add(arena, &rule.forbidden.transports, "tcp");
-    } else if (concern == UX_CONCERN_DETOUR) {
-        ux_globs_add(arena, &rule.required.transports, "*_ipc");
-    } else if (concern == UX_CONCERN_COPY) {
-        ux_globs_add(arena, &rule.required.protocols, "*rndv*");
-        ux_globs_add(arena, &rule.forbidden.descriptions, "*copy-*");
     }
-    return rule;
+    if (concern == UX_CONCERN_DETOUR) {
+        ux_globs_add(arena, &rule.required.transports, "*_ipc");
+    }
+    const ux_policy_t policy = {rule.name, "", ux_copy(arena, &rule, sizeof(rule)), 1};
+    return ux_copy(arena, &policy, sizeof(policy));
 }
 
 /* Asks `check` for the reason, and `fix` for settings that get round the cause. */
 static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux_inquest_t *job,
                     ux_concern_kind_t concern, bool wants_settings)
 {
-    ux_policy_rule_t rule = rule_against(arena, concern);
-    ux_check_request_t request = {&(ux_policy_t){"diagnosis", "", &rule, 1}, job->spec,
+    ux_check_request_t request = {ux_policy_against(arena, concern), job->spec,
                                   .sizes = {0, UX_SIZE_INF}};
     ux_spec_forget(&request.spec, UX_FIELD_ASKS);
     request.spec.table = ux_term(arena, ux_term_query(arena, UX_READ, &job->query));
@@ -138,7 +139,10 @@ static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux
     const ux_rule_result_t *result = outcome.before.rules;
     finding->reason = result->breach_count > 0 ? result->breaches->reason.text : NULL;
     const ux_changes_t *changes = &outcome.answer.fixes->changes;
-    for (size_t i = 0; outcome.answer.fix_count > 0 && i < changes->count; i++) {
+    /* A change of a setting that was only guessed is no way round anything. */
+    const ux_terms_t guessed = job->spec.base_setting;
+    const bool is_sure = guessed.count == 0 || ux_last(guessed)->provenance != UX_ASSUMED;
+    for (size_t i = 0; is_sure && outcome.answer.fix_count > 0 && i < changes->count; i++) {
         *UX_APPEND(arena, finding->workaround.items, finding->workaround.count) =
             *changes->items[i];
     }
@@ -210,6 +214,7 @@ void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
     const ux_culprit_t *first = &finding->suspects->culprit;
     ux_strings_t advice = {0};
     bool of_settings = false;
+    finding->leading = leading;
     state_cause(arena, finding, leading);
     for (const ux_suspect_t *suspect = finding->suspects; suspect < finding->suspects + leading;
          suspect++) {
@@ -226,8 +231,10 @@ void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
         }
     }
     if (first->speedup >= NOTABLE_SPEEDUP) {
-        ux_strings_addf(arena, &advice, "By UCX's estimates, 8M would then go %.*f times as fast.",
-                        first->speedup < 10, first->speedup);
+        ux_strings_addf(arena, &advice,
+                        "By UCX's own estimates, 8 MiB would then go %s%.*f times as fast.",
+                        first->speedup > HUGE_SPEEDUP ? "over " : "", first->speedup < 10,
+                        UX_MIN(first->speedup, HUGE_SPEEDUP));
     }
     finding->advice = ux_strings_join(arena, &advice, " ");
     consult(arena, finding, likeliest, concern, !of_settings);

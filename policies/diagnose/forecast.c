@@ -1,9 +1,9 @@
 /* The findings of a job that has not run: its tables are predicted, and then judged as a log's are.
  */
 #include "engine/base/text.h"
+#include "policies/checks/pivots.h"
 #include "policies/checks/scope.h"
 #include "policies/diagnose/examination.h"
-#include "policies/machine/facts.h"
 #include "policies/presets/preset.h"
 #include "policies/spec/breadth.h"
 #include "policies/spec/change.h"
@@ -13,12 +13,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* One table that is slow or fails. */
+typedef struct trouble {
+    ux_inquest_t inquest;
+    ux_exhibit_t symptom;
+    ux_diagnosis_finding_t finding; /* its severity, summary and evidence */
+    size_t order;
+} trouble_t;
+
 typedef struct forecast {
     const ux_examination_t *examination;
     const ux_part_t *part; /* of the workload; may be NULL */
     bool peer_is_assumed;
-    ux_exhibit_t *symptoms; /* those of this peer that have been reported */
-    size_t symptom_count;
+    trouble_t *troubles;
+    size_t trouble_count;
+    ux_strings_t pivots;
 } forecast_t;
 
 static const char *clue_of(ux_arena_t *arena, const ux_spec_t *spec, ux_topic_t topic)
@@ -96,12 +105,12 @@ static void choose_tables(ux_arena_t *arena, ux_mem_type_t memory, ux_spec_t *sp
     }
 }
 
-static void report(const forecast_t *forecast, const ux_inquest_t *inquest,
-                   ux_concern_kind_t concern, ux_diagnosis_finding_t *finding)
+static void report(const forecast_t *forecast, trouble_t *trouble)
 {
     const ux_examination_t *examination = forecast->examination;
     ux_arena_t *arena = examination->arena;
-    const ux_culprits_t culprits = ux_find_culprits(arena, inquest);
+    ux_diagnosis_finding_t *finding = &trouble->finding;
+    const ux_culprits_t culprits = ux_find_culprits(arena, &trouble->inquest);
     bool only_adapter = culprits.count > 0;
     for (size_t i = 0; i < culprits.count; i++) {
         *UX_APPEND(arena, finding->suspects, finding->suspect_count) =
@@ -109,15 +118,41 @@ static void report(const forecast_t *forecast, const ux_inquest_t *inquest,
         only_adapter &= culprits.items[i].of_hardware && strcmp(culprits.items[i].key, "nics") == 0;
     }
     /* A machine without an adapter is not at fault for peers that the job may never have. */
-    if (only_adapter && forecast->peer_is_assumed &&
-        ux_last(inquest->spec.peer)->number == UX_PEER_INTER) {
+    if (only_adapter && forecast->peer_is_assumed && trouble->symptom.table.peer == UX_PEER_INTER &&
+        finding->severity == UX_SEVERITY_WARNING) {
         finding->severity = UX_SEVERITY_NOTE;
     }
     finding->match = UX_MATCH_STATED;
     if (!ux_merge_finding(examination, finding)) {
-        ux_conclude_finding(arena, finding, inquest, concern);
+        ux_conclude_finding(arena, finding, &trouble->inquest, trouble->symptom.concern);
         ux_report_finding(examination, finding);
     }
+}
+
+static int by_harm(const void *left, const void *right)
+{
+    const trouble_t *a = left, *b = right;
+    return a->symptom.concern != b->symptom.concern
+               ? (int)a->symptom.concern - (int)b->symptom.concern
+               : (a->order > b->order) - (a->order < b->order);
+}
+
+static void add_trouble(forecast_t *forecast, const ux_inquest_t *inquest, ux_exhibit_t symptom,
+                        const char *summary, const char *evidence)
+{
+    ux_arena_t *arena = forecast->examination->arena;
+    for (size_t i = 0; i < forecast->trouble_count; i++) {
+        const ux_exhibit_t *known = &forecast->troubles[i].symptom;
+        if (ux_exhibits_are_akin(known, &symptom) && known->concern <= symptom.concern) {
+            return;
+        }
+    }
+    const ux_severity_t severity =
+        symptom.concern == UX_CONCERN_GAP ? UX_SEVERITY_ERROR : UX_SEVERITY_WARNING;
+    trouble_t trouble = {
+        *inquest, symptom, {severity, .summary = summary}, forecast->trouble_count};
+    ux_add_evidence(arena, &trouble.finding, (ux_evidence_t){.text = evidence});
+    *UX_APPEND(arena, forecast->troubles, forecast->trouble_count) = trouble;
 }
 
 /* With a workload, only the sizes that it uses count, but those count however small they are. */
@@ -136,30 +171,45 @@ static ux_exhibit_t judge(const forecast_t *forecast, const ux_table_t *table, c
     return exhibit;
 }
 
-static void judge_table(forecast_t *forecast, ux_inquest_t inquest, const ux_table_t *table)
+static void judge_table(forecast_t *forecast, ux_inquest_t inquest, const ux_scenario_t *scenario,
+                        const ux_table_t *table)
 {
     ux_arena_t *arena = forecast->examination->arena;
-    const char *share = NULL;
+    const char *share = NULL, *summary = NULL;
     ux_exhibit_t symptom = judge(forecast, table, &share);
-    bool known = !ux_is_symptom(&symptom) || ux_op_is_atomic(table->query.op);
     forecast->examination->diagnosis->tables++;
-    const char *row = known ? NULL : ux_exhibit_text(arena, &symptom);
-    /* UCX calls another pod inter-node, but the user knows where it is. */
-    symptom.table.peer = (ux_peer_t)ux_last(inquest.spec.peer)->number;
-    for (size_t i = 0; i < forecast->symptom_count; i++) {
-        known |= ux_exhibits_are_akin(&forecast->symptoms[i], &symptom);
+    if (ux_maps_pieces(scenario, table)) {
+        symptom.concern = UX_CONCERN_GAP;
+        symptom.row = ux_table_find(table, UX_SIZE_INF);
+        summary = "A transfer through cuda_ipc fails if its buffer spans several allocations";
     }
-    if (known) {
-        return;
+    if (ux_is_symptom(&symptom) && !ux_op_is_atomic(table->query.op)) {
+        const char *row = ux_exhibit_text(arena, &symptom);
+        /* UCX calls another pod inter-node, but the user knows where it is. */
+        symptom.table.peer = scenario->peer;
+        inquest.query = table->query;
+        add_trouble(forecast, &inquest, symptom,
+                    summary ? summary : ux_symptom_text(arena, &symptom),
+                    share != NULL ? ux_format(arena, "%s (%s)", row, share) : row);
     }
-    *UX_APPEND(arena, forecast->symptoms, forecast->symptom_count) = symptom;
-    ux_diagnosis_finding_t finding = {symptom.concern == UX_CONCERN_GAP ? UX_SEVERITY_ERROR
-                                                                        : UX_SEVERITY_WARNING,
-                                      .summary = ux_symptom_text(arena, &symptom)};
-    ux_add_evidence(arena, &finding,
-                    (ux_evidence_t){.text = share ? ux_format(arena, "%s (%s)", row, share) : row});
-    inquest.query = table->query;
-    report(forecast, &inquest, symptom.concern, &finding);
+}
+
+/* The assumed facts under which `check` would find a job slow that we find fast, or the reverse. */
+static void note_pivots(forecast_t *forecast, const ux_spec_t *spec)
+{
+    ux_arena_t *arena = forecast->examination->arena;
+    const ux_check_request_t request = {ux_policy_against(arena, UX_CONCERN_TCP), *spec,
+                                        .sizes = {0, UX_SIZE_INF}};
+    ux_plan_t plan;
+    ux_check_results_t results;
+    ux_error_t error;
+    if (ux_plan_make(arena, &request, &plan, &error) == UX_OK &&
+        ux_check_run(arena, &plan, &results, &error) == UX_OK) {
+        const ux_strings_t pivots = ux_find_pivots(arena, &results, false);
+        for (size_t i = 0; i < pivots.count; i++) {
+            ux_strings_add_once(arena, &forecast->pivots, pivots.items[i]);
+        }
+    }
 }
 
 static void report_hazards(const ux_examination_t *examination, const ux_prediction_t *prediction)
@@ -196,26 +246,26 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
         const ux_inquest_t inquest = {*spec, *scenario.queries, of_peer};
         const ux_status_t status = ux_predict(arena, &scenario, &prediction, &failure);
         if (status == UX_FINDING) {
-            ux_diagnosis_finding_t finding = {
-                UX_SEVERITY_ERROR,
-                .summary = scenario.peer == UX_PEER_INTER
-                               ? "UCX cannot connect to a process on another node"
-                               : "UCX cannot connect to a process on the same node"};
-            ux_add_evidence(arena, &finding,
-                            (ux_evidence_t){.text = ux_strndup(arena, failure.message,
-                                                               strcspn(failure.message, "\n"))});
+            const ux_exhibit_t refusal = {.table.peer = scenario.peer, .concern = UX_CONCERN_GAP};
+            add_trouble(forecast, &inquest, refusal,
+                        scenario.peer == UX_PEER_INTER
+                            ? "UCX cannot connect to a process on another node"
+                            : "UCX cannot connect to a process on the same node",
+                        ux_strndup(arena, failure.message, strcspn(failure.message, "\n")));
             examination->diagnosis->tables++;
-            report(forecast, &inquest, UX_CONCERN_GAP, &finding);
             return UX_OK;
         }
         if (status != UX_OK) {
             return ux_fail(examination->error, status, "%s", failure.message);
         }
         for (size_t i = 0; i < prediction.tables.table_count; i++) {
-            judge_table(forecast, inquest, &prediction.tables.tables[i]);
+            judge_table(forecast, inquest, &scenario, &prediction.tables.tables[i]);
         }
         report_hazards(examination, &prediction);
         scenario = ux_scenario_reversed(&scenario);
+    }
+    if (forecast->part == NULL) {
+        note_pivots(forecast, spec);
     }
     return UX_OK;
 }
@@ -253,8 +303,11 @@ static void list_assumptions(const ux_examination_t *examination, const ux_spec_
                       "an RDMA adapter%s. Add the output of `ucx_info -d`, or --machine.",
                       memory != UX_MEM_HOST ? ", GPUDirect and linked GPUs" : ""));
     } else if (machine != NULL && machine->assumed_count > 0) {
-        ux_assume(examination, ux_format(arena, "The machine's text does not give these facts: %s",
-                                         ux_assumptions_text(arena, "set", machine)));
+        ux_assume(examination,
+                  ux_format(arena,
+                            "Usual values stand in for %s that the machine's text does not give. "
+                            "`ucxplain machines FILE` lists them.",
+                            ux_counted(arena, machine->assumed_count, "fact")));
     }
     if (spec->ucx.count == 0 && machine != NULL && *machine->ucx == '\0' &&
         examination->dossier->workload == NULL) {
@@ -268,7 +321,7 @@ static void list_assumptions(const ux_examination_t *examination, const ux_spec_
     size_t count;
     const ux_read_fact_t *facts = ux_spec_read_facts(arena, spec, &count);
     for (const ux_read_fact_t *fact = facts; fact < facts + count; fact++) {
-        if (fact->assumed) {
+        if (fact->assumed && fact->field != ux_spec_field("peer")) {
             ux_assume(examination,
                       ux_format(arena, "--%s %s is assumed from %s:%u: %s.", fact->field->name,
                                 fact->value, fact->from.file, fact->from.line, fact->from.why));
@@ -299,6 +352,17 @@ ux_status_t ux_examine_forecast(const ux_examination_t *examination)
         ux_spec_fit_peer(arena, &job, peer);
         choose_tables(arena, memory, &job);
         UX_TRY(predict_job(&forecast, &job));
+    }
+    if (forecast.trouble_count > 0) {
+        qsort(forecast.troubles, forecast.trouble_count, sizeof(trouble_t), by_harm);
+    }
+    for (size_t i = 0; i < forecast.trouble_count; i++) {
+        report(&forecast, &forecast.troubles[i]);
+    }
+    if (forecast.pivots.count > 0) {
+        ux_assume(examination,
+                  ux_format(arena, "The answer would be another under any of these: %s.",
+                            ux_strings_join(arena, &forecast.pivots, "; ")));
     }
     ux_spec_fit_peer(arena, &spec, ux_number_or(spec.peer, UX_PEER_INTRA));
     ux_examine_settings(examination, &spec, UX_SEVERITY_ERROR);

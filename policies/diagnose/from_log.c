@@ -136,6 +136,22 @@ static void report(const ux_examination_t *examination, const ux_hypotheses_t *j
     }
 }
 
+/* A trace says how much of the job's traffic takes the slow row. */
+static const char *weighed_text(const ux_examination_t *examination, const ux_exhibit_t *symptom)
+{
+    ux_arena_t *arena = examination->arena;
+    const ux_workload_t *workload = examination->dossier->workload;
+    const char *text = ux_exhibit_text(arena, symptom);
+    ux_table_t table = symptom->table;
+    table.query = symptom->query;
+    const ux_weight_t weight = workload != NULL
+                                   ? ux_workload_weigh(workload, &table, symptom->from, UX_SIZE_INF)
+                                   : (ux_weight_t){0};
+    return weight.calls > 0
+               ? ux_format(arena, "%s (%s)", text, ux_weight_text(arena, workload, weight))
+               : text;
+}
+
 static void report_symptoms(const ux_examination_t *examination, const ux_scene_t *scene,
                             const ux_hypotheses_t *jobs)
 {
@@ -152,7 +168,7 @@ static void report_symptoms(const ux_examination_t *examination, const ux_scene_
                 covered |= UX_BIT(j);
                 ux_add_evidence(
                     arena, &finding,
-                    evidence_of(examination, other->seen, ux_exhibit_text(arena, other)));
+                    evidence_of(examination, other->seen, weighed_text(examination, other)));
             }
         }
         if (finding.evidence_count > 0) {
@@ -251,14 +267,16 @@ static void open_release(const ux_examination_t *examination, ux_premises_t *pre
         }
     }
     premises->releases = possible & ~UX_BIT(likeliest);
-    premises->spec.ucx = ux_term_release(examination->arena, UX_ASSUMED, ux_releases[likeliest].version);
+    premises->spec.ucx =
+        ux_term_release(examination->arena, UX_ASSUMED, ux_releases[likeliest].version);
 }
 
 static void take_release(const ux_examination_t *examination, ux_premises_t *premises)
 {
     const char *version = examination->dossier->log->tables.ucx;
     ux_spec_t *spec = &premises->spec;
-    const ux_machine_t *machine = spec->machine.count > 0 ? ux_last(spec->machine)->machine->machine : NULL;
+    const ux_machine_t *machine =
+        spec->machine.count > 0 ? ux_last(spec->machine)->machine->machine : NULL;
     if (version == NULL && spec->ucx.count == 0 && (machine == NULL || *machine->ucx == '\0')) {
         open_release(examination, premises);
     }
@@ -331,7 +349,7 @@ ux_status_t ux_examine_log(const ux_examination_t *examination)
     const ux_scenes_t scenes = ux_scenes_of_log(arena, log, &triage);
     ux_premises_t premises = {dossier->spec,
                               .lists_settings = dossier->logged.count > 0,
-.seen = ux_logged_lanes(arena, log),
+                              .seen = ux_logged_lanes(arena, log),
                               dossier->callers,
                               ux_missing_devices(arena, log),
                               ux_examine_stated(examination)};

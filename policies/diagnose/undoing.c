@@ -125,7 +125,7 @@ static void add_settings(lister_t *lister)
              i-- > 0 && lister->count < UX_MOST_UNDOINGS / 2;) {
             const ux_assignment_t *setting = &process->assignments[i];
             if (setting->origin > UX_ORIGIN_DEFAULT && setting->origin != UX_ORIGIN_PRESET &&
-                strstr(setting->name, "UCX_LOG_") == NULL &&
+                strcmp(setting->value, "all") != 0 && strstr(setting->name, "UCX_LOG_") == NULL &&
                 strstr(setting->name, "UCX_PROTO_INFO") == NULL) {
                 add_setting(lister, setting, of_peer);
             }
@@ -153,6 +153,14 @@ void ux_undoing_share(ux_arena_t *arena, ux_undoing_t *undoing, unsigned shared)
     culprit->advice =
         ux_format(arena, "Let the two containers share %s.", apart_text(arena, shared));
     culprit->remedies = (ux_remedies_t){0};
+    culprit->citations = NULL;
+    culprit->citation_count = 0;
+    for (size_t i = 0; i < undoing->stated.count; i++) {
+        const ux_term_t *term = &undoing->stated.items[i];
+        if (term->citation != NULL && (term->number & shared)) {
+            add_citation(arena, culprit, term->citation);
+        }
+    }
     add_remedy(arena, culprit, (ux_remedy_t){UX_REMEDY_DEPLOYMENT, "apart", .steps = shared});
 }
 
@@ -167,6 +175,7 @@ static void add_deployment(lister_t *lister)
                            .sign = "the two sides print different namespaces or GPUs"},
             "apart", "none");
         undoing->apart = remote->apart;
+        undoing->stated = lister->spec->apart;
         ux_undoing_share(lister->arena, undoing, remote->apart);
     }
     if ((local->own_gpu_only || remote->own_gpu_only) && !local->sole_gpu) {

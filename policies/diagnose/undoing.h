@@ -9,6 +9,7 @@ typedef struct ux_undoing {
     ux_spec_t changes;
     void (*change_query)(ux_query_t *query); /* may be NULL */
     unsigned apart;                          /* what the peer does not share, if that is the fact */
+    ux_terms_t stated;                       /* the terms that say so */
 } ux_undoing_t;
 
 enum {

@@ -270,6 +270,11 @@ ux_status_t ux_dossier_read(ux_arena_t *arena, const ux_strings_t *paths,
                                    : recognise(&clerk, path, progress));
         }
     }
+    const ux_term_t *machine = ux_last(dossier->spec.machine);
+    if (machine != NULL && machine->provenance == UX_CAPTURED) {
+        file_as(&clerk, "this host", "machine",
+                "its devices, and the settings of this environment");
+    }
     UX_TRY(take_logs(&clerk, progress));
     take_machines(&clerk);
     UX_TRY(take_settings(&clerk));

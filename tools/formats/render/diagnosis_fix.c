@@ -36,7 +36,10 @@ static const char *edit_lines(ux_arena_t *arena, const ux_spec_t *spec,
 {
     wishes_t wishes = {0};
     for (size_t i = 0; i < remedies->count; i++) {
-        add_wishes(arena, &remedies->items[i], &wishes);
+        /* With no file to change, the advice has said all there is about a deployment. */
+        if (ux_remedy_is_setting(&remedies->items[i]) || ux_spec_side(arena, spec, true) != NULL) {
+            add_wishes(arena, &remedies->items[i], &wishes);
+        }
     }
     const ux_edits_t edits = ux_edits_for(arena, spec, wishes.items, wishes.count);
     const char *text = ux_edits_text(arena, &edits, "");

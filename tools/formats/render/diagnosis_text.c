@@ -91,19 +91,47 @@ static void print_evidence(const sheet_t *sheet, const ux_diagnosis_finding_t *f
     }
 }
 
+static void print_item(const sheet_t *sheet, size_t number, const char *text)
+{
+    if (sheet->markdown) {
+        fprintf(sheet->stream, "\n%zu. %s\n", number, ux_markdown_text(sheet->arena, text));
+    } else {
+        print_prose(sheet, ux_format(sheet->arena, "%*zu.", LABEL_WIDTH - 2, number), text);
+    }
+}
+
+/* Rival causes are numbered, so that the test can name them. */
+static void print_cause(const sheet_t *sheet, const ux_diagnosis_finding_t *finding)
+{
+    if (finding->test == NULL || finding->suspect_count == 1) {
+        print_prose(sheet, "Cause:", finding->cause);
+        return;
+    }
+    print_prose(sheet, "Cause:",
+                finding->leading > 1
+                    ? ux_format(sheet->arena, "Most likely the first %zu of these together.",
+                                finding->leading)
+                    : "Each of these fits. The likeliest is first.");
+    for (size_t i = 0; i < finding->suspect_count; i++) {
+        print_item(sheet, i + 1, finding->suspects[i].culprit.text);
+    }
+}
+
 static void print_test(const sheet_t *sheet, const ux_diagnosis_finding_t *finding)
 {
-    ux_strings_t signs = {0};
+    print_prose(sheet, "To be sure:", "Run this where each of the two processes runs.");
+    print_code(sheet, "", finding->test);
     for (size_t i = 0; i < finding->suspect_count; i++) {
-        const ux_culprit_t *culprit = &finding->suspects[i].culprit;
-        if (culprit->sign != NULL) {
-            ux_strings_addf(sheet->arena, &signs, "if %s, it is cause %zu", culprit->sign, i + 1);
+        const char *sign = finding->suspects[i].culprit.sign;
+        if (sign != NULL) {
+            print_prose(sheet, "",
+                        ux_format(sheet->arena, "It is %s if %s.",
+                                  finding->suspect_count > 1
+                                      ? ux_format(sheet->arena, "cause %zu", i + 1)
+                                      : "confirmed",
+                                  sign));
         }
     }
-    print_prose(sheet, "To be sure:", "Run this where each of the two processes runs:");
-    print_code(sheet, "", finding->test);
-    print_prose(sheet, "",
-                ux_format(sheet->arena, "Then %s.", ux_strings_join(sheet->arena, &signs, "; ")));
 }
 
 static void print_finding(const sheet_t *sheet, const ux_diagnosis_finding_t *finding)
@@ -115,7 +143,7 @@ static void print_finding(const sheet_t *sheet, const ux_diagnosis_finding_t *fi
     print_heading(
         sheet, styles[finding->severity],
         ux_format(arena, "%s: %s", ux_severity_names[finding->severity], finding->summary));
-    print_prose(sheet, "Cause:", finding->cause);
+    print_cause(sheet, finding);
     print_evidence(sheet, finding);
     const size_t advice = strcspn(finding->fix, "\n");
     print_prose(sheet, "Fix:", ux_strndup(arena, finding->fix, advice));
