@@ -365,7 +365,9 @@ const ux_read_fact_t *ux_spec_read_facts(ux_arena_t *arena, const ux_spec_t *spe
         spec->peer.count + spec->remote_machine.count == 0) {
         ux_read_fact_t *node = UX_APPEND(arena, facts, *count_p);
         *node = (ux_read_fact_t){ux_spec_field("peer"), "intra", true, *apart->citation};
-        node->from.why = "no file says whether the two share a node";
+        node->from.why = ux_spec_has_two_sides(spec)
+                             ? "no file says whether the two share a node"
+                             : "its peer is another like it, which may share its node";
     }
     UX_FOR_EACH_FIELD (field) {
         const ux_terms_t terms = ux_spec_get(spec, field);

@@ -2,6 +2,7 @@
 
 #include "policies/releases/releases.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/render/facts.h"
 #include "tools/formats/render/weight.h"
 
 void ux_json_add_gpu_pairs(json_object *object, ux_gpu_pairs_t pairs)
@@ -78,6 +79,9 @@ json_object *ux_check_to_json(ux_arena_t *arena, const ux_check_results_t *resul
     ux_json_add_number(document, "tables_checked", results->tables);
     ux_json_add_check_scope(arena, document, results);
     ux_json_add_strings(document, "turns_with", results->pivots);
+    if (results->plan != NULL) {
+        ux_add_read_facts(arena, document, &results->plan->request->spec);
+    }
     json_object *rules = ux_json_add_array(document, "rules");
     json_object *violations = ux_json_add_array(document, "violations");
     json_object *excused = ux_json_add_array(document, "excused");

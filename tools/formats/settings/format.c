@@ -47,6 +47,8 @@ static const sign_t line_starts[] = {
     {"envs:*", UX_FORMAT_MANIFEST},
     {"environment:*", UX_FORMAT_MANIFEST},
     {"containers:*", UX_FORMAT_MANIFEST},
+    {"services:", UX_FORMAT_MANIFEST},
+    {"kind: [A-Z]*", UX_FORMAT_MANIFEST},
     {"- *name:*", UX_FORMAT_MANIFEST},
     {"[{\"]*\":*", UX_FORMAT_MANIFEST},
     {"[[]{\"*", UX_FORMAT_MANIFEST},

@@ -2,6 +2,8 @@
 #include "tools/formats/settings/clues.h"
 #include "tools/formats/settings/shell.h"
 
+#include <ctype.h>
+
 #define SPARK_PREFIX "spark.executorEnv."
 
 /* Slurm's and PBS's lists: a comma ends a value, unless quotes survive the shell to protect it. */
@@ -163,7 +165,9 @@ static bool starts_process(const ux_word_t *words, size_t count)
     bool starts = ux_assigned_name_length(words->text) > 0 || ux_starts_with(program, "python") ||
                   ux_is_one_of(program, UX_WORDS("env", "bash", "sh", "exec", "nohup", "sudo",
                                                  "ssh", "dask", "dask-cuda-worker", "nixlbench"));
-    for (size_t i = 0; i < count && !starts; i++) {
+    const bool is_sentence =
+        isupper((unsigned char)program[0]) && islower((unsigned char)program[1]);
+    for (size_t i = 0; i < count && !starts && !is_sentence; i++) {
         starts = ux_is_launcher(words[i].text) || strstr(words[i].text, "NixlConnector") != NULL ||
                  ux_is_one_of(basename(words[i].text),
                               UX_WORDS("docker", "podman", "nerdctl", "apptainer", "singularity"));

@@ -309,6 +309,40 @@ END
     expect_absent 'another process'
 }
 
+test_what_a_program_may_not_do_is_named() {
+    local name text note
+    while IFS='#' read -r name text note; do
+        printf '%b\n' "$text" >"$name"
+        run 0 ucxplain config --machine cpu-ib --settings "$name"
+        expect_out "$name:$note"
+    done <<'END'
+a.py#if a:\n    os.environ["UCX_TLS"] = "sm"#2: UCX_TLS depends on a condition
+a.lua#if a then setenv("UCX_TLS", "sm") end#1: UCX_TLS depends on a condition
+a.py#os.environ["UCX_TLS"] = "sm"\nos.environ.pop(name)#2: this removes variables
+a.py#e = {"UCX_TLS": "sm"\n  if a else "tcp"}#1: UCX_TLS is left out
+a.py#t = "sm"\nt += ",tcp"\nos.environ["UCX_TLS"] = t#3: UCX_TLS is left out
+a.eb#modextravars = {"UCX_TLS": "%(name)s"}#1: UCX_TLS is left out
+a.toml#[a]\nUCX_TLS = "sm"\n[b]\nUCX_NUM_EPS = 2#4: several tables have settings
+a.yaml#a: {env: {UCX_TLS: sm}}\nb: {env: {UCX_NUM_EPS: 2}}#2: these settings may be another
+a.sh#if a; then T=sm; fi\nexport UCX_TLS=$T#2: UCX_TLS depends on line 1
+END
+}
+
+test_other_forms_of_what_was_misread() {
+    read_as a.py 'TLS=sm,tcp' <<'END'
+os.environ.update(UCX_NUM_EPS="2", UCX_NUM_PPN="2")
+del os.environ["UCX_NUM_EPS"], os.environ["UCX_NUM_PPN"]
+os.environ["UCX_TLS"] = ("sm,"
+                         "tcp")
+END
+    read_as a.toml 'TLS=sm' <<<'"UCX_TLS" = "sm"'
+    read_as a.def 'TLS=sm' <<<$'Bootstrap: a\n%environment\nexport UCX_NUM_EPS=2\nBootstrap: b\n%runscript\nUCX_TLS=sm a'
+    read_as a.sh 'TLS=sm' <<<$'#!/bin/bash\nexport UCX_TLS=sm\n./solver\nunset UCX_TLS'
+    read_as a.sh 'TLS=sm' <<<$'#!/bin/bash\nexport UCX_TLS=sm\nsolver\nexit\nexport UCX_TLS=tcp'
+    read_as a.yaml 'TLS=sm' <<<$'server: {env: {UCX_TLS: sm}}\nclient: {env: {UCX_NUM_EPS: 2}}'
+    read_as a.md '' <<<$'key: value: x\n- name: a'
+}
+
 test_notes_whose_blocks_have_no_setting() {
     read_as notes.md '' <<<$'# Client\n\nSee: `UCX_TLS`: any\n\n```yaml\nenv:\n  - name: PORT\n```'
 }
