@@ -55,9 +55,10 @@ ux_status_t ux_refuse_fact(ux_arena_t *arena, const ux_schema_t *schema, const c
 
 const void *ux_list_item(const ux_field_t *field, const void *object, size_t index)
 {
-    const char *items = (const char *)object + field->offset;
+    const void *member = (const char *)object + field->offset;
+    const char *items = member;
     if (field->type == UX_FIELD_LIST) {
-        memcpy(&items, items, sizeof(items));
+        memcpy(&items, member, sizeof(items));
     }
     return items + index * field->schema->size;
 }

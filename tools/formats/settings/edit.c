@@ -1,6 +1,6 @@
 /* Every proposal is judged in one way: the files are read again, and the two jobs compared. */
 #include "engine/base/text.h"
-#include "tools/formats/settings/sketch.h"
+#include "tools/formats/settings/rewrite.h"
 #include "tools/formats/settings/text.h"
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ enum {
 
 typedef struct file {
     const char *name;
-    ux_sketch_t sketch;
+    ux_rewrite_t rewrite;
     ux_term_t *terms[SIDES]; /* of --settings and --remote-settings; one may be NULL */
 } file_t;
 
@@ -103,12 +103,12 @@ static bool keeps_the_rest(const ux_task_t *task, const view_t *before, const vi
     return keeps;
 }
 
-static bool read_again(const editor_t *editor, const file_t *file, const ux_sketch_t *sketch)
+static bool read_again(const editor_t *editor, const file_t *file, const ux_rewrite_t *rewrite)
 {
     ux_strings_t lines = {0};
-    for (size_t i = 0; i < sketch->count; i++) {
-        if (sketch->lines[i].text != NULL) {
-            ux_strings_add(editor->arena, &lines, sketch->lines[i].text);
+    for (size_t i = 0; i < rewrite->count; i++) {
+        if (rewrite->lines[i].text != NULL) {
+            ux_strings_add(editor->arena, &lines, rewrite->lines[i].text);
         }
     }
     ux_strings_add(editor->arena, &lines, "");
@@ -128,11 +128,11 @@ static bool read_again(const editor_t *editor, const file_t *file, const ux_sket
 
 static void start_over(ux_task_t *task)
 {
-    const ux_sketch_t *kept = &task->editor->file->sketch;
-    task->sketch.count = kept->count;
-    task->sketch.lines = UX_NEW_ARRAY(task->arena, ux_sketch_line_t, kept->count);
+    const ux_rewrite_t *kept = &task->editor->file->rewrite;
+    task->rewrite.count = kept->count;
+    task->rewrite.lines = UX_NEW_ARRAY(task->arena, ux_rewrite_line_t, kept->count);
     for (size_t i = 0; i < kept->count; i++) {
-        task->sketch.lines[i] = kept->lines[i];
+        task->rewrite.lines[i] = kept->lines[i];
     }
     task->is_spoilt = false;
 }
@@ -152,11 +152,11 @@ static bool is_good(const ux_task_t *task, bool is_shorter)
            keeps_the_rest(task, &editor->before[1], &after[1]);
 }
 
-static size_t size_of(const ux_sketch_t *sketch)
+static size_t size_of(const ux_rewrite_t *rewrite)
 {
     size_t size = 0;
-    for (size_t i = 0; i < sketch->count; i++) {
-        size += sketch->lines[i].text != NULL ? strlen(sketch->lines[i].text) + 1 : 0;
+    for (size_t i = 0; i < rewrite->count; i++) {
+        size += rewrite->lines[i].text != NULL ? strlen(rewrite->lines[i].text) + 1 : 0;
     }
     return size;
 }
@@ -170,9 +170,9 @@ bool ux_offer(ux_task_t *task)
         task->is_spoilt = true;
         return false;
     }
-    if (!task->is_spoilt && read_again(editor, file, &task->sketch) &&
-        is_good(task, size_of(&task->sketch) < size_of(&file->sketch))) {
-        file->sketch = task->sketch;
+    if (!task->is_spoilt && read_again(editor, file, &task->rewrite) &&
+        is_good(task, size_of(&task->rewrite) < size_of(&file->rewrite))) {
+        file->rewrite = task->rewrite;
         return true;
     }
     for (size_t i = 0; i < SIDES; i++) {
@@ -209,12 +209,12 @@ static ux_terms_t open_files(editor_t *editor, ux_terms_t terms, size_t side)
             file->name = role->file;
             for (size_t at = 0; at < lines.count && (at + 1 < lines.count || *lines.items[at]);
                  at++) {
-                *UX_APPEND(editor->arena, file->sketch.lines, file->sketch.count) =
-                    (ux_sketch_line_t){lines.items[at], .old = lines.items[at]};
+                *UX_APPEND(editor->arena, file->rewrite.lines, file->rewrite.count) =
+                    (ux_rewrite_line_t){lines.items[at], .old = lines.items[at]};
             }
         }
         file->terms[side] = &own[i];
-        read_again(editor, file, &file->sketch);
+        read_again(editor, file, &file->rewrite);
     }
     return (ux_terms_t){own, terms.count};
 }
@@ -425,8 +425,8 @@ static void list_edits(ux_arena_t *arena, const file_t *file, ux_edits_t *edits)
 {
     unsigned number = 0;
     ux_edit_t *adding = NULL;
-    for (size_t i = 0; i < file->sketch.count; i++) {
-        const ux_sketch_line_t *line = &file->sketch.lines[i];
+    for (size_t i = 0; i < file->rewrite.count; i++) {
+        const ux_rewrite_line_t *line = &file->rewrite.lines[i];
         number += line->old != NULL;
         adding = line->old != NULL ? NULL : adding;
         if (is_same(line->text, line->old)) {

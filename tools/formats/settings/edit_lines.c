@@ -1,6 +1,6 @@
 /* Edits of scripts, Dockerfiles and lists of variables. */
 #include "engine/base/text.h"
-#include "tools/formats/settings/sketch.h"
+#include "tools/formats/settings/rewrite.h"
 
 #include <ctype.h>
 
@@ -76,7 +76,8 @@ static bool change_value(ux_task_t *task, const char *line, const char *name, co
     /* Within the user's own quotes, as in "-x UCX_TLS=rc", only the text itself can change. */
     if (old != NULL && old - value <= 1 && *task->old != '\0' &&
         strpbrk(task->value, BLANKS "#$'\"\\`;&|()<>*?[]{}~!") == NULL) {
-        ux_sketch_splice(task, task->line, old - line, old - line + strlen(task->old), task->value);
+        ux_rewrite_splice(task, task->line, old - line, old - line + strlen(task->old),
+                          task->value);
         if (ux_offer(task)) {
             return true;
         }
@@ -87,7 +88,7 @@ static bool change_value(ux_task_t *task, const char *line, const char *name, co
         word = ux_format(task->arena, "%s=%s", task->name, word);
     }
     task->is_spoilt = end == NULL;
-    ux_sketch_splice(task, task->line, value - line, (end != NULL ? end : value) - line, word);
+    ux_rewrite_splice(task, task->line, value - line, (end != NULL ? end : value) - line, word);
     return ux_offer(task);
 }
 
@@ -107,18 +108,18 @@ static const char *with_introducer(ux_arena_t *arena, const char *line, const ch
 
 static void remove_line(ux_task_t *task, const char *line)
 {
-    const char *before = ux_sketch_line(task, task->line - 1);
+    const char *before = ux_rewrite_line(task, task->line - 1);
     /* It may be the end of a longer command, or all that a branch has. */
     task->is_spoilt |= goes_on(before) && !goes_on(line);
     unsigned previous = task->line;
     do {
-        before = ux_sketch_line(task, --previous);
+        before = ux_rewrite_line(task, --previous);
     } while (previous > 1 && task->line - previous < 32 &&
              strchr("#", before[strspn(before, BLANKS)]));
     if (ends_with_any(before, UX_WORDS("then", "else", "do", "{", "(")) && !goes_on(line)) {
-        ux_sketch_splice(task, task->line, strspn(line, BLANKS), strlen(line), ":");
+        ux_rewrite_splice(task, task->line, strspn(line, BLANKS), strlen(line), ":");
     } else {
-        ux_sketch_remove(task, task->line);
+        ux_rewrite_remove(task, task->line);
     }
 }
 
@@ -144,15 +145,15 @@ static bool remove_assignment(ux_task_t *task, const char *line, const char *nam
         const bool is_all =
             is_last && start > line && strchr(";&|", start[-1 - (start - line > 1)]);
         task->is_spoilt = is_all || (*rest != '\0' && strchr(";&|)", *rest) != NULL);
-        ux_sketch_splice(task, task->line, start - line - (*rest == '\0' && start > line),
-                         rest - line, "");
+        ux_rewrite_splice(task, task->line, start - line - (*rest == '\0' && start > line),
+                          rest - line, "");
     }
     return ux_offer(task);
 }
 
 bool ux_propose_in_place(ux_task_t *task)
 {
-    const char *line = ux_sketch_line(task, task->line), *at = line;
+    const char *line = ux_rewrite_line(task, task->line), *at = line;
     for (size_t i = 0; i < MAX_PLACES && (at = find_word(line, at, task->name)) != NULL; i++) {
         const char *name = at;
         at += strlen(task->name);
@@ -171,12 +172,12 @@ bool ux_propose_in_place(ux_task_t *task)
 
 static bool insert_beside(ux_task_t *task, const ux_word_t *word, bool after, const char *text)
 {
-    const char *line = ux_sketch_line(task, word->line), *at = line;
+    const char *line = ux_rewrite_line(task, word->line), *at = line;
     for (size_t i = 0; word->text && i < MAX_PLACES && (at = find_word(line, at, word->text));
          i++) {
         const size_t position = at - line + (after ? strlen(word->text) : 0);
-        ux_sketch_splice(task, word->line, position, position,
-                         ux_format(task->arena, after ? " %s" : "%s ", text));
+        ux_rewrite_splice(task, word->line, position, position,
+                          ux_format(task->arena, after ? " %s" : "%s ", text));
         if (ux_offer(task)) {
             return true;
         }
@@ -206,11 +207,11 @@ static const char *statement(const ux_task_t *task)
 /* With the indent of the line that follows, tabs and all. */
 static bool add_before(ux_task_t *task, unsigned number, const char *text)
 {
-    const char *line = ux_sketch_line(task, number), *first = line + strspn(line, BLANKS);
+    const char *line = ux_rewrite_line(task, number), *first = line + strspn(line, BLANKS);
     const bool is_case = first[strcspn(first, "()")] == ')';
-    task->is_spoilt = number == 0 || is_case || goes_on(ux_sketch_line(task, number - 1));
-    ux_sketch_add(task, number - 1, 0,
-                  ux_format(task->arena, "%.*s%s", (int)(first - line), line, text));
+    task->is_spoilt = number == 0 || is_case || goes_on(ux_rewrite_line(task, number - 1));
+    ux_rewrite_add(task, number - 1, 0,
+                   ux_format(task->arena, "%.*s%s", (int)(first - line), line, text));
     return ux_offer(task);
 }
 
@@ -244,15 +245,15 @@ static bool add_to_launch(ux_task_t *task)
 static bool add_to_script(ux_task_t *task)
 {
     unsigned header = 0;
-    for (size_t i = 0, number = 0; i < task->sketch.count; i++) {
-        const char *line = task->sketch.lines[i].text;
+    for (size_t i = 0, number = 0; i < task->rewrite.count; i++) {
+        const char *line = task->rewrite.lines[i].text;
         if (line != NULL && strchr("#", line[strspn(line, BLANKS)]) == NULL) {
             break;
         }
         number += line != NULL;
         header = line != NULL && *line == '#' ? number : header;
     }
-    ux_sketch_add(task, header, 0, statement(task));
+    ux_rewrite_add(task, header, 0, statement(task));
     return ux_offer(task);
 }
 
@@ -271,17 +272,17 @@ static bool change_engine(ux_task_t *task)
         return task->topic == UX_TOPIC_GPUS &&
                insert_beside(task, &(ux_word_t){"srun", site->start.line}, true, "--gpu-bind=none");
     }
-    const char *line = ux_sketch_line(task, task->line);
+    const char *line = ux_rewrite_line(task, task->line);
     const char *value = task->topic == UX_TOPIC_GPUS ? "all" : "host";
     for (const char *const *option = options[task->topic]; *option != NULL; option++) {
         const char *at = find_word(line, line, *option), *after = at ? at + strlen(*option) : "";
         const char *old = after + strspn(after, BLANKS "="), *end = end_of_word(old);
         if (at != NULL && site->is_apptainer) {
-            ux_sketch_splice(task, task->line, at - line, old - line, "");
+            ux_rewrite_splice(task, task->line, at - line, old - line, "");
             return ux_offer(task);
         }
         if (at != NULL && end != NULL) {
-            ux_sketch_splice(task, task->line, old - line, end - line, value);
+            ux_rewrite_splice(task, task->line, old - line, end - line, value);
             return ux_offer(task);
         }
     }
@@ -306,9 +307,9 @@ bool ux_propose_in_lines(ux_task_t *task)
         return false;
     }
     /* In a ucx.conf, the end may be within a section for other machines. */
-    const unsigned after = dialect == UX_DIALECT_CONF ? 0 : ux_sketch_length(task);
-    ux_sketch_add(task, after, 0,
-                  ux_format(task->arena, "%s%s=%s", dialect == UX_DIALECT_DOCKERFILE ? "ENV " : "",
-                            task->name, quoted(task)));
+    const unsigned after = dialect == UX_DIALECT_CONF ? 0 : ux_rewrite_length(task);
+    ux_rewrite_add(task, after, 0,
+                   ux_format(task->arena, "%s%s=%s", dialect == UX_DIALECT_DOCKERFILE ? "ENV " : "",
+                             task->name, quoted(task)));
     return ux_offer(task);
 }

@@ -1,6 +1,6 @@
 /* Edits of Kubernetes manifests, Compose files and other YAML, in the style of their neighbours. */
 #include "engine/scenario/scenario.h"
-#include "tools/formats/settings/sketch.h"
+#include "tools/formats/settings/rewrite.h"
 
 /* One value, as it is written among indented lines and within brackets. */
 typedef struct value {
@@ -59,7 +59,7 @@ static value_t holding(const ux_task_t *task, value_t member, const char *bracke
 
 static size_t offset_of(const ux_task_t *task, unsigned line, unsigned column)
 {
-    const char *text = ux_sketch_line(task, line), *at = text;
+    const char *text = ux_rewrite_line(task, line), *at = text;
     for (; *at != '\0' && column > 0; column--) {
         do {
             at++;
@@ -85,7 +85,7 @@ static unsigned last_line(const ux_yaml_t *node)
 static void replace(ux_task_t *task, const ux_yaml_t *node, const char *text)
 {
     task->is_spoilt |= node->end_line != node->line;
-    ux_sketch_splice(
+    ux_rewrite_splice(
         task, node->line, offset_of(task, node->line, node->column),
         offset_of(task, node->line, node->end_column),
         ux_format(task->arena, "%s%s", node->column == node->end_column ? " " : "", text));
@@ -96,16 +96,16 @@ static void insert(ux_task_t *task, const ux_yaml_t *parent, value_t member)
 {
     if (parent->is_flow) {
         const size_t at = offset_of(task, parent->line, parent->column) + 1;
-        ux_sketch_splice(task, parent->line, at, at,
-                         ux_format(task->arena, "%s%s", member.flow, parent->count ? ", " : ""));
+        ux_rewrite_splice(task, parent->line, at, at,
+                          ux_format(task->arena, "%s%s", member.flow, parent->count ? ", " : ""));
     } else if (parent->kind == UX_YAML_LIST) {
-        const char *line = ux_sketch_line(task, parent->items->line);
-        ux_sketch_add(task, last_line(parent), strspn(line, " "), member.block);
+        const char *line = ux_rewrite_line(task, parent->items->line);
+        ux_rewrite_add(task, last_line(parent), strspn(line, " "), member.block);
     } else if (parent->count > 0) {
         const ux_yaml_t *key = parent->items->key;
-        const bool starts_line = strspn(ux_sketch_line(task, key->line), " ") == key->column;
-        ux_sketch_add(task, starts_line ? key->line - 1 : last_line(parent->items), key->column,
-                      member.block);
+        const bool starts_line = strspn(ux_rewrite_line(task, key->line), " ") == key->column;
+        ux_rewrite_add(task, starts_line ? key->line - 1 : last_line(parent->items), key->column,
+                       member.block);
     }
 }
 
@@ -145,7 +145,7 @@ static void remove_member(ux_task_t *task, const ux_yaml_t *parent, const ux_yam
 {
     const ux_yaml_t *first = node->key != NULL ? node->key : node;
     if (parent->is_flow) {
-        const char *line = ux_sketch_line(task, first->line);
+        const char *line = ux_rewrite_line(task, first->line);
         size_t start = offset_of(task, first->line, first->column);
         size_t end = offset_of(task, first->line, node->end_column);
         const size_t gap = strspn(line + end, " ");
@@ -157,12 +157,12 @@ static void remove_member(ux_task_t *task, const ux_yaml_t *parent, const ux_yam
             }
         }
         task->is_spoilt |= node->end_line != first->line;
-        ux_sketch_splice(task, first->line, start, end, "");
+        ux_rewrite_splice(task, first->line, start, end, "");
         return;
     }
     const unsigned top = parent->count == 1 && parent->key ? parent->key->line : first->line;
     for (unsigned line = last_line(node); line >= top && line > 0; line--) {
-        ux_sketch_remove(task, line);
+        ux_rewrite_remove(task, line);
     }
 }
 
@@ -189,7 +189,7 @@ static bool edit_member(ux_task_t *task, const ux_yaml_t *parent, const ux_yaml_
         const value_t own = entry(task, "value", scalar(quoted(arena, task->value)));
         if (from != NULL && !node->is_flow) {
             remove_member(task, node, from);
-            ux_sketch_add(task, from->key->line - 1, from->key->column, own.block);
+            ux_rewrite_add(task, from->key->line - 1, from->key->column, own.block);
         } else {
             task->is_spoilt = from != NULL;
             insert(task, node, own);
@@ -253,11 +253,11 @@ static bool add_to_mpirun(ux_task_t *task)
             }
             if (list->is_flow) {
                 const size_t end = offset_of(task, node->line, node->end_column);
-                ux_sketch_splice(task, node->line, end, end,
-                                 ux_format(arena, ", \"%s\", %s", option, pair));
+                ux_rewrite_splice(task, node->line, end, end,
+                                  ux_format(arena, ", \"%s\", %s", option, pair));
             } else {
-                ux_sketch_add(task, node->line, strspn(ux_sketch_line(task, node->line), " "),
-                              ux_format(arena, "- %s\n- %s", option, pair));
+                ux_rewrite_add(task, node->line, strspn(ux_rewrite_line(task, node->line), " "),
+                               ux_format(arena, "- %s\n- %s", option, pair));
             }
             return ux_offer(task);
         }
@@ -356,11 +356,11 @@ static bool edit_reserved_gpus(ux_task_t *task, const ux_yaml_t *list)
         replace(task, &both, entry(task, "count", scalar(word(task, "all"))).flow);
     } else if (ids != NULL) {
         for (unsigned line = last_line(ids); line > ids->key->line; line--) {
-            ux_sketch_remove(task, line);
+            ux_rewrite_remove(task, line);
         }
         replace(task, ids->key, "count");
-        const size_t end = strlen(ux_sketch_line(task, ids->key->line));
-        ux_sketch_splice(task, ids->key->line, end, end, " all");
+        const size_t end = strlen(ux_rewrite_line(task, ids->key->line));
+        ux_rewrite_splice(task, ids->key->line, end, end, " all");
     } else {
         put(task, device, UX_WORDS("count"), scalar(word(task, "all")), false);
     }

@@ -1,20 +1,20 @@
 /* A user's file while edits are tried on it. edit.c judges each; the rest only propose. */
-#ifndef UX_FORMATS_SETTINGS_SKETCH_H
-#define UX_FORMATS_SETTINGS_SKETCH_H
+#ifndef UX_FORMATS_SETTINGS_REWRITE_H
+#define UX_FORMATS_SETTINGS_REWRITE_H
 
 #include "tools/formats/settings/edit.h"
 #include "tools/formats/settings/sides.h"
 
-typedef struct ux_sketch_line {
+typedef struct ux_rewrite_line {
     const char *text; /* NULL once it is removed */
     const char *old;  /* NULL if it was added */
     const char *place, *remark;
-} ux_sketch_line_t;
+} ux_rewrite_line_t;
 
-typedef struct ux_sketch {
-    ux_sketch_line_t *lines;
+typedef struct ux_rewrite {
+    ux_rewrite_line_t *lines;
     size_t count;
-} ux_sketch_t;
+} ux_rewrite_t;
 
 /* One wish, for one side and in one file. */
 typedef struct ux_task {
@@ -31,8 +31,8 @@ typedef struct ux_task {
     const char *old;          /* its value there */
     bool shares_pod;          /* with the other side */
 
-    ux_sketch_t sketch; /* with the proposal so far */
-    bool is_spoilt;     /* some step of that was impossible */
+    ux_rewrite_t rewrite; /* with the proposal so far */
+    bool is_spoilt;       /* some step of that was impossible */
     const char *place, *remark;
 } ux_task_t;
 
@@ -40,15 +40,15 @@ typedef struct ux_task {
 bool ux_offer(ux_task_t *task);
 
 /* Lines count from 1, in the text as the proposal has left it. Past either end, a line is "". */
-const char *ux_sketch_line(const ux_task_t *task, unsigned line);
-unsigned ux_sketch_length(const ux_task_t *task);
+const char *ux_rewrite_line(const ux_task_t *task, unsigned line);
+unsigned ux_rewrite_length(const ux_task_t *task);
 
 /* Each line of the text gets `indent` spaces. */
-void ux_sketch_add(ux_task_t *task, unsigned after, size_t indent, const char *text);
-void ux_sketch_remove(ux_task_t *task, unsigned line);
+void ux_rewrite_add(ux_task_t *task, unsigned after, size_t indent, const char *text);
+void ux_rewrite_remove(ux_task_t *task, unsigned line);
 
 /* Replaces the bytes from `start` up to `end` of a line. */
-void ux_sketch_splice(ux_task_t *task, unsigned line, size_t start, size_t end, const char *text);
+void ux_rewrite_splice(ux_task_t *task, unsigned line, size_t start, size_t end, const char *text);
 
 /* Each offers what it can think of, the neatest first, and stops at one that is kept. */
 bool ux_propose_in_yaml(ux_task_t *task);
