@@ -90,6 +90,8 @@ run_one_test() {
     # A sanitizer's report must not pass for one of the command's own exit statuses.
     # Under `mock`, a double is preloaded before it.
     export ASAN_OPTIONS=exitcode=99:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+    # How long a command takes must not decide what it prints.
+    export UCXPLAIN_PROGRESS=never
     unset "${!UCX_@}" UCXPLAIN_DB XDG_DATA_HOME NO_COLOR
     mkdir "$HOME"
     cd "$HOME"

@@ -158,6 +158,7 @@ ux_arena_t *ux_arena_child(ux_arena_t *parent)
 {
     ux_arena_t *child = UX_NEW(parent, ux_arena_t);
     child->exhausted = parent->exhausted;
+    child->watcher = parent->watcher;
     ux_arena_defer(parent, free_child, child);
     return child;
 }

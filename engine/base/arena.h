@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct ux_arena_block ux_arena_block_t;
 
@@ -20,6 +21,7 @@ typedef struct ux_arena {
     ux_arena_block_t *spare;
     struct ux_cleanup *cleanups;
     jmp_buf *exhausted;
+    void (*watcher)(const char *unit, uint64_t done, uint64_t total); /* see progress.h; or NULL */
 } ux_arena_t;
 
 /* Zeroed memory, aligned for any type. */

@@ -1,5 +1,6 @@
 #include "policies/checks/pivots.h"
 
+#include "engine/base/progress.h"
 #include "engine/base/text.h"
 #include "policies/machine/facts.h"
 #include "policies/releases/releases.h"
@@ -11,6 +12,8 @@
 enum {
     RETRIED_GPUS = 8 /* of a larger machine, or each fact would cost as much as the whole check */
 };
+
+static const char progress_unit[] = "assumptions tried";
 
 typedef struct trial {
     ux_arena_t *arena, *scratch;
@@ -73,6 +76,7 @@ static bool is_untried(trial_t *trial, const char *option, const char *fact)
     ux_strings_add_once(trial->arena, &trial->tried,
                         ux_format(trial->arena, "%s %s %s", option, fact,
                                   trial->item->scenario.local.machine->name));
+    ux_progress(trial->arena, progress_unit, trial->tried.count, UX_UNKNOWN_TOTAL);
     return trial->tried.count > count;
 }
 
@@ -232,6 +236,7 @@ ux_strings_t ux_find_pivots(ux_arena_t *arena, const ux_check_results_t *results
         }
         try_job(&trial, item);
     }
+    ux_progress_end(arena, progress_unit);
     ux_arena_free(trial.scratch);
     return trial.pivots;
 }

@@ -1,5 +1,6 @@
 #include "policies/checks/results.h"
 
+#include "engine/base/progress.h"
 #include "engine/base/sketch.h"
 #include "policies/log/failures.h"
 #include "policies/spec/resolve.h"
@@ -357,6 +358,7 @@ static ux_status_t run(ux_arena_t *arena, const ux_plan_t *plan, bool brief, boo
          i < plan->case_count && status == UX_OK && !(brief && has_failed(results, strict)); i++) {
         checker.origin = &plan->cases[i];
         status = check_case(&checker, error);
+        ux_progress(arena, "scenarios", i + 1, plan->case_count);
     }
     ux_arena_free(checker.scratch);
     ux_arena_free(checker.series.arena);

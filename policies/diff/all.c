@@ -4,10 +4,13 @@
  */
 #include "policies/diff/all.h"
 
+#include "engine/base/progress.h"
 #include "engine/base/sketch.h"
 #include "engine/selection/selection.h"
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
+
+static const char progress_unit[] = "pairs of GPUs";
 
 typedef struct surveyor {
     ux_diff_t *diff;
@@ -16,7 +19,8 @@ typedef struct surveyor {
     ux_pair_classes_t
         *classes[2]; /* of the contact on each side; NULL where nothing is predicted */
     ux_arena_t *scratch;
-    bool counting; /* it keeps no change */
+    size_t pairs_done, pair_total; /* over all contacts */
+    bool counting;                 /* it keeps no change */
 } surveyor_t;
 
 /* Devices are left out, since each GPU has the same story with an adapter of its own. */
@@ -344,6 +348,7 @@ static void compare_gpus(const surveyor_t *surveyor)
         const ux_gpu_pair_t *pair = &contact->pairs.items[i];
         ux_result_t results[2];
         ux_arena_reset(surveyor->scratch);
+        ux_progress(arena, progress_unit, surveyor->pairs_done + i, surveyor->pair_total);
         size_t group = recall_group(surveyor, &known, witnesses, pair);
         if (group == SIZE_MAX && evaluate(surveyor, surveyor->scratch, witnesses, pair, results)) {
             group = group_of(surveyor, results, &group_keys);
@@ -384,12 +389,18 @@ static ux_status_t survey(surveyor_t *surveyor, ux_error_t *error)
     surveyor->scratch = ux_arena_child(diff->arena);
     ux_arena_t *of_contact = ux_arena_child(diff->arena);
     for (size_t i = 0; i < breadth.contact_count; i++) {
+        surveyor->pair_total += breadth.contacts[i].pairs.count;
+    }
+    for (size_t i = 0; i < breadth.contact_count; i++) {
         surveyor->contact = &breadth.contacts[i];
         ux_arena_reset(of_contact);
         open_classes(surveyor, of_contact);
+        ux_progress(diff->arena, progress_unit, surveyor->pairs_done, surveyor->pair_total);
         compare(surveyor, surveyor->contact->host_tables, NULL);
         compare_gpus(surveyor);
+        surveyor->pairs_done += surveyor->contact->pairs.count;
     }
+    ux_progress_end(diff->arena, progress_unit);
     ux_arena_free(surveyor->scratch);
     ux_arena_free(of_contact);
     if (breadth.some_pairs && !surveyor->counting) {

@@ -1,5 +1,6 @@
 #include "policies/diff/diff.h"
 
+#include "engine/base/progress.h"
 #include "policies/releases/releases.h"
 
 #include <stdlib.h>
@@ -257,6 +258,7 @@ void ux_diff_finish(ux_diff_t *diff, size_t explained)
             change->causes = ux_find_causes(diff->arena, &inquest, change->before, change->after,
                                             &change->tables, &change->rows);
         }
+        ux_progress(diff->arena, "changes", i + 1, diff->change_count);
     }
     if (diff->folded && explained > 0 && leaders > explained) {
         ux_diff_note(diff, ux_format(diff->arena,

@@ -7,6 +7,7 @@
  */
 #include "policies/fix/search.h"
 
+#include "engine/base/progress.h"
 #include "policies/fix/score.h"
 
 #include <math.h>
@@ -45,6 +46,7 @@ typedef struct searcher {
     bool *paired; /* for each remedy: it has been tried with every other, or needs none */
     bool *safe;   /* likewise: by itself it makes nothing worse */
     uint64_t predictions;
+    uint64_t scored; /* cases, whether or not they count against the effort */
 } searcher_t;
 
 static bool matters(const searcher_t *searcher, const ux_plan_case_t *item)
@@ -52,13 +54,22 @@ static bool matters(const searcher_t *searcher, const ux_plan_case_t *item)
     return item->rule->severity >= searcher->request->least;
 }
 
+static const char progress_unit[] = "scenarios tried";
+
+static ux_status_t score_case(searcher_t *searcher, const ux_plan_case_t *item,
+                              const ux_changes_t *changes, ux_score_t *score, ux_error_t *error)
+{
+    ux_arena_reset(&searcher->scratch);
+    ux_progress(searcher->arena, progress_unit, ++searcher->scored, UX_UNKNOWN_TOTAL);
+    return ux_score_case(&searcher->scratch, item, changes, score, error);
+}
+
 /* False if the changes take the scenario outside the model. */
 static bool add_score(searcher_t *searcher, const ux_plan_case_t *item, const ux_changes_t *changes,
                       ux_score_t *score)
 {
     ux_error_t failure;
-    ux_arena_reset(&searcher->scratch);
-    return ux_score_case(&searcher->scratch, item, changes, score, &failure) == UX_OK;
+    return score_case(searcher, item, changes, score, &failure) == UX_OK;
 }
 
 static void add_probe(searcher_t *searcher, const ux_plan_case_t *item)
@@ -78,9 +89,8 @@ static ux_status_t survey(searcher_t *searcher, ux_error_t *error)
     for (size_t at = 0; at < plan->case_count; at++) {
         const ux_plan_case_t *item = &plan->cases[at];
         ux_score_t score = {0};
-        ux_arena_reset(&searcher->scratch);
         UX_TRY(matters(searcher, item)
-                   ? ux_score_case(&searcher->scratch, item, &(ux_changes_t){0}, &score, error)
+                   ? score_case(searcher, item, &(ux_changes_t){0}, &score, error)
                    : UX_OK);
         searcher->broken += score.broken;
         bool novel = score.broken > 0 && searcher->probe_count < FIRST_PROBES;
@@ -693,6 +703,7 @@ ux_status_t ux_fix_search(ux_arena_t *arena, const ux_fix_request_t *request,
             find_relief(&searcher);
         }
     }
+    ux_progress_end(arena, progress_unit);
     ux_arena_free(&searcher.scratch);
     return status;
 }

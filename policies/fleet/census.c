@@ -7,11 +7,12 @@
 #include "policies/fleet/fleet.h"
 #include "policies/fleet/node.h"
 
+#include "engine/base/progress.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* Fewer take less than a second. */
-#define PROGRESS_FROM 1000
 
 /* What is known of the nodes that have one sketch. */
 typedef struct twins {
@@ -259,13 +260,10 @@ void ux_fleet_census(ux_arena_t *arena, const ux_fleet_request_t *request, ux_fl
 {
     census_t census = {arena, ux_arena_child(arena), request, warnings, .fleet = fleet};
     const ux_strings_t *paths = &request->paths;
-    ux_progress_t progress = {.label = "fleet", .unit = "nodes", .total = paths->count};
     *fleet = (ux_fleet_t){0};
     for (size_t i = 0; i < paths->count; i++) {
         add_node(&census, paths->items[i]);
-        if (paths->count >= PROGRESS_FROM && request->show_progress != NULL) {
-            request->show_progress(&progress, i + 1);
-        }
+        ux_progress(arena, "nodes", i + 1, paths->count);
     }
     if (fleet->kind_count == 0) {
         return;

@@ -2,7 +2,6 @@
 #ifndef UX_FLEET_FLEET_H
 #define UX_FLEET_FLEET_H
 
-#include "engine/base/progress.h"
 #include "policies/diff/diff.h"
 #include "policies/fleet/kind.h"
 #include "policies/machine/assumptions.h"
@@ -55,7 +54,6 @@ typedef struct ux_fleet_request {
     /* A fleet may not fit in memory, so each node is read when its turn comes. */
     ux_status_t (*read_node)(ux_arena_t *arena, const char *path, ux_machine_t **machine_p,
                              ux_error_t *error);
-    ux_progress_show_t *show_progress; /* may be NULL */
 } ux_fleet_request_t;
 
 ux_status_t ux_fleet_survey(ux_arena_t *arena, const ux_fleet_request_t *request, ux_fleet_t *fleet,

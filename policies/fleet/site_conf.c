@@ -4,6 +4,7 @@
  */
 #include "policies/fleet/site_conf.h"
 
+#include "engine/base/progress.h"
 #include "engine/base/text.h"
 #include "engine/settings/settings.h"
 #include "policies/diff/words.h"
@@ -16,11 +17,14 @@ enum {
     MOST_TRIALS = 16
 };
 
+static const char progress_unit[] = "settings tried for ucx.conf";
+
 typedef struct keeper {
     ux_arena_t *arena, *scratch;
     const ux_upgrade_t *upgrade;
     ux_site_conf_t conf;
     ux_strings_t tried;
+    size_t touchiest; /* the route on which the latest trial failed */
 } keeper_t;
 
 /* Each loss counts by its tables, and by the doublings of size that it spans. */
@@ -42,25 +46,40 @@ static double weigh(const ux_diff_t *diff, ux_impact_t mildest)
     return weight;
 }
 
-static bool is_better(const keeper_t *keeper, const ux_diff_t *diffs)
+/* False if any loss grows; `better` is set if one shrinks. */
+static bool is_no_worse(const ux_diff_t *now, const ux_diff_t *tried, bool *better)
 {
     const double rounding = 1e-6;
+    /* A loss that can no longer be predicted is not mended. */
+    bool holds = tried->omitted <= now->omitted;
+    for (ux_impact_t severity = 0; severity <= UX_IMPACT_LANES; severity++) {
+        const double gain = weigh(now, severity) - weigh(tried, severity);
+        holds &= gain >= -rounding;
+        *better |= gain > rounding;
+    }
+    return holds;
+}
+
+/*
+ * The fleet's diffs with these lines, or NULL unless they are better. Most trials fail, and on the
+ * route that failed last, so that one goes first.
+ */
+static ux_diff_t *try_on_fleet(keeper_t *keeper, ux_arena_t *arena, const ux_strings_t *lines)
+{
+    const size_t count = keeper->upgrade->route_count;
+    ux_diff_t *diffs = UX_NEW_ARRAY(arena, ux_diff_t, count);
     bool better = false;
-    for (size_t i = 0; i < keeper->upgrade->route_count; i++) {
-        /* A loss that can no longer be predicted is not mended. */
-        if (diffs[i].omitted > keeper->conf.diffs[i].omitted) {
-            return false;
-        }
-        for (ux_impact_t severity = 0; severity <= UX_IMPACT_LANES; severity++) {
-            const double gain =
-                weigh(&keeper->conf.diffs[i], severity) - weigh(&diffs[i], severity);
-            if (gain < -rounding) {
-                return false;
-            }
-            better |= gain > rounding;
+    for (size_t step = 0; step < count; step++) {
+        const size_t route = (keeper->touchiest + step) % count;
+        ux_error_t failure;
+        if (ux_upgrade_compare(arena, keeper->upgrade, route, lines, &diffs[route], NULL,
+                               &failure) != UX_OK ||
+            !is_no_worse(&keeper->conf.diffs[route], &diffs[route], &better)) {
+            keeper->touchiest = route;
+            return NULL;
         }
     }
-    return better;
+    return better ? diffs : NULL;
 }
 
 static void assign(ux_arena_t *arena, const ux_strings_t *lines, ux_process_t *process)
@@ -119,6 +138,7 @@ static bool try_lines(keeper_t *keeper, const ux_diff_t *diff, const ux_change_t
         return false;
     }
     ux_strings_add(arena, &keeper->tried, text);
+    ux_progress(arena, progress_unit, keeper->tried.count, UX_UNKNOWN_TOTAL);
     ux_strings_t all = {0}, purposes = {0};
     for (size_t i = 0; i < conf->lines.count; i++) {
         const char *name =
@@ -134,9 +154,8 @@ static bool try_lines(keeper_t *keeper, const ux_diff_t *diff, const ux_change_t
                         ux_change_summary(arena, loss));
     }
     ux_arena_t *trial = ux_arena_child(arena);
-    ux_diff_t *diffs;
-    if (ux_upgrade_compare(trial, keeper->upgrade, &all, &diffs, NULL, &(ux_error_t){0}) != UX_OK ||
-        !is_better(keeper, diffs)) {
+    ux_diff_t *diffs = try_on_fleet(keeper, trial, &all);
+    if (diffs == NULL) {
         ux_arena_free(trial);
         return false;
     }
@@ -214,6 +233,7 @@ ux_site_conf_t ux_site_conf_find(ux_arena_t *arena, const ux_upgrade_t *upgrade)
     keeper_t keeper = {arena, ux_arena_child(arena), upgrade, .conf.diffs = upgrade->diffs};
     while (mend_any(&keeper)) {
     }
+    ux_progress_end(arena, progress_unit);
     return keeper.conf;
 }
 

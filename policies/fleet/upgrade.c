@@ -1,6 +1,11 @@
 #include "policies/fleet/upgrade.h"
 
+#include "engine/base/progress.h"
+#include "policies/machine/change.h"
 #include "policies/spec/fields.h"
+#include "policies/spec/resolve.h"
+
+static const char progress_unit[] = "pairs of kinds";
 
 static ux_status_t open_node(ux_arena_t *arena, const ux_fleet_request_t *request,
                              const ux_fleet_variant_t *variant, ux_terms_t *term, ux_error_t *error)
@@ -61,39 +66,94 @@ static ux_status_t add_routes(ux_arena_t *arena, const ux_fleet_request_t *reque
             ux_spec_t spec = on_both_machines(arena, *upgrade->routes[from].specs);
             spec.remote_machine = upgrade->routes[to].specs->machine;
             spec.peer = ux_term_number(arena, UX_ASSUMED, UX_PEER_INTER);
-            *UX_APPEND(arena, upgrade->routes, upgrade->route_count) =
-                (ux_upgrade_route_t){from, to, ux_copy(arena, &spec, sizeof(spec)), 1, 0};
+            *UX_APPEND(arena, upgrade->routes, upgrade->route_count) = (ux_upgrade_route_t){
+                from, to, ux_copy(arena, &spec, sizeof(spec)), .spec_count = 1};
         }
     }
     return UX_OK;
 }
 
-ux_status_t ux_upgrade_compare(ux_arena_t *arena, const ux_upgrade_t *upgrade,
-                               const ux_strings_t *conf_lines, ux_diff_t **diffs_p,
+/* The changes of facts that some node has the device for, and what is said of the other nodes. */
+typedef struct fitter {
+    ux_arena_t *arena;
+    ux_strings_t applied, idle;
+} fitter_t;
+
+static ux_terms_t facts_for(fitter_t *fitter, const ux_machine_t *machine, size_t kind,
+                            ux_terms_t facts)
+{
+    ux_arena_t *arena = fitter->arena;
+    ux_machine_t changed = *machine;
+    ux_terms_t kept = {0};
+    for (const ux_term_t *fact = facts.items; facts.count-- > 0; fact++) {
+        if (ux_machine_lacks_device(arena, &changed, fact->text)) {
+            ux_strings_addf(arena, &fitter->idle,
+                            "%s does not apply to %s, of kind %zu, which has no such device",
+                            fact->text, machine->name, kind + 1);
+        } else {
+            ux_terms_add(arena, &kept, *fact);
+            ux_strings_add_once(arena, &fitter->applied, fact->text);
+        }
+    }
+    return kept;
+}
+
+static ux_status_t fit_route(fitter_t *fitter, const ux_spec_t *changes, ux_upgrade_route_t *route,
+                             ux_error_t *error)
+{
+    route->changes = UX_NEW_ARRAY(fitter->arena, ux_spec_t, route->spec_count);
+    for (size_t at = 0; at < route->spec_count; at++) {
+        ux_spec_t *own = &route->changes[at];
+        ux_scenario_t ends;
+        UX_TRY(ux_spec_machines(fitter->arena, &route->specs[at], &ends, error));
+        *own = route->from == route->to ? *changes : on_both_machines(fitter->arena, *changes);
+        own->set = facts_for(fitter, ends.local.machine, route->from, own->set);
+        own->remote_set = facts_for(fitter, ends.remote.machine, route->to, own->remote_set);
+    }
+    return UX_OK;
+}
+
+/* A change of a fact holds wherever its device is. One that suits no node at all is a mistake. */
+static ux_status_t fit_changes(ux_arena_t *arena, ux_upgrade_t *upgrade, ux_warnings_t *warnings,
+                               ux_error_t *error)
+{
+    const ux_terms_t facts = on_both_machines(arena, upgrade->changes).remote_set;
+    fitter_t fitter = {.arena = arena};
+    for (size_t i = 0; i < upgrade->route_count; i++) {
+        UX_TRY(fit_route(&fitter, &upgrade->changes, &upgrade->routes[i], error));
+    }
+    for (size_t i = 0; i < facts.count && fitter.idle.count > 0; i++) {
+        if (!ux_strings_have(&fitter.applied, facts.items[i].text)) {
+            return ux_fail(error, UX_BAD_INPUT,
+                           "cannot set %.200s: no node has such a device; 'ucxplain machines FILE' "
+                           "lists a node's",
+                           facts.items[i].text);
+        }
+    }
+    ux_warnings_add_all(warnings, fitter.idle);
+    return UX_OK;
+}
+
+ux_status_t ux_upgrade_compare(ux_arena_t *arena, const ux_upgrade_t *upgrade, size_t number,
+                               const ux_strings_t *conf_lines, ux_diff_t *diff,
                                ux_warnings_t *warnings, ux_error_t *error)
 {
-    ux_spec_t within = upgrade->changes;
-    for (size_t i = 0; i < conf_lines->count; i++) {
-        within.conf_line = ux_terms_join(arena, within.conf_line,
-                                         ux_term_text(arena, UX_GIVEN, conf_lines->items[i]));
-    }
-    const ux_spec_t across = on_both_machines(arena, within);
-    *diffs_p = UX_NEW_ARRAY(arena, ux_diff_t, upgrade->route_count);
-    for (size_t i = 0; i < upgrade->route_count; i++) {
-        const ux_upgrade_route_t *route = &upgrade->routes[i];
-        ux_diff_t *diff = &(*diffs_p)[i];
-        *diff = (ux_diff_t){.arena = arena, .gate = upgrade->gate};
-        for (size_t at = 0; at < route->spec_count; at++) {
-            const ux_transition_t transition = {&route->specs[at],
-                                                route->from == route->to ? &within : &across,
-                                                upgrade->evaluate, .warnings = warnings};
-            if (ux_diff_add_all(diff, &transition, error) != UX_OK) {
-                return ux_fail_at(error, ux_last(route->specs[at].machine)->machine->machine->name);
-            }
+    const ux_upgrade_route_t *route = &upgrade->routes[number];
+    *diff = (ux_diff_t){.arena = arena, .gate = upgrade->gate};
+    for (size_t at = 0; at < route->spec_count; at++) {
+        ux_spec_t changes = route->changes[at];
+        for (size_t i = 0; i < conf_lines->count; i++) {
+            changes.conf_line = ux_terms_join(arena, changes.conf_line,
+                                              ux_term_text(arena, UX_GIVEN, conf_lines->items[i]));
         }
-        /* Two kinds that could never reach each other lose nothing. */
-        diff->incomplete &= route->from == route->to;
+        const ux_transition_t transition = {&route->specs[at], &changes, upgrade->evaluate,
+                                            .warnings = warnings};
+        if (ux_diff_add_all(diff, &transition, error) != UX_OK) {
+            return ux_fail_at(error, ux_last(route->specs[at].machine)->machine->machine->name);
+        }
     }
+    /* Two kinds that could never reach each other lose nothing. */
+    diff->incomplete &= route->from == route->to;
     return UX_OK;
 }
 
@@ -102,9 +162,12 @@ ux_status_t ux_fleet_upgrade(ux_arena_t *arena, const ux_fleet_request_t *reques
                              ux_warnings_t *warnings, ux_error_t *error)
 {
     UX_TRY(add_routes(arena, request, fleet, upgrade, error));
-    UX_TRY(
-        ux_upgrade_compare(arena, upgrade, &(ux_strings_t){0}, &upgrade->diffs, warnings, error));
+    UX_TRY(fit_changes(arena, upgrade, warnings, error));
+    upgrade->diffs = UX_NEW_ARRAY(arena, ux_diff_t, upgrade->route_count);
     for (size_t i = 0; i < upgrade->route_count; i++) {
+        ux_progress(arena, progress_unit, i, upgrade->route_count);
+        UX_TRY(ux_upgrade_compare(arena, upgrade, i, &(ux_strings_t){0}, &upgrade->diffs[i],
+                                  warnings, error));
         const size_t left_out = upgrade->routes[i].nodes_left_out;
         if (left_out > 0) {
             ux_warnings_add(warnings,
@@ -116,6 +179,7 @@ ux_status_t ux_fleet_upgrade(ux_arena_t *arena, const ux_fleet_request_t *reques
         ux_diff_add_caveats(&upgrade->diffs[i]);
         ux_diff_finish(&upgrade->diffs[i], UX_ALL_EXPLAINED);
     }
+    ux_progress_end(arena, progress_unit);
     if (fleet->kind_count > UX_UPGRADE_PAIRED_KINDS) {
         ux_warnings_add(warnings,
                         ux_format(arena, "only the %d largest kinds were compared with each other",

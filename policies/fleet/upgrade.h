@@ -11,7 +11,8 @@
 /* The traffic from one kind to one kind. */
 typedef struct ux_upgrade_route {
     size_t from, to;
-    ux_spec_t *specs; /* within a kind, one for each set of facts that its nodes have */
+    ux_spec_t *specs;   /* within a kind, one for each set of facts that its nodes have */
+    ux_spec_t *changes; /* for each of them, less the facts of devices that its nodes lack */
     size_t spec_count;
     size_t nodes_left_out; /* no spec stands for them */
 } ux_upgrade_route_t;
@@ -30,9 +31,9 @@ ux_status_t ux_fleet_upgrade(ux_arena_t *arena, const ux_fleet_request_t *reques
                              const ux_fleet_t *fleet, ux_upgrade_t *upgrade,
                              ux_warnings_t *warnings, ux_error_t *error);
 
-/* An unfinished diff for each route, with these lines in every node's ucx.conf afterwards. */
-ux_status_t ux_upgrade_compare(ux_arena_t *arena, const ux_upgrade_t *upgrade,
-                               const ux_strings_t *conf_lines, ux_diff_t **diffs_p,
+/* An unfinished diff of one route, with these lines in every node's ucx.conf afterwards. */
+ux_status_t ux_upgrade_compare(ux_arena_t *arena, const ux_upgrade_t *upgrade, size_t number,
+                               const ux_strings_t *conf_lines, ux_diff_t *diff,
                                ux_warnings_t *warnings, ux_error_t *error);
 
 bool ux_upgrade_fails(const ux_upgrade_t *upgrade);

@@ -15,6 +15,7 @@ typedef struct change {
     ux_strings_t named;   /* the facts that were set, by their full names */
     ux_strings_t made_up; /* those of new items that nothing gave */
     bool altered;
+    bool lacks_device; /* that is why it failed */
 } change_t;
 
 static ux_status_t set_fact(change_t *change, const char *place, const ux_schema_t *schema,
@@ -145,6 +146,7 @@ static ux_status_t set_in_list(change_t *change, const ux_field_t *field, void *
         rest = path;
     }
     if (rest == NULL || count == 0) {
+        change->lacks_device = true;
         return refuse_item(change, field, object, path);
     }
     char *items = copy_items(arena, field, object, count);
@@ -259,6 +261,16 @@ static ux_status_t check_rdma(const ux_machine_t *before, const ux_machine_t *af
         }
     }
     return UX_OK;
+}
+
+bool ux_machine_lacks_device(ux_arena_t *arena, ux_machine_t *machine, const char *assignment)
+{
+    ux_error_t error;
+    const size_t length = strcspn(assignment, "=");
+    change_t change = {arena, &error, .value = assignment + length + (assignment[length] == '=')};
+    const char *path = ux_strndup(arena, assignment, length);
+    return complete_path(arena, &path, &error) == UX_OK &&
+           set_fact(&change, "", &ux_machine_schema, machine, path) != UX_OK && change.lacks_device;
 }
 
 ux_status_t ux_machine_set_all(ux_arena_t *arena, ux_machine_t *machine,

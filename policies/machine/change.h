@@ -15,6 +15,12 @@
 ux_status_t ux_machine_set_all(ux_arena_t *arena, ux_machine_t *machine,
                                const ux_strings_t *assignments, ux_error_t *error);
 
+/*
+ * Whether the fact is one of a device that the machine lacks. If not, it is set with no further
+ * check, so that the next of a series can be asked about: pass a copy.
+ */
+bool ux_machine_lacks_device(ux_arena_t *arena, ux_machine_t *machine, const char *assignment);
+
 typedef struct ux_fact_change {
     const char *fact;   /* as `--set` spells it: "nics.mlx5_1.speed" */
     const char *before; /* a whole device that one side lacks is "absent" or "present" */

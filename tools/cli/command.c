@@ -7,6 +7,7 @@
 #include "policies/words/tables.h"
 #include "tools/cli/help.h"
 #include "tools/cli/options/spec.h"
+#include "tools/cli/render/progress.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/formats/files/claim.h"
 #include "tools/formats/files/text_file.h"
@@ -158,7 +159,10 @@ static ux_status_t run_command(const ux_command_t *command, ux_call_t *call, int
         warn_of_replaced_values(call, tables[i]);
     }
     UX_TRY(claim_stores(call, error));
-    return command->run(call, error);
+    UX_TRY(ux_progress_watch(call->arena, command->name, error));
+    status = command->run(call, error);
+    ux_progress_erase();
+    return status;
 }
 
 static ux_status_t dispatch(const ux_command_t *const *commands, ux_call_t *call, int argc,

@@ -1,38 +1,28 @@
 #include "tools/cli/log.h"
 
+#include "engine/base/progress.h"
 #include "tools/cli/render/terminal.h"
 
 #include <inttypes.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     SHOWN_ERRORS = 8
 };
 
-/* `user` is when the line was last shown. */
-static void show_progress(uint64_t bytes, uint64_t total, void *user)
+static const char reading[] = "MiB read";
+
+/* A pipe has no size. */
+static void show_progress(uint64_t bytes, uint64_t total, void *arena)
 {
-    time_t *shown = user;
-    const time_t now = time(NULL);
-    if (now != *shown && bytes >= 16 * UX_MIB) {
-        *shown = now;
-        fprintf(stderr, "\r\033[KReading: %" PRIu64 " MiB", bytes / UX_MIB);
-        if (total >= bytes) {
-            fprintf(stderr, " of %" PRIu64, total / UX_MIB);
-        }
-    }
+    ux_progress(arena, reading, bytes / UX_MIB, total >= bytes ? total / UX_MIB : UX_UNKNOWN_TOTAL);
 }
 
 ux_status_t ux_log_read(ux_arena_t *arena, const char *const *paths, size_t count, ux_log_t *log,
                         ux_error_t *error)
 {
-    time_t shown = 0;
-    const ux_read_progress_t progress = {isatty(STDERR_FILENO) ? show_progress : NULL, &shown};
+    const ux_read_progress_t progress = {show_progress, arena};
     const ux_status_t status = ux_log_read_files(arena, paths, count, progress, log, error);
-    if (shown != 0) {
-        fputs("\r\033[K", stderr);
-    }
+    ux_progress_end(arena, reading);
     return status;
 }
 

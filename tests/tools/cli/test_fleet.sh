@@ -188,6 +188,19 @@ test_a_loss_that_no_ucx_conf_can_mend_is_named() {
     expect_err "needs a change"
 }
 
+test_a_changed_fact_holds_where_its_device_is() {
+    run 1 ucxplain fleet gh200 laptop --op get --peer inter --to-set gpudirect=false --json
+    expect_err "gpudirect=false does not apply to laptop, of kind 2, which has no such device"
+    expect_json '[.upgrade[] | select(.changes != []) | [.from_kind, .to_kind]] | index([[0, 0]]) != null and
+        index([[1, 1]]) == null'
+    run 1 ucxplain fleet gh200 cpu-ib --op get --peer inter --to-set gpus.0.pci.numa=-1 --to UCX_TLS=tcp,cuda
+    expect_err "does not apply to cpu-ib"
+    run 2 ucxplain fleet gh200 laptop --to-set nics.mlx5_77.active=false
+    expect_err "no node has such a device"
+    run 2 ucxplain fleet gh200 laptop --to-set gpudirect=maybe
+    expect_err maybe
+}
+
 test_bad_usage_is_refused() {
     mkdir empty
     run 2 ucxplain fleet empty

@@ -9,14 +9,14 @@ export_loopback() {
 
 test_measures_both_sides_of_a_threshold_and_stores_the_times() {
     export_loopback
-    run 0 ucxplain tune --ucx-prefix "$ucx" --sizes 4K,6000 --rounds 6 --min-gain 1000 --json
+    UCXPLAIN_PROGRESS=0 run 0 ucxplain tune --ucx-prefix "$ucx" --sizes 4K,6000 --rounds 6 --min-gain 1000 --json
     expect_json '.basis == "live" and .rounds == 6'
     expect_json '[.comparisons[] | [.size, .usual.protocol, .rival.protocol]] |
         index([[4096, "egr/single/bcopy", "tag/rndv"]]) != null and
         index([[6000, "tag/rndv", "egr/single/bcopy"]]) != null'
     expect_json 'all(.comparisons[] | .speedup, .usual.seconds, .rival.seconds;
         0 < .low and .low <= .median and .median <= .high)'
-    expect_err '[##############################]'
+    expect_err '] 1 of '
     local count
     count=$(jq '2 * (.comparisons + .confirmation | length)' "$out")
     expect_equal "$(sqlite3 .local/share/ucxplain/store.db \

@@ -2,7 +2,6 @@
 #include "tools/cli/render/fleet.h"
 #include "tools/cli/options/diff.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/progress.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/cli/render/upgrade.h"
 #include "tools/formats/files/write_file.h"
@@ -149,8 +148,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
     const bool upgrades = ux_first_option(&call->arguments, ux_change_options) != NULL;
     ux_fleet_t fleet;
-    ux_fleet_request_t request = {
-        .samples = upgrades, .read_node = ux_machine_open, .show_progress = ux_progress_show};
+    ux_fleet_request_t request = {.samples = upgrades, .read_node = ux_machine_open};
     UX_TRY(check_usage(&call->arguments, upgrades, error));
     UX_TRY(node_paths(call->arena, &call->arguments.operands, &request.paths, error));
     UX_TRY(ux_read_spec(call, &request.spec, error));

@@ -5,7 +5,6 @@
 #include "tools/cli/options/spec.h"
 #include "tools/cli/options/workload.h"
 #include "tools/cli/render/csv.h"
-#include "tools/cli/render/progress.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/cli/store/save.h"
 #include "tools/cli/sweep/journal.h"
@@ -264,7 +263,7 @@ static ux_status_t print_count(const ux_call_t *call, uint64_t count)
 
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
-    job_t job = {.sweep = {call->arena, .sink = {.user = &job, ux_progress_show, &interrupted}}};
+    job_t job = {.sweep = {call->arena, .sink = {.user = &job, &interrupted}}};
     UX_TRY(ux_save_check(&call->arguments, ux_argument(&call->arguments, "save"), error));
     UX_TRY(read_sweep(call, &job.sweep, error));
     ux_show_warnings(call);

@@ -2,7 +2,6 @@
 #include "engine/base/bytes.h"
 #include "tools/cli/command.h"
 #include "tools/cli/options/spec.h"
-#include "tools/cli/render/progress.h"
 #include "tools/cli/render/terminal.h"
 #include "tools/cli/render/tuning.h"
 #include "tools/cli/store/save.h"
@@ -146,7 +145,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
     const char *name = ux_argument(&call->arguments, "save");
     name = name != NULL ? name : "tune";
-    ux_tuning_t tuning = {call->arena, ux_live_run, .show_progress = ux_progress_show};
+    ux_tuning_t tuning = {.arena = call->arena, ux_live_run};
     UX_TRY(prepare(call, name, &tuning, error));
     UX_TRY(ux_tune(&tuning, error));
 

@@ -1,4 +1,5 @@
 /* ucxplain validate: predictions against real UCX, live or recorded. */
+#include "engine/base/progress.h"
 #include "tools/cli/log.h"
 #include "tools/cli/options/result.h"
 #include "tools/cli/options/spec.h"
@@ -211,7 +212,9 @@ static ux_status_t validate_recording(const ux_call_t *call, const char *path, u
             ux_case_replay(&scratch, &recording.cases[i], &trial, &refusal) == UX_OK
                 ? ux_verdict_new(&scratch, &trial)
                 : ux_verdict_of_error(trial.command, &refusal);
+        ux_progress_end(call->arena, "scenarios");
         ux_tally_add(&tally, i, verdict, NULL);
+        ux_progress(call->arena, "scenarios", i + 1, recording.count);
         json_object_put(verdict);
         ux_arena_free(&scratch);
     }
@@ -244,6 +247,7 @@ static ux_status_t validate_log(const ux_call_t *call, ux_error_t *error)
     ux_trial_t *trials = UX_NEW_ARRAY(call->arena, ux_trial_t, reruns.count);
     for (size_t i = 0; i < reruns.count; i++) {
         UX_TRY(ux_trial_of_log(call->arena, &reruns.items[i], &trials[i], call->warnings, error));
+        ux_progress(call->arena, "scenarios", i + 1, reruns.count);
     }
     size_t skipped = 0;
     for (size_t i = 0; i < log.tables.table_count; i++) {

@@ -74,6 +74,7 @@ void ux_print_man_page(const ux_command_t *const *commands)
     puts(".SH EXIT STATUS\n0 fine; 1 a finding; 2 bad usage or input; 3 could not check.\n"
          ".SH ENVIRONMENT\n.TP\n.B UCX_*\nSettings, as UCX reads them. Arguments beat them.\n"
          ".TP\n.B UCXPLAIN_DB\nThe store, in place of ~/.local/share/ucxplain/store.db.\n"
+         ".TP\n.B UCXPLAIN_PROGRESS\nThe seconds before long work shows its progress, or never.\n"
          ".TP\n.B NO_COLOR\nTurns colour off.\n"
          ".SH SEE ALSO\nThe manual in share/doc/ucxplain, and \\fBucx_info\\fR.");
 }

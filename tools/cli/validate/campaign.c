@@ -1,5 +1,6 @@
 #include "tools/cli/validate/campaign.h"
 
+#include "engine/base/progress.h"
 #include "tools/formats/json/json.h"
 #include "tools/live/validate/draw.h"
 #include "tools/live/validate/jobs.h"
@@ -8,12 +9,10 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct runner {
     const ux_campaign_t *campaign;
     ux_tally_t *tally;
-    bool shows_progress;
     bool stopped;
 } runner_t;
 
@@ -113,16 +112,10 @@ static json_object *shrink(ux_arena_t *arena, const ux_campaign_t *campaign, uin
     return hunt.verdict;
 }
 
-static void show_progress(const runner_t *runner, const char *activity)
+static void show_progress(const runner_t *runner)
 {
-    if (runner->shows_progress) {
-        fputs("\r\033[K", stderr);
-    }
-    if (runner->shows_progress && activity) {
-        fprintf(stderr, "%" PRIu64 " of %" PRIu64 " scenarios, %" PRIu64 " mismatched%s",
-                runner->tally->scenarios, runner->campaign->count, runner->tally->mismatched,
-                activity);
-    }
+    const ux_tally_t *tally = runner->tally;
+    ux_progress(tally->call->arena, "scenarios", tally->scenarios, runner->campaign->count);
 }
 
 static ux_status_t collect(uint64_t index, const char *output, void *data, ux_error_t *error)
@@ -135,12 +128,11 @@ static ux_status_t collect(uint64_t index, const char *output, void *data, ux_er
     json_object *shrunk = NULL;
     if (ux_verdict_count(verdict, "mismatches") > 0 &&
         runner->tally->mismatched < campaign->shrinks) {
-        show_progress(runner, "; shrinking");
         shrunk = shrink(&arena, campaign, index, verdict);
     }
-    show_progress(runner, NULL);
+    ux_progress_end(runner->tally->call->arena, "scenarios");
     ux_tally_add(runner->tally, index, verdict, shrunk);
-    show_progress(runner, "");
+    show_progress(runner);
 
     json_object *recorded = json_object_object_get(verdict, "case");
     const ux_status_t status =
@@ -156,9 +148,9 @@ static ux_status_t collect(uint64_t index, const char *output, void *data, ux_er
 ux_status_t ux_campaign_run(ux_arena_t *arena, const ux_campaign_t *campaign, ux_tally_t *tally,
                             ux_error_t *error)
 {
-    runner_t runner = {campaign, tally, .shows_progress = isatty(STDERR_FILENO)};
+    runner_t runner = {campaign, tally, false};
     const ux_jobs_t jobs = {campaign->count, (unsigned)campaign->jobs, work, collect, &runner};
     const ux_status_t status = ux_jobs_run(arena, &jobs, error);
-    show_progress(&runner, NULL);
+    ux_progress_end(arena, "scenarios");
     return runner.stopped ? UX_OK : status;
 }

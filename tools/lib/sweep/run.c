@@ -1,12 +1,13 @@
 /* The threads of a sweep. They work in rounds, after each of which results are taken in order. */
 #include "tools/lib/sweep/sweep.h"
 
+#include "engine/base/progress.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum {
-    LEAST_WITH_PROGRESS = 1000,
     ROUND_RESULTS = 1 << 17,
     ROUND_SECONDS = 20 /* the most that a crash can lose */
 };
@@ -23,8 +24,7 @@ typedef struct round {
     ux_sweep_result_t *results;
     size_t result_count;
     time_t deadline;
-    ux_progress_t progress;
-    uint64_t done;
+    uint64_t done, total;
     bool out_of_memory;
 } round_t;
 
@@ -43,8 +43,8 @@ static ux_sweep_result_t *claim(round_t *round, uint64_t finished, uint64_t *chu
     ux_sweep_result_t *places = NULL;
     pthread_mutex_lock(&round->lock);
     round->done += finished;
-    if (round->progress.total >= LEAST_WITH_PROGRESS && sweep->sink.show_progress != NULL) {
-        sweep->sink.show_progress(&round->progress, round->done);
+    if (finished > 0) {
+        ux_progress(sweep->arena, "scenarios", round->done, round->total);
     }
     while (round->next_chunk < sweep->chunk_count && !ux_sweep_owes(sweep, round->next_chunk)) {
         round->next_chunk++;
@@ -143,7 +143,7 @@ static const char *resuming(const ux_sweep_t *sweep)
 
 static ux_status_t play_all(round_t *round, worker_t *workers, unsigned count, ux_error_t *error)
 {
-    while (round->done < round->progress.total && !is_interrupted(round->sweep)) {
+    while (round->done < round->total && !is_interrupted(round->sweep)) {
         play(round, workers, count);
         if (round->out_of_memory) {
             return ux_fail(error, UX_UNAVAILABLE,
@@ -152,11 +152,11 @@ static ux_status_t play_all(round_t *round, worker_t *workers, unsigned count, u
         }
         UX_TRY(take_results(round, error));
     }
-    if (round->done == round->progress.total) {
+    if (round->done == round->total) {
         return UX_OK;
     }
     return ux_fail(error, UX_UNAVAILABLE, "interrupted with %ju scenarios to go; %s",
-                   (uintmax_t)(round->progress.total - round->done), resuming(round->sweep));
+                   (uintmax_t)(round->total - round->done), resuming(round->sweep));
 }
 
 ux_status_t ux_sweep_run(ux_sweep_t *sweep, unsigned threads, ux_error_t *error)
@@ -165,7 +165,7 @@ ux_status_t ux_sweep_run(ux_sweep_t *sweep, unsigned threads, ux_error_t *error)
     round_t round = {
         sweep, PTHREAD_MUTEX_INITIALIZER,
         .results = UX_NEW_ARRAY(sweep->arena, ux_sweep_result_t, UX_MIN(remaining, ROUND_RESULTS)),
-        .progress = {"sweep", "scenarios", remaining, 0}};
+        .total = remaining};
     worker_t *workers = aligned_alloc(_Alignof(worker_t), threads * sizeof(*workers));
     if (workers == NULL) {
         return ux_fail(error, UX_UNAVAILABLE, "out of memory");

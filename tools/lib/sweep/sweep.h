@@ -2,7 +2,6 @@
 #ifndef UX_LIB_SWEEP_SWEEP_H
 #define UX_LIB_SWEEP_SWEEP_H
 
-#include "engine/base/progress.h"
 #include "policies/sweep/evaluate.h"
 #include "policies/sweep/tally.h"
 
@@ -25,7 +24,6 @@ typedef struct ux_sweep_sink {
     ux_status_t (*round)(void *user, const ux_sweep_result_t *results, size_t count,
                          ux_error_t *error);
     void *user;
-    ux_progress_show_t *show_progress; /* called on any thread, but on one at a time */
     const atomic_bool *interrupted;
 } ux_sweep_sink_t;
 

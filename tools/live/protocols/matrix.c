@@ -1,5 +1,6 @@
 #include "tools/live/protocols/matrix.h"
 
+#include "engine/base/progress.h"
 #include "policies/protocols/protocols.h"
 #include "policies/transports/model.h"
 #include "tools/formats/spec/load.h"
@@ -71,10 +72,12 @@ ux_status_t ux_matrix_fill(ux_arena_t *arena, const ux_strings_t *patterns, unsi
     UX_TRY(check_patterns(patterns, names, matrix->release, error));
     for (; *names; names++) {
         if (is_named(patterns, *names)) {
-            ux_matrix_row_t *row = UX_APPEND(arena, matrix->rows, matrix->count);
-            *row = (ux_matrix_row_t){.protocol = *names};
-            UX_TRY(fill_row(arena, mem_types, matrix, row, error));
+            UX_APPEND(arena, matrix->rows, matrix->count)->protocol = *names;
         }
+    }
+    for (size_t i = 0; i < matrix->count; i++) {
+        UX_TRY(fill_row(arena, mem_types, matrix, &matrix->rows[i], error));
+        ux_progress(arena, "protocols", i + 1, matrix->count);
     }
     return UX_OK;
 }

@@ -1,6 +1,8 @@
 /* Runs UCX under each setup. Every sample comes from processes of its own. */
 #include "tools/live/tune/tune.h"
 
+#include "engine/base/progress.h"
+
 #include <string.h>
 
 static void add_settings(ux_arena_t *arena, ux_process_t *process, const char *settings)
@@ -134,12 +136,10 @@ ux_status_t ux_contests_measure(ux_tuning_t *tuning, const char *stage, ux_conte
             make_heat(tuning, contests->items + next, contests->items + contests->count);
     }
     /* Round by round, so that a busy spell costs each setup one sample, not one setup all. */
-    ux_progress_t progress = {stage, "pairs", .total = count * tuning->rounds};
-    for (size_t done = 0; done < progress.total; done++) {
+    const char *unit = ux_format(tuning->arena, "pairs (%s)", stage);
+    for (size_t done = 0; done < count * tuning->rounds; done++) {
         UX_TRY(run_pair(tuning, &heats[done % count], done / count, error));
-        if (tuning->show_progress) {
-            tuning->show_progress(&progress, done + 1);
-        }
+        ux_progress(tuning->arena, unit, done + 1, count * tuning->rounds);
     }
     for (size_t i = 0; i < count; i++) {
         judge(tuning, &heats[i]);

@@ -2,7 +2,6 @@
 #ifndef UX_LIVE_TUNE_TUNE_H
 #define UX_LIVE_TUNE_TUNE_H
 
-#include "engine/base/progress.h"
 #include "engine/base/strings.h"
 #include "policies/spec/spec.h"
 #include "tools/live/run/live.h"
@@ -47,7 +46,6 @@ typedef struct ux_tuning {
     size_t rounds;
     double margin; /* the least gain that counts, as a fraction */
     /* Optional. Called after each pair of runs. */
-    ux_progress_show_t *show_progress;
 
     /* The answer. */
     ux_tune_setup_t usual;
