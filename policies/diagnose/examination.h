@@ -47,6 +47,9 @@ bool ux_provide_machine(const ux_examination_t *examination, ux_spec_t *spec,
 /* A policy that a table breaks with this slow path, and with any that is no better. */
 ux_policy_t *ux_policy_against(ux_arena_t *arena, ux_concern_kind_t concern);
 
+/* Of two with one key, the likelier is kept. */
+void ux_add_suspect(ux_arena_t *arena, ux_diagnosis_finding_t *finding, ux_suspect_t suspect);
+
 /* Equal lines are kept once. */
 void ux_add_evidence(ux_arena_t *arena, ux_diagnosis_finding_t *finding, ux_evidence_t evidence);
 

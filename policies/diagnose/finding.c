@@ -61,6 +61,18 @@ void ux_add_evidence(ux_arena_t *arena, ux_diagnosis_finding_t *finding, ux_evid
     }
 }
 
+void ux_add_suspect(ux_arena_t *arena, ux_diagnosis_finding_t *finding, ux_suspect_t suspect)
+{
+    for (size_t i = 0; i < finding->suspect_count; i++) {
+        ux_suspect_t *known = &finding->suspects[i];
+        if (strcmp(known->culprit.key, suspect.culprit.key) == 0) {
+            *known = suspect.surprise < known->surprise ? suspect : *known;
+            return;
+        }
+    }
+    *UX_APPEND(arena, finding->suspects, finding->suspect_count) = suspect;
+}
+
 const char *ux_symptom_text(ux_arena_t *arena, const ux_exhibit_t *symptom)
 {
     static const char *const fates[] = {[UX_CONCERN_GAP] = "have no protocol, and fail",
@@ -111,9 +123,6 @@ ux_policy_t *ux_policy_against(ux_arena_t *arena, ux_concern_kind_t concern)
         ux_globs_add(arena, &rule.forbidden.descriptions, "multi-frag*");
         ux_globs_add(arena, &rule.forbidden.transports, "tcp");
     }
-    if (concern == UX_CONCERN_DETOUR) {
-        ux_globs_add(arena, &rule.required.transports, "*_ipc");
-    }
     const ux_policy_t policy = {rule.name, "", ux_copy(arena, &rule, sizeof(rule)), 1};
     return ux_copy(arena, &policy, sizeof(policy));
 }
@@ -124,6 +133,10 @@ static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux
 {
     ux_check_request_t request = {ux_policy_against(arena, concern), job->spec,
                                   .sizes = {0, UX_SIZE_INF}};
+    if (concern == UX_CONCERN_DETOUR) {
+        ux_globs_add(arena, &request.policy->rules->required.transports,
+                     job->query.mem == UX_MEM_ROCM ? "rocm_ipc" : "cuda_ipc");
+    }
     ux_spec_forget(&request.spec, UX_FIELD_ASKS);
     request.spec.table = ux_term(arena, ux_term_query(arena, UX_READ, &job->query));
     ux_plan_t plan;
@@ -139,9 +152,12 @@ static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux
     const ux_rule_result_t *result = outcome.before.rules;
     finding->reason = result->breach_count > 0 ? result->breaches->reason.text : NULL;
     const ux_changes_t *changes = &outcome.answer.fixes->changes;
-    /* A change of a setting that was only guessed is no way round anything. */
+    /* A change of a setting that was only guessed is no way round, and nor is a false figure. */
     const ux_terms_t guessed = job->spec.base_setting;
-    const bool is_sure = guessed.count == 0 || ux_last(guessed)->provenance != UX_ASSUMED;
+    bool is_sure = guessed.count == 0 || ux_last(guessed)->provenance != UX_ASSUMED;
+    for (size_t i = 0; i < changes->count; i++) {
+        is_sure &= changes->items[i]->force != UX_FORCE_MISLEADS;
+    }
     for (size_t i = 0; is_sure && outcome.answer.fix_count > 0 && i < changes->count; i++) {
         *UX_APPEND(arena, finding->workaround.items, finding->workaround.count) =
             *changes->items[i];
@@ -202,7 +218,7 @@ void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
                                "missing device that ucxplain knows of accounts for it."
                              : "No job that ucxplain tried gives this, so the cause is not known.";
         finding->advice = likeliest != NULL
-                              ? "No change of the job is known to help."
+                              ? "No change of the machine or the deployment is known to help."
                               : "Run again with UCX_PROTO_INFO=y and UCX_LOG_LEVEL=info, and give "
                                 "that log with the output of `ucx_info -d`.";
         if (likeliest != NULL) {

@@ -113,8 +113,7 @@ static void report(const forecast_t *forecast, trouble_t *trouble)
     const ux_culprits_t culprits = ux_find_culprits(arena, &trouble->inquest);
     bool only_adapter = culprits.count > 0;
     for (size_t i = 0; i < culprits.count; i++) {
-        *UX_APPEND(arena, finding->suspects, finding->suspect_count) =
-            (ux_suspect_t){culprits.items[i], .match = UX_MATCH_STATED};
+        ux_add_suspect(arena, finding, (ux_suspect_t){culprits.items[i], .match = UX_MATCH_STATED});
         only_adapter &= culprits.items[i].of_hardware && strcmp(culprits.items[i].key, "nics") == 0;
     }
     /* A machine without an adapter is not at fault for peers that the job may never have. */
@@ -254,6 +253,15 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
                         ux_strndup(arena, failure.message, strcspn(failure.message, "\n")));
             examination->diagnosis->tables++;
             return UX_OK;
+        }
+        if (status != UX_OK && scenario.connect == UX_CONNECT_LISTENER &&
+            spec->connect.count == 0) {
+            ux_spec_t direct = *spec;
+            direct.connect = ux_term_number(arena, UX_ASSUMED, UX_CONNECT_ADDRESS);
+            ux_assume(examination,
+                      "The caller's listener cannot be modelled on this machine, so the "
+                      "processes are taken to connect by their addresses.");
+            return predict_job(forecast, &direct);
         }
         if (status != UX_OK) {
             return ux_fail(examination->error, status, "%s", failure.message);

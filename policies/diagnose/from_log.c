@@ -31,18 +31,6 @@ static int by_surprise(const void *left, const void *right)
                                       : strcmp(a->culprit.key, b->culprit.key);
 }
 
-static void add_suspect(ux_arena_t *arena, ux_diagnosis_finding_t *finding, ux_suspect_t suspect)
-{
-    for (size_t i = 0; i < finding->suspect_count; i++) {
-        ux_suspect_t *known = &finding->suspects[i];
-        if (strcmp(known->culprit.key, suspect.culprit.key) == 0) {
-            *known = suspect.surprise < known->surprise ? suspect : *known;
-            return;
-        }
-    }
-    *UX_APPEND(arena, finding->suspects, finding->suspect_count) = suspect;
-}
-
 /* Gives the job of the likeliest suspect, or else the likeliest job, or NULL. */
 static const ux_inquest_t *find_suspects(const ux_examination_t *examination,
                                          const ux_hypotheses_t *jobs, const ux_query_t *query,
@@ -76,11 +64,15 @@ static const ux_inquest_t *find_suspects(const ux_examination_t *examination,
                 least = surprise;
                 finding->match = job->fit.match;
             }
-            add_suspect(arena, finding, (ux_suspect_t){*culprit, job->fit.match, surprise});
+            ux_add_suspect(arena, finding, (ux_suspect_t){*culprit, job->fit.match, surprise});
         }
     }
     if (finding->suspect_count > 0) {
         qsort(finding->suspects, finding->suspect_count, sizeof(ux_suspect_t), by_surprise);
+    }
+    if (finding->suspect_count == 0 && finding->match < UX_MATCH_PARTIAL) {
+        finding->match = UX_MATCH_NONE;
+        return NULL;
     }
     finding->suspect_count = UX_MIN(finding->suspect_count, (size_t)MOST_SUSPECTS);
     while (finding->suspect_count > 1 &&

@@ -264,16 +264,18 @@ static void add_distance(lister_t *lister)
     if (!lister->premises->stand_in || machine->nic_count != 2) {
         return;
     }
-    row_t row = {
-        "distance",
-        SUSPECT,
-        1.5,
-        GPU | RDMA,
-        {{"set", "nics.0.pci.path=pci0000:90/port/0000:91:00.0"}, {"set", "nics.1.active=true"}}};
+    row_t row = {"distance",
+                 SUSPECT,
+                 1.5,
+                 GPU | RDMA,
+                 {{"set", "nics.0.pci.path=pci0000:90/port/0000:91:00.0"},
+                  {"set", "nics.0.pci.numa=1"},
+                  {"set", "numa=2"},
+                  {"set", "nics.1.active=true"}}};
     if (ux_assigned(lister->settings.items, lister->settings.count, "UCX_NET_DEVICES") == NULL) {
         row.surprise++;
-        row.edits[2][0] = "UCX_NET_DEVICES";
-        row.edits[2][1] =
+        row.edits[4][0] = "UCX_NET_DEVICES";
+        row.edits[4][1] =
             ux_format(lister->arena, "%s:%u", machine->nics->name, machine->nics->port);
     }
     add_row(lister, &row);
@@ -315,12 +317,14 @@ static void add_caller(lister_t *lister)
 static void add_releases(lister_t *lister)
 {
     const ux_premises_t *premises = lister->premises;
-    lister->guesses.release = premises->releases != 0 ? (unsigned)lister->unknowns.count : UX_MOST_UNKNOWNS;
+    lister->guesses.release =
+        premises->releases != 0 ? (unsigned)lister->unknowns.count : UX_MOST_UNKNOWNS;
     for (size_t i = UX_RELEASE_COUNT; i-- > 0;) {
         const ux_release_t *release = &ux_releases[i];
         if (premises->releases & UX_BIT(i)) {
             const ux_terms_t terms = ux_term_release(lister->arena, UX_ASSUMED, release->version);
-            add(lister, "ucx", (ux_guess_t){.surprise = release > ux_release_newest() ? 1.5 : 0.1,
+            add(lister, "ucx",
+                (ux_guess_t){.surprise = release > ux_release_newest() ? 1.5 : 0.1,
                              .edits = {{ux_spec_field("ucx"), terms}}});
         }
     }

@@ -6,7 +6,7 @@
 #include "policies/spec/fields.h"
 
 enum {
-    UX_MOST_EDITS = 4,
+    UX_MOST_EDITS = 5,
     UX_MOST_UNKNOWNS = 64
 };
 
@@ -44,7 +44,7 @@ typedef struct ux_premises {
     ux_spec_t spec; /* with a machine */
     bool stand_in;  /* the user gave none */
     bool lists_settings;
-    uint64_t releases; /* those to choose from, as a mask; the spec has the likeliest */
+    uint64_t releases;    /* those to choose from, as a mask; the spec has the likeliest */
     ux_row_lanes_t seen;  /* the transports and devices in the log */
     ux_terms_t callers;   /* the presets to choose from */
     ux_strings_t missing; /* the devices that UCX was told to use, and does not have */

@@ -84,6 +84,15 @@ static void note_concern(ux_exhibit_t *exhibit, ux_concern_kind_t kind, const ux
                          uint64_t from)
 {
     if (kind < exhibit->concern) {
+        /* Smaller sizes on the same path are no symptom by themselves, but are part of this one. */
+        for (const ux_range_t *next = row; next != NULL && next > exhibit->table.ranges; next--) {
+            ux_range_t smaller = next[-1];
+            smaller.max = UX_SIZE_INF;
+            if (kind >= UX_CONCERN_DETOUR || ux_row_concern(&exhibit->table, &smaller) != kind) {
+                break;
+            }
+            from = smaller.min;
+        }
         exhibit->concern = kind;
         exhibit->from = from;
     }

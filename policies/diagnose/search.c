@@ -212,6 +212,7 @@ static bool only_adds(const search_t *search, const attempt_t *attempt, const at
         const ux_guess_t *own = guess_of(search, &attempt->choice, unknown);
         adds &=
             faults.guess[unknown] == 0 || faults.guess[unknown] == attempt->choice.guess[unknown];
+        adds &= own == NULL || !own->pooled || faults.guess[unknown] != 0;
         same &= own == NULL || own->role == UX_GUESS_DETAIL || faults.guess[unknown] != 0;
     }
     /* A job that the newest release does not give may need its added fault on that one. */
@@ -248,6 +249,9 @@ static void start(search_t *search, const ux_premises_t *premises)
     ux_spec_fit_peer(arena, base,
                      scene->peer != UX_PEER_COUNT ? scene->peer
                                                   : ux_number_or(base->peer, UX_PEER_INTRA));
+    /* A caller's listener is left to a guess, since one through rdmacm is not modelled. */
+    base->connect =
+        ux_terms_or(base->connect, ux_term_number(arena, UX_ASSUMED, UX_CONNECT_ADDRESS));
     if (base->gpu.count == 0 && scene->gpu < ux_last(base->machine)->machine->machine->gpu_count) {
         base->gpu = ux_term_number(arena, UX_READ, scene->gpu);
     }

@@ -7,6 +7,7 @@
 #include "policies/lint/lint.h"
 #include "policies/releases/releases.h"
 #include "policies/spec/breadth.h"
+#include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
 #include "policies/spec/text.h"
 
@@ -130,6 +131,39 @@ static void add_settings(lister_t *lister)
                 add_setting(lister, setting, of_peer);
             }
         }
+    }
+}
+
+/* Without any UCX_NET_DEVICES, a far adapter can still take its share of a transfer. */
+static void add_nearest_adapter(lister_t *lister)
+{
+    ux_arena_t *arena = lister->arena;
+    const ux_process_t *process = &lister->scenario->local;
+    const ux_machine_t *machine = process->machine;
+    const ux_nic_t *near = machine->nics, *end = machine->nics + machine->nic_count;
+    if (!ux_query_has_gpu_memory(lister->query) || process->gpu >= machine->gpu_count ||
+        ux_assigned(process->assignments, process->assignment_count, "UCX_NET_DEVICES") == NULL) {
+        return;
+    }
+    while (near < end && !(near->active && ux_pci_span(&near->pci, &machine->gpus[process->gpu].pci,
+                                                       NULL) == UX_PCI_BRIDGE)) {
+        near++;
+    }
+    if (near == end) {
+        return;
+    }
+    const char *name = ux_format(arena, "%s:%u", near->name, near->port);
+    ux_undoing_t *undoing = add(
+        lister,
+        (ux_culprit_t){"UCX_NET_DEVICES",
+                       "UCX_NET_DEVICES leaves out the adapter that is beside the process's GPU",
+                       "Give each process the adapter beside its own GPU.", TOPOLOGY_PROBE,
+                       "the cell of the GPU and its adapter is not PIX or PXB",
+                       .guessed = ux_last(lister->spec->machine)->provenance == UX_ASSUMED});
+    ux_spec_add_setting(arena, &undoing->changes, "UCX_NET_DEVICES", name);
+    if (!undoing->culprit.guessed) {
+        add_remedy(arena, &undoing->culprit,
+                   (ux_remedy_t){UX_REMEDY_SET, "UCX_NET_DEVICES", .value = name});
     }
 }
 
@@ -368,6 +402,7 @@ size_t ux_list_undoings(ux_arena_t *arena, const ux_inquest_t *inquest,
 {
     lister_t lister = {arena, &inquest->spec, &inquest->query, .scenario = scenario};
     add_settings(&lister);
+    add_nearest_adapter(&lister);
     add_deployment(&lister);
     add_memory(&lister);
     add_node(&lister);

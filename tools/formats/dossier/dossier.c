@@ -140,7 +140,10 @@ static void take_machines(const clerk_t *clerk)
     for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
         if (file->machine != NULL) {
             take_hardware(clerk, file, "machine", ux_term_machine(arena, UX_READ, file->machine));
-        } else if (file->topology != NULL) {
+        }
+    }
+    for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
+        if (file->topology != NULL) {
             take_hardware(
                 clerk, file, "topology",
                 ux_term(arena, (ux_term_t){UX_READ, file->name, .topology = file->topology}));
