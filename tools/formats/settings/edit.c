@@ -275,7 +275,8 @@ static bool take_step(const ux_task_t *wished, size_t side)
     if (there.role == own.role || there.name == NULL) {
         return propose(there);
     }
-    const bool own_first = own.value != NULL && (there.role == NULL || own.role->is_process);
+    const bool own_first =
+        own.value != NULL && (there.role == NULL || (own.role != NULL && own.role->is_process));
     return (own_first && propose(own)) || propose(there) ||
            (!own_first && there.role && propose(own));
 }
@@ -364,7 +365,7 @@ static const char *words_for(const ux_task_t *task, const ux_wish_t *wish)
                          wish->value);
     }
     if (task->name == NULL) {
-        return task->topic != UX_TOPIC_NICS
+        return task->topic <= UX_TOPIC_GPUS
                    ? shares[task->topic]
                    : "Give the container the RDMA devices: an RDMA resource in Kubernetes, "
                      "--device=/dev/infiniband in Docker.";

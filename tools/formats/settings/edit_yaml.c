@@ -109,6 +109,12 @@ static void insert(ux_task_t *task, const ux_yaml_t *parent, value_t member)
     }
 }
 
+static value_t nested(const ux_task_t *task, const char *const *path, value_t value)
+{
+    return *path == NULL ? value
+                         : holding(task, entry(task, *path, nested(task, path + 1, value)), "{}");
+}
+
 /* Gives the value to the key at the end of a path, or adds it to the list there. */
 static void put(ux_task_t *task, const ux_yaml_t *map, const char *const *path, value_t value,
                 bool is_item)
@@ -123,14 +129,7 @@ static void put(ux_task_t *task, const ux_yaml_t *map, const char *const *path, 
     } else if (node != NULL && !is_item && path[1] == NULL) {
         replace(task, node, value.flow);
     } else {
-        size_t length = 0;
-        while (path[length] != NULL) {
-            length++;
-        }
-        value = is_item ? holding(task, item(task, value), "[]") : value;
-        while (--length > 0) {
-            value = holding(task, entry(task, path[length], value), "{}");
-        }
+        value = nested(task, path + 1, is_item ? holding(task, item(task, value), "[]") : value);
         if (node != NULL) {
             task->is_spoilt |= node->kind != UX_YAML_NULL;
             replace(task, node, value.flow);

@@ -129,7 +129,7 @@ static void note_left_behind(ux_source_t *source, const ux_source_state_t *befor
                              unsigned line)
 {
     const ux_gathered_t *now = source->gathered;
-    for (size_t i = before->source.first_item; i < before->gathered.count; i++) {
+    for (size_t i = before->first_item; i < before->gathered.count; i++) {
         const char *name = before->gathered.items[i].name;
         if (ux_source_spend(source, line, now->count) &&
             ux_assigned(now->items, now->count, name) == NULL) {
@@ -181,11 +181,13 @@ static void keep_launch(ux_source_t *source, const ux_launch_t *launch, const ux
     const ux_clue_t *caller = &source->role.clues[UX_TOPIC_CALLER];
     const ux_clue_t *stage = &source->role.clues[UX_TOPIC_STAGE];
     const bool is_launcher = launch->program != NULL ||
-                             caller->why != before->source.role.clues[UX_TOPIC_CALLER].why ||
-                             stage->why != before->source.role.clues[UX_TOPIC_STAGE].why;
+                             caller->why != before->role.clues[UX_TOPIC_CALLER].why ||
+                             stage->why != before->role.clues[UX_TOPIC_STAGE].why;
     const bool has_own_settings = ux_source_has_changed(source, before);
-    const bool has_own_clues =
-        memcmp(source->role.clues, before->source.role.clues, sizeof(source->role.clues)) != 0;
+    bool has_own_clues = false;
+    for (ux_topic_t topic = 0; topic < UX_TOPIC_COUNT; topic++) {
+        has_own_clues |= source->role.clues[topic].why != before->role.clues[topic].why;
+    }
     if (!is_launcher && !has_own_settings && !has_own_clues) {
         return;
     }

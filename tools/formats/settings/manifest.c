@@ -62,6 +62,17 @@ static const char *expand(ux_source_t *source, const ux_yaml_t *node)
     return ux_expand_value(source, text, node->line);
 }
 
+typedef struct config_map {
+    const ux_yaml_t *data;
+    bool is_taken; /* some container names it, so the others do not have it */
+} config_map_t;
+
+typedef struct config_maps {
+    ux_index_t names;
+    config_map_t *items;
+    size_t count;
+} config_maps_t;
+
 /* What the walk knows of the file, and of the nodes above the present one. */
 typedef struct walk {
     ux_source_t *source;
@@ -70,6 +81,7 @@ typedef struct walk {
     const ux_yaml_t *pod;      /* of the last container */
     const char *pod_id;
     const ux_yaml_t *last_holder, *last_owner; /* of the last list with settings, and above that */
+    config_maps_t *maps;
     bool has_templates, in_role;
     struct role *roles; /* those that the present scope has met, and left for later */
     size_t role_count;
@@ -89,19 +101,37 @@ static const char *key_of(const ux_yaml_t *node)
     return node->key != NULL ? node->key->text : "";
 }
 
+static const char *config_map_name(const ux_yaml_t *document)
+{
+    return strcmp(text_at(document, "kind"), "ConfigMap") == 0
+               ? text_at(ux_yaml_get(document, "metadata"), "name")
+               : "";
+}
+
+/* Its entry, which is new if nothing has named it yet. */
+static config_map_t *find_config_map(ux_arena_t *arena, config_maps_t *maps, const char *name)
+{
+    const size_t at = ux_index_add(arena, &maps->names, name, strlen(name));
+    return at < maps->count ? &maps->items[at] : UX_APPEND(arena, maps->items, maps->count);
+}
+
+static void list_config_maps(ux_arena_t *arena, const ux_yaml_t *node, config_maps_t *maps)
+{
+    if (*config_map_name(node) != '\0') {
+        find_config_map(arena, maps, config_map_name(node))->data = ux_yaml_get(node, "data");
+    } else if (ux_is_one_of(key_of(node), UX_WORDS("configMapRef", "configMapKeyRef")) &&
+               *text_at(node, "name") != '\0') {
+        find_config_map(arena, maps, text_at(node, "name"))->is_taken = true;
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        list_config_maps(arena, &node->items[i], maps);
+    }
+}
+
 /* The data of the ConfigMap that a reference names, or NULL. */
 static const ux_yaml_t *config_map(const walk_t *walk, const ux_yaml_t *reference)
 {
-    const char *name = text_at(reference, "name");
-    ux_source_spend(walk->source, 1, 8 * walk->documents->count);
-    for (size_t i = 0; i < walk->documents->count && *name != '\0'; i++) {
-        const ux_yaml_t *document = &walk->documents->items[i];
-        if (strcmp(text_at(document, "kind"), "ConfigMap") == 0 &&
-            strcmp(text_at(ux_yaml_get(document, "metadata"), "name"), name) == 0) {
-            return ux_yaml_get(document, "data");
-        }
-    }
-    return NULL;
+    return find_config_map(walk->source->arena, walk->maps, text_at(reference, "name"))->data;
 }
 
 static void read_entry(const walk_t *walk, const ux_yaml_t *name, const ux_yaml_t *map)
@@ -208,23 +238,11 @@ static bool is_role(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t
                                strcasestr(key, "prefill") || strcasestr(key, "decode")));
 }
 
-/* Whether any container takes this document's data by envFrom, so that the others do not. */
-static bool is_taken(ux_source_t *source, const ux_yaml_t *node, const char *name)
-{
-    bool taken = ux_is_one_of(key_of(node), UX_WORDS("configMapRef", "configMapKeyRef")) &&
-                 strcmp(text_at(node, "name"), name) == 0;
-    for (size_t i = 0; i < node->count && !taken && ux_source_spend(source, node->line, 1); i++) {
-        taken = is_taken(source, &node->items[i], name);
-    }
-    return taken;
-}
-
 static bool is_skipped(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t *node)
 {
-    const char *key = key_of(node), *name = text_at(ux_yaml_get(node, "metadata"), "name");
-    if (parent == walk->documents) {
-        return strcmp(text_at(node, "kind"), "ConfigMap") == 0 && *name != '\0' &&
-               is_taken(walk->source, parent, name);
+    const char *key = key_of(node);
+    if (*config_map_name(node) != '\0') {
+        return find_config_map(walk->source->arena, walk->maps, config_map_name(node))->is_taken;
     }
     /* Compose's "x-" holds anchors, and an operator's other containers are sidecars. */
     return is_command(node) ||
@@ -404,11 +422,8 @@ static void read_role(walk_t *outer, const role_t *role)
     }
     const ux_source_state_t *before = ux_source_save(source, role->node->line);
     const size_t first = source->found_count;
-    walk_t walk = {source,
-                   outer->documents,
-                   role->document,
-                   role->template,
-                   .has_templates = outer->has_templates,
+    walk_t walk = {source,         outer->documents,    role->document,
+                   role->template, .maps = outer->maps, .has_templates = outer->has_templates,
                    .in_role = true};
     source->first_own = source->gathered->count;
     describe_role(outer, role);
@@ -441,11 +456,13 @@ static void read_roles(walk_t *outer)
 
 static void read_documents(ux_source_t *source, const ux_yaml_t *documents, bool has_templates)
 {
-    walk_t walk = {source, documents, .has_templates = has_templates};
+    config_maps_t maps = {0};
+    walk_t walk = {source, documents, .maps = &maps, .has_templates = has_templates};
+    list_config_maps(source->arena, documents, &maps);
     const size_t first = source->found_count;
     const ux_yaml_t *root = documents->count == 1 ? documents->items : NULL;
     /* The values of a chart with one container have its keys at the top. */
-    if (ux_yaml_get(ux_yaml_get(root, "resources"), "limits") != NULL) {
+    if (root != NULL && ux_yaml_get(ux_yaml_get(root, "resources"), "limits") != NULL) {
         describe_role(&walk, &(role_t){root, documents, root, root, root});
         source->role.name = source->role.place = NULL;
     } else {

@@ -80,13 +80,13 @@ static void take_later_settings(ux_source_t *source, ux_found_t *launch)
 {
     const ux_gathered_t *before = &launch->before->gathered, seen = launch->settings;
     size_t own = 0;
-    for (size_t i = launch->before->source.first_item; i < before->count; i++) {
+    for (size_t i = launch->before->first_item; i < before->count; i++) {
         own += own < seen.count && seen.items[own].value == before->items[i].value;
     }
     launch->settings = own_settings(source);
     add_items(source->arena, &seen, own, &launch->settings);
     for (ux_topic_t topic = 0; topic < UX_TOPIC_COUNT; topic++) {
-        if (launch->role.clues[topic].why == launch->before->source.role.clues[topic].why) {
+        if (launch->role.clues[topic].why == launch->before->role.clues[topic].why) {
             launch->role.clues[topic] = source->role.clues[topic];
         }
     }

@@ -134,6 +134,8 @@ void ux_source_define(ux_source_t *source, const char *name, const char *value, 
     }
     if (variable == NULL) {
         variable = UX_APPEND(source->arena, source->variables, source->variable_count);
+    } else {
+        *UX_APPEND(source->arena, source->replaced, source->replaced_count) = *variable;
     }
     *variable = (variable_t){name, value, source->doubt};
 }
@@ -142,7 +144,7 @@ static void withdraw(ux_source_t *source, const char *name)
 {
     ux_gathered_t *gathered = source->gathered;
     size_t inherited = 0, shared = 0;
-    for (size_t i = 0; i < UX_MAX(source->first_item, source->first_own); i++) {
+    for (size_t i = 0; i < gathered->count; i++) {
         const bool goes = strcmp(gathered->items[i].name, name) == 0;
         inherited += goes && i < source->first_item;
         shared += goes && i < source->first_own;
@@ -237,38 +239,44 @@ void ux_source_set(ux_source_t *source, const char *name, const char *value, uns
     ux_source_pass(source, name, value, line);
 }
 
-/* Appended one by one, so that the lists can grow again. */
-static void copy_state(ux_source_t *to, ux_gathered_t *settings, const ux_source_t *from,
-                       const ux_gathered_t *from_settings, ux_arena_t *arena)
+/* Appended one by one, so that the list can grow again. */
+static void copy_settings(ux_arena_t *arena, const ux_gathered_t *from, ux_gathered_t *to)
 {
-    to->first_item = from->first_item;
-    to->first_own = from->first_own;
-    to->role = from->role;
-    to->variables = NULL;
-    settings->items = NULL;
-    to->variable_count = settings->count = 0;
-    settings->removed.count = from_settings->removed.count;
-    for (size_t i = 0; i < from_settings->count; i++) {
-        *UX_APPEND(arena, settings->items, settings->count) = from_settings->items[i];
-    }
-    for (size_t i = 0; i < from->variable_count; i++) {
-        *UX_APPEND(arena, to->variables, to->variable_count) = from->variables[i];
+    to->items = NULL;
+    to->count = 0;
+    to->removed.count = from->removed.count;
+    for (size_t i = 0; i < from->count; i++) {
+        *UX_APPEND(arena, to->items, to->count) = from->items[i];
     }
 }
 
 const ux_source_state_t *ux_source_save(ux_source_t *source, unsigned line)
 {
     ux_source_state_t *state = UX_NEW(source->arena, ux_source_state_t);
+    *state = (ux_source_state_t){source->first_item, source->first_own, source->variable_count,
+                                 source->replaced_count, .role = source->role};
     ux_source_spend(source, line,
-                    sizeof(*state) + source->gathered->count * sizeof(ux_assignment_t) +
-                        source->variable_count * sizeof(variable_t));
-    copy_state(&state->source, &state->gathered, source, source->gathered, source->arena);
+                    sizeof(*state) + source->gathered->count * sizeof(ux_assignment_t));
+    copy_settings(source->arena, source->gathered, &state->gathered);
     return state;
 }
 
 void ux_source_restore(ux_source_t *source, const ux_source_state_t *state)
 {
-    copy_state(source, source->gathered, &state->source, &state->gathered, source->arena);
+    const size_t removed = source->gathered->removed.count;
+    copy_settings(source->arena, &state->gathered, source->gathered);
+    source->gathered->removed.count = UX_MIN(removed, state->gathered.removed.count);
+    source->first_item = state->first_item;
+    source->first_own = state->first_own;
+    source->role = state->role;
+    while (source->replaced_count > state->replaced_count) {
+        const variable_t *old = &source->replaced[--source->replaced_count];
+        variable_t *variable = find_variable(source, old->name);
+        if (variable != NULL) {
+            *variable = *old;
+        }
+    }
+    source->variable_count = UX_MIN(source->variable_count, state->variable_count);
 }
 
 bool ux_source_has_changed(const ux_source_t *source, const ux_source_state_t *state)

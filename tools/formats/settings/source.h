@@ -30,6 +30,8 @@ typedef struct ux_source {
     ux_gathered_t *gathered;
     struct ux_source_variable *variables;
     size_t variable_count;
+    struct ux_source_variable *replaced; /* their earlier values, for going back */
+    size_t replaced_count;
     size_t first_item; /* of this file, in `gathered` */
     size_t work;
     unsigned depth;
@@ -81,7 +83,8 @@ void ux_source_set(ux_source_t *source, const char *name, const char *value, uns
 
 /* A copy of the settings and variables so far, to go back to. */
 typedef struct ux_source_state {
-    ux_source_t source;
+    size_t first_item, first_own, variable_count, replaced_count;
+    ux_job_role_t role;
     ux_gathered_t gathered;
 } ux_source_state_t;
 
