@@ -2,7 +2,7 @@
 # make demo     build, and print a prediction
 # make test     install real UCX if possible, build, and run all tests; TESTS=tests/db picks some
 # make ucx      install real UCX from conda-forge into .ucx; RELEASES=1.22.0 picks some
-# make lint     the linters of C, shell and JavaScript; `make format` applies clang-format
+# make lint     the linters of C, shell, Python and JavaScript; `make format` applies clang-format
 # make install  install the command, the library and the manual; honours PREFIX and DESTDIR
 # make bench    measure speed beside real UCX; make dist and make fuzz are in docs/
 #
@@ -13,6 +13,7 @@
 #   OWN_SOURCES        C files that stay out of the common archive
 #   PROGRAMS           more targets for `make`
 #   TEST_PROGRAMS      more targets for `make test`
+#   LEFT_OUT_TESTS     scripts that `make test` does not run in this build
 #   GENERATED_OBJECTS  more members of the common archive
 #   EMBEDDED           names of file sets to build in; see engine/base/embedded.h
 
@@ -56,7 +57,7 @@ TEST_SOURCES := $(filter-out $(OWN_SOURCES),$(call find,tests,*.c))
 UNIT_TESTS := $(filter $(call find,tests,test_*.c),$(TEST_SOURCES))
 TESTS ?= tests
 CHOSEN_TESTS := $(filter $(TESTS) $(addsuffix /%,$(TESTS:/=)), \
-	$(call find,tests,test_*.sh) $(UNIT_TESTS))
+	$(filter-out $(LEFT_OUT_TESTS),$(call find,tests,test_*.sh)) $(UNIT_TESTS))
 CHOSEN_UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(CHOSEN_TESTS)))
 
 all: $(BUILD)/ucxplain $(PROGRAMS)

@@ -194,6 +194,13 @@ ucxplain_status_t ucxplain_lint(const ucxplain_scenario_t *scenario, const char 
 ucxplain_status_t ucxplain_import(const char *const *files, ucxplain_result_t **result,
                                   ucxplain_error_t **error);
 
+/*
+ * `files` ends with NULL. The options add what the files lack: any option of a scenario, as in
+ * "machine=dgx-h100", and UCX_NAME=VALUE.
+ */
+ucxplain_status_t ucxplain_diagnose(const char *const *files, const char *const *options,
+                                    ucxplain_result_t **result, ucxplain_error_t **error);
+
 /* The protocols that match a glob, by memory type. Options: ucx=, ucx-prefix=, oracle=, overlay=,
  * mem=. */
 ucxplain_status_t ucxplain_protocols(const char *glob, const char *const *options,

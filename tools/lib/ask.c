@@ -1,8 +1,10 @@
 /* The public questions. Each takes its options, and leaves the rest to what its command calls. */
 #include "policies/spec/change.h"
+#include "policies/spec/deployment.h"
 #include "policies/spec/text.h"
 #include "tools/formats/log/log.h"
 #include "tools/formats/policy/policy.h"
+#include "tools/formats/render/diagnosis.h"
 #include "tools/formats/render/diff.h"
 #include "tools/formats/render/fix.h"
 #include "tools/formats/render/log.h"
@@ -10,6 +12,7 @@
 #include "tools/lib/options.h"
 #include "tools/lib/questions/check.h"
 #include "tools/lib/questions/config.h"
+#include "tools/lib/questions/diagnose.h"
 #include "tools/lib/questions/diff.h"
 #include "tools/lib/questions/explain.h"
 #include "tools/lib/questions/fix.h"
@@ -49,6 +52,12 @@ static ux_status_t need_model(const ux_reply_t *reply, const ux_spec_t *spec, co
                : ux_fail(reply->error, UX_BAD_INPUT,
                          "only the model can %s, and not a real install; unset ucx-prefix",
                          question);
+}
+
+static void print_with_warnings(const ux_reply_t *reply, json_object *document)
+{
+    ux_json_add_strings(document, "warnings", reply->warnings->texts);
+    ux_json_print(reply->json, document);
 }
 
 static ux_status_t answer_tables(ux_reply_t *reply, const void *data)
@@ -178,9 +187,7 @@ static ux_status_t answer_diff(ux_reply_t *reply, const void *data)
     transition.warnings = reply->warnings;
     UX_TRY(ux_ask_diff(&diff, transition, has(request, "all"), reply->error));
     UX_TRY(ux_diff_conclude(&diff, reply->error));
-    json_object *document = ux_diff_to_json(&diff);
-    ux_json_add_strings(document, "warnings", reply->warnings->texts);
-    ux_json_print(reply->json, document);
+    print_with_warnings(reply, ux_diff_to_json(&diff));
     ux_print_diff(reply->text, &diff);
     reply->verdict = ux_diff_fails(&diff) ? UX_FINDING : UX_OK;
     return UX_OK;
@@ -194,6 +201,17 @@ ucxplain_status_t ucxplain_diff(const ucxplain_scenario_t *before, const ucxplai
                           error);
 }
 
+static void add_settings(ux_arena_t *arena, const request_t *request, ux_spec_t *spec)
+{
+    const ux_strings_t words = ux_words_all(arena, request->options);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *equals = strchr(word, '=');
+        if (ux_is_assignment(word)) {
+            ux_spec_add_setting(arena, spec, ux_strndup(arena, word, equals - word), equals + 1);
+        }
+    }
+}
+
 static ux_status_t answer_lint(ux_reply_t *reply, const void *data)
 {
     const request_t *request = data;
@@ -201,14 +219,7 @@ static ux_status_t answer_lint(ux_reply_t *reply, const void *data)
     ux_config_question_t question = {.all = has(request, "all"), .strict = has(request, "strict")};
     UX_TRY(begin(reply, request, KNOWN("strict", "all", UX_ANY_SETTING), &question.spec));
     UX_TRY(need_model(reply, &question.spec, "lint settings"));
-    const ux_strings_t words = ux_words_all(arena, request->options);
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *equals = strchr(word, '=');
-        if (equals != NULL) {
-            ux_spec_add_setting(arena, &question.spec, ux_strndup(arena, word, equals - word),
-                                equals + 1);
-        }
-    }
+    add_settings(arena, request, &question.spec);
     UX_TRY(ux_ask_config(arena, &question, reply->warnings, reply->error));
     ux_json_print(reply->json, ux_config_to_json(arena, &question));
     ux_config_print(arena, reply->text, &question);
@@ -233,8 +244,10 @@ static ux_status_t read_spec(const ux_reply_t *reply, const request_t *request, 
             UX_TRY(ux_terms_load(reply->arena, spec, field, field->name, values.items[i], &terms,
                                  reply->error));
         }
-        ux_spec_state(reply->arena, spec, field, terms);
+        ux_spec_put(spec, field, terms);
     }
+    add_settings(reply->arena, request, spec);
+    ux_spec_take_facts(reply->arena, spec);
     return UX_OK;
 }
 
@@ -297,4 +310,39 @@ ucxplain_status_t ucxplain_import(const char *const *files, ucxplain_result_t **
                                   ucxplain_error_t **error)
 {
     return ux_library_ask(answer_import, &(request_t){.files = files}, result, error);
+}
+
+static const char *const *scenario_options(ux_arena_t *arena)
+{
+    ux_strings_t known = ux_words_all(arena, KNOWN(UX_ANY_SETTING));
+    UX_FOR_EACH_FIELD (field) {
+        if (!field->inner && !field->live) {
+            ux_strings_addf(arena, &known, "%s%s", field->name,
+                            field->kind == UX_TERM_SWITCH ? "" : "=");
+        }
+    }
+    ux_strings_add(arena, &known, NULL);
+    return known.items;
+}
+
+static ux_status_t answer_diagnose(ux_reply_t *reply, const void *data)
+{
+    const request_t *request = data;
+    ux_arena_t *arena = reply->arena;
+    ux_diagnose_question_t question = {0};
+    UX_TRY(take_files(reply, request, &question.paths));
+    UX_TRY(ux_words_check(arena, request->options, scenario_options(arena), reply->error));
+    UX_TRY(read_spec(reply, request, &question.dossier.spec));
+    UX_TRY(ux_ask_diagnose(arena, &question, reply->warnings, reply->error));
+    print_with_warnings(reply, ux_diagnosis_to_json(&question.diagnosis, &question.filing));
+    ux_diagnosis_print(arena, reply->text, &question.diagnosis, &question.filing, false);
+    reply->verdict = question.diagnosis.status;
+    return UX_OK;
+}
+
+ucxplain_status_t ucxplain_diagnose(const char *const *files, const char *const *options,
+                                    ucxplain_result_t **result, ucxplain_error_t **error)
+{
+    return ux_library_ask(answer_diagnose, &(request_t){.options = options, .files = files}, result,
+                          error);
 }

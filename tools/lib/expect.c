@@ -241,7 +241,7 @@ static ux_status_t expect_policy(ux_library_call_t *call, const void *request)
     UX_TRY(ux_library_spec(call, expected->scenario, NULL, &asked.spec));
     UX_TRY(ux_library_need(call, expected->name, "policy"));
     UX_TRY(ux_policy_load(arena, expected->name, &policy, &call->error));
-    UX_TRY(ux_ask_check(arena, &asked, false, &results, NULL, &call->error));
+    UX_TRY(ux_ask_verdict(arena, &asked, &results, NULL, &call->error));
     bool undecided = false;
     for (size_t i = 0; i < policy.rule_count; i++) {
         undecided |= results.rules[i].outcome == UX_RULE_UNDECIDED;

@@ -1,6 +1,6 @@
 #include "tools/lib/scenario.h"
 
-#include "policies/spec/change.h"
+#include "policies/spec/deployment.h"
 #include "policies/stages.h"
 #include "tools/formats/spec/load.h"
 
@@ -115,10 +115,9 @@ static ux_spec_t spec_without(ux_arena_t *arena, const ucxplain_scenario_t *scen
         if (choice->field == NULL) {
             spec.arguments = ux_terms_join(arena, spec.arguments, choice->terms);
         } else if (strcmp(choice->name, name) != 0) {
-            const bool joins = choice->adds && !(choice->field->flags & UX_FIELD_ADDS);
+            const bool joins = choice->adds || (choice->field->flags & UX_FIELD_ADDS);
             const ux_terms_t earlier = joins ? ux_spec_get(&spec, choice->field) : (ux_terms_t){0};
-            ux_spec_state(arena, &spec, choice->field,
-                          ux_terms_join(arena, earlier, choice->terms));
+            ux_spec_put(&spec, choice->field, ux_terms_join(arena, earlier, choice->terms));
         }
     }
     return spec;
@@ -129,6 +128,7 @@ ux_status_t ux_library_spec(ux_library_call_t *call, const ucxplain_scenario_t *
 {
     UX_TRY(ux_library_need(call, scenario, "scenario"));
     *spec = spec_without(&call->scratch, scenario, "");
+    ux_spec_take_facts(&call->scratch, spec);
     if (op != NULL) {
         int index;
         UX_TRY(ux_choose("op", op, ux_op_names, &index, &call->error));

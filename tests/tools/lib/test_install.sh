@@ -22,6 +22,22 @@ test_the_example_passes_and_its_failures_explain_themselves() {
     expect_err "test_protocols.c:10"
 }
 
+test_the_example_of_copies_holds_for_the_model_and_for_a_real_build() {
+    need_ucx 1.22.0
+    install_here
+    MAKEFLAGS='' run 0 make -C example test_copies
+    local copiers
+    copiers=$(printf 'amo%s/mtype still copies\n' 32/fetch 64/fetch 32/cswap 64/cswap)
+    # Nothing but the library's own place leads to the probe and the mock.
+    run 0 env PATH=/usr/bin:/bin example/test_copies ucx-prefix="$ucx" mem=cuda
+    expect_equal "$(grep 'still copies' "$out")" "$copiers"
+    run 1 example/test_copies ucx-prefix=nowhere
+    expect_err "no UCX at nowhere"
+    sed -i 's/\[fc\]/f/' example/test_copies.c
+    MAKEFLAGS='' run 0 make -C example test_copies
+    run 1 example/test_copies mem=cuda
+}
+
 test_the_library_exports_only_its_own_names_and_links_statically_as_cxx() {
     install_here
     local exported flags

@@ -13,6 +13,7 @@
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define JOB "--machine", "pcie-gpu-tcp", "--peer", "intra", "--mem", "cuda"
 #define LOG "tests/compatibility/0.1.0/files/job.log"
+#define SCRIPT "tests/compatibility/0.1.0/files/job.env"
 #define INSTALL ".ucx/1.22.0"
 
 enum {
@@ -100,6 +101,8 @@ static void test_each_result_is_the_commands(void **state)
     assert_like_command(ucxplain_lint(*state, LIST("UCX_RNDV_TRESH=8k", "strict"), OUT),
                         UCXPLAIN_FINDING, "config", JOB, "UCX_RNDV_TRESH=8k", "--strict");
     assert_like_command(ucxplain_import(LIST(LOG), OUT), UCXPLAIN_OK, "import", LOG);
+    assert_like_command(ucxplain_diagnose(LIST(SCRIPT), LIST("machine=cpu-ib", "UCX_TLS=tcp"), OUT),
+                        UCXPLAIN_FINDING, "diagnose", SCRIPT, "--machine=cpu-ib", "UCX_TLS=tcp");
     assert_like_command(
         ucxplain_protocols("amo64/f*", LIST("mem=cuda", "overlay=host-only-atomics"), OUT),
         UCXPLAIN_OK, "protocols", "amo64/f*", "--mem=cuda", "--overlay=host-only-atomics");
@@ -289,7 +292,7 @@ static void test_assertions_hold_against_an_install_and_not_the_model(void **sta
 }
 
 enum {
-    QUESTIONS = 8,
+    QUESTIONS = 9,
     THREADS = 4
 };
 
@@ -310,6 +313,7 @@ static void *ask_everything(void *argument)
     ucxplain_diff(task->job, task->other, NULL, result++, NULL);
     ucxplain_lint(task->other, NULL, result++, NULL);
     ucxplain_import(LIST(LOG), result++, NULL);
+    ucxplain_diagnose(LIST(SCRIPT), LIST("machine=laptop"), result++, NULL);
     ucxplain_protocols("get/zcopy", LIST("mem=host"), result++, NULL);
     return NULL;
 }

@@ -21,6 +21,7 @@ install -D -m 644 "$build/ucxplain.bash" "$to/share/bash-completion/completions/
 install -D -m 644 -t "$to/share/doc/ucxplain" README.md LICENSE
 install -D -m 644 -t "$to/share/doc/ucxplain/docs" docs/*.*
 install -D -m 644 -t "$to/share/doc/ucxplain/examples/cmocka" examples/cmocka/{Makefile,*.c}
+install -D -m 644 -t "$to/share/doc/ucxplain/examples/pytest" examples/pytest/{*.py,*.sh}
 
 mkdir -p "$to/lib/pkgconfig"
 cat >"$to/lib/pkgconfig/ucxplain.pc" <<END

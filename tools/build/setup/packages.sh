@@ -21,6 +21,11 @@ need_program() {
     command -v "$1" >/dev/null || add_missing "$2"
 }
 
+need_python_module() {
+    /usr/bin/python3 -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2>/dev/null ||
+        add_missing "$2"
+}
+
 need_library() {
     pkg-config --exists "$1" 2>/dev/null || add_missing "$2"
 }
@@ -48,6 +53,9 @@ find_missing() {
         need_program pgrep procps
         need_program patchelf patchelf
         need_program /usr/bin/time time
+        need_program git git
+        need_python_module pip python3-pip
+        need_python_module pytest python3-pytest
         ;;
     dist)
         need_program patchelf patchelf
@@ -73,6 +81,7 @@ find_missing() {
         need_program clang-format clang-format
         need_program clang-tidy clang-tidy
         need_program shellcheck shellcheck
+        need_program /usr/bin/mypy mypy
         ;;
     fuzz)
         need_program clang clang

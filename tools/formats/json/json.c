@@ -4,11 +4,22 @@
 
 #include <string.h>
 
+static bool is_ascii(const char *text)
+{
+    while (*text != '\0' && (unsigned char)*text < 0x80) {
+        text++;
+    }
+    return *text == '\0';
+}
+
 json_object *ux_json_string(const char *text)
 {
     static const char replacement[] = "\xef\xbf\xbd";
     if (!text) {
         return NULL;
+    }
+    if (is_ascii(text)) {
+        return json_object_new_string(text);
     }
     ux_arena_t arena = {0};
     char *valid = ux_alloc(&arena, strlen(text) + 1, strlen(replacement));

@@ -171,6 +171,16 @@ static ux_status_t read_line(char *line, size_t length, void *user, ux_error_t *
     return UX_OK;
 }
 
+/* Deferred too, for when memory runs out while the file is open. */
+static void close_stream(void *data)
+{
+    FILE **stream = data;
+    if (*stream != NULL) {
+        fclose(*stream);
+        *stream = NULL;
+    }
+}
+
 static ux_status_t read_stream(ux_assembler_t *assembler, FILE *stream, const char *name,
                                ux_read_progress_t progress, ux_error_t *error)
 {
@@ -207,13 +217,18 @@ ux_status_t ux_log_read_sources(ux_arena_t *arena, const ux_log_source_t *source
             UX_TRY(read_stream(&assembler, stdin, "stdin", progress, error));
             continue;
         }
-        FILE *stream = source->bytes != NULL ? fmemopen((void *)source->bytes, source->size, "rb")
-                                             : fopen(name, "rb");
-        if (stream == NULL) {
+        FILE **stream = UX_NEW(arena, FILE *);
+        ux_arena_defer(arena, close_stream, stream);
+        *stream = source->bytes != NULL ? fmemopen((void *)source->bytes, source->size, "rb")
+                                        : fopen(name, "rb");
+        if (*stream == NULL && errno == ENOMEM) {
+            ux_arena_give_up(arena);
+        }
+        if (*stream == NULL) {
             return ux_fail(error, UX_BAD_INPUT, "%s: %s", name, strerror(errno));
         }
-        const ux_status_t status = read_stream(&assembler, stream, name, progress, error);
-        fclose(stream);
+        const ux_status_t status = read_stream(&assembler, *stream, name, progress, error);
+        close_stream(stream);
         UX_TRY(status);
     }
     ux_ledger_close(&ledger, log);

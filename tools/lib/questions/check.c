@@ -57,18 +57,25 @@ static ux_status_t open_build(ux_arena_t *arena, ux_check_request_t *request, ux
     return UX_OK;
 }
 
-ux_status_t ux_ask_check(ux_arena_t *arena, const ux_check_request_t *request, bool strict,
-                         ux_check_results_t *results, ux_warnings_t *warnings, ux_error_t *error)
+ux_status_t ux_ask_verdict(ux_arena_t *arena, const ux_check_request_t *request,
+                           ux_check_results_t *results, ux_warnings_t *warnings, ux_error_t *error)
 {
     ux_plan_t *plan = UX_NEW(arena, ux_plan_t);
     ux_check_request_t opened = *request;
     UX_TRY(open_build(arena, &opened, error));
     UX_TRY(ux_ask_plan(arena, &opened, plan, warnings, error));
     UX_TRY(ux_check_run(arena, plan, results, error));
+    ux_warnings_add_all(warnings, results->warnings.texts);
+    return UX_OK;
+}
+
+ux_status_t ux_ask_check(ux_arena_t *arena, const ux_check_request_t *request, bool strict,
+                         ux_check_results_t *results, ux_warnings_t *warnings, ux_error_t *error)
+{
+    UX_TRY(ux_ask_verdict(arena, request, results, warnings, error));
     /* Only the model can be asked about other facts. */
-    if (opened.build == NULL) {
+    if (ux_check_build(results) == NULL) {
         results->pivots = ux_find_pivots(arena, results, strict);
     }
-    ux_warnings_add_all(warnings, results->warnings.texts);
     return UX_OK;
 }

@@ -17,6 +17,10 @@ ux_status_t ux_check_open_build(ux_arena_t *arena, ux_spec_t *spec, const ux_bui
                                 ux_error_t *error);
 
 /* Of the spec's install, if it names one. ux_check_status gives the verdict. */
+ux_status_t ux_ask_verdict(ux_arena_t *arena, const ux_check_request_t *request,
+                           ux_check_results_t *results, ux_warnings_t *warnings, ux_error_t *error);
+
+/* The same, with the assumed facts that would turn the verdict. */
 ux_status_t ux_ask_check(ux_arena_t *arena, const ux_check_request_t *request, bool strict,
                          ux_check_results_t *results, ux_warnings_t *warnings, ux_error_t *error);
 

@@ -188,6 +188,7 @@ json_object *ux_matrix_to_json(ux_arena_t *arena, const ux_matrix_t *matrix)
     ux_json_add_number(document, "cells_checked", matrix->checked);
     ux_json_add_number(document, "mismatches", matrix->problems);
     ux_json_add_strings(document, "still_copying", protocols_with(arena, matrix, still_copies));
+    ux_json_add_strings(document, "may_copy", protocols_with(arena, matrix, may_still_copy));
     json_object *protocols = ux_json_add_array(document, "protocols");
     for (const ux_matrix_row_t *row = matrix->rows; row < matrix->rows + matrix->count; row++) {
         json_object *object = ux_json_append_object(protocols);
