@@ -29,7 +29,7 @@ enum {
     UX_FIELD_LISTS = 1 << 1,    /* commas separate several terms */
     UX_FIELD_ASKS = 1 << 2,     /* it says which tables are wanted */
     UX_FIELD_HARDWARE = 1 << 3, /* it describes a machine */
-    UX_FIELD_SHOWN = 1 << 4,    /* a heading has it even at its default */
+    UX_FIELD_SHOWN = 1 << 4,    /* JSON and the store have it even at its default */
     UX_FIELD_OF_GPU = 1 << 5,   /* and this one, if the machine has GPUs */
     UX_FIELD_OF_NODE = 1 << 6   /* it is only for another process of the same node */
 };

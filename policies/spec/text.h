@@ -31,9 +31,16 @@ const char *ux_feature_letters(ux_arena_t *arena, unsigned features);
  * command would capture by itself. */
 const char *ux_spec_command(ux_arena_t *arena, const char *command, const ux_spec_t *spec);
 
-/* The scenario in a few words, for a heading. Each name is a field's, with underscores. */
+/* The scenario in a few words, for JSON and the store. Each name is a field's, with underscores. */
 const ux_run_detail_t *ux_scenario_details(ux_arena_t *arena, const ux_scenario_t *scenario,
                                            size_t *count_p);
 const char *ux_detail_name(ux_arena_t *arena, const ux_spec_field_t *field);
+
+/*
+ * Only those that bear on the answer: the peer, the GPUs that hold a buffer, what is not at its
+ * default, and what the spec was given or read. The spec may be NULL.
+ */
+const ux_run_detail_t *ux_heading_details(ux_arena_t *arena, const ux_spec_t *spec,
+                                          const ux_scenario_t *scenario, size_t *count_p);
 
 #endif

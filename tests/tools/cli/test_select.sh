@@ -194,4 +194,22 @@ test_the_users_conf_files_apply_to_any_machine() {
     expect_json '.tables[0].ranges[2].min == 3000'
 }
 
+# Usage: expect_heading FACTS OPTION...
+expect_heading() {
+    run 0 ucxplain select --machine pcie-gpu-tcp "${@:2}"
+    expect_equal "$(grep ^Machine: "$out")" "Machine: pcie-gpu-tcp, $1"
+}
+
+test_the_heading_has_only_what_bears_on_the_tables() {
+    expect_heading "peer intra"
+    expect_heading "peer intra, gpu 0, remote_gpu 1" --mem cuda
+    expect_heading "peer intra, remote_gpu 1" --op put --remote-mem cuda
+    expect_heading "peer inter, ppn 1, gpu 1" --peer inter --ppn 1 --gpu 1
+    expect_heading "peer intra, features tr" --op put --features tr
+    run 0 ucxplain select --machine pcie-gpu-tcp --op put --preset nixl
+    expect_out "peer intra, err_mode peer, features "
+    run 0 ucxplain select --machine pcie-gpu-tcp --op put --json
+    expect_json '.scenario | [.err_mode, .features, .ppn, .remote_gpu, .allocation] == ["none", "r", "1", "1", "plain"]'
+}
+
 run_tests "$@"

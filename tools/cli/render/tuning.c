@@ -74,7 +74,7 @@ void ux_tuning_print(const ux_tuning_t *tuning)
     ux_arena_t *arena = tuning->arena;
     printf("UCX %s, measured in %zu interleaved pairs; medians, with %d%% confidence intervals\n",
            ux_printable(arena, tuning->usual.tables.ucx), tuning->rounds, UX_CONFIDENCE_PERCENT);
-    ux_print_scenario(arena, stdout, &tuning->scenario);
+    ux_print_scenario(arena, stdout, &tuning->spec, &tuning->scenario);
     print_stage(tuning, &tuning->search);
     if (!tuning->proposal) {
         puts(

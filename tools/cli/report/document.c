@@ -28,7 +28,7 @@ static void add_summary(ux_arena_t *arena, const ux_result_t *result, json_objec
     ux_run_t run = result->run;
     run.measurement_count = 0;
     if (result->scenario) {
-        ux_print_scenario(arena, stream, result->scenario);
+        ux_print_scenario(arena, stream, NULL, result->scenario);
     } else if (run.created) {
         ux_print_run_heading(arena, stream, &run);
     }

@@ -31,7 +31,8 @@ static void print_line(ux_arena_t *arena, FILE *stream, const char *label, const
     }
 }
 
-void ux_print_scenario(ux_arena_t *arena, FILE *stream, const ux_scenario_t *scenario)
+void ux_print_scenario(ux_arena_t *arena, FILE *stream, const ux_spec_t *spec,
+                       const ux_scenario_t *scenario)
 {
     const ux_process_t *local = &scenario->local, *remote = &scenario->remote;
     ux_strings_t parts = {0};
@@ -40,7 +41,7 @@ void ux_print_scenario(ux_arena_t *arena, FILE *stream, const ux_scenario_t *sce
         ux_strings_addf(arena, &parts, "remote_machine %s", remote->machine->name);
     }
     size_t count;
-    const ux_run_detail_t *details = ux_scenario_details(arena, scenario, &count);
+    const ux_run_detail_t *details = ux_heading_details(arena, spec, scenario, &count);
     for (size_t i = 0; i < count; i++) {
         const bool release = strcmp(details[i].name, "remote_ucx") == 0;
         ux_strings_addf(arena, &parts, "%s %s", details[i].name,

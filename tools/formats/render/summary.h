@@ -9,10 +9,11 @@
 #include <json-c/json.h>
 #include <stdio.h>
 
-/* The machine, the caller's choices, the settings, and any facts that were assumed. */
-void ux_print_scenario(ux_arena_t *arena, FILE *stream, const ux_scenario_t *scenario);
+/* The machine, the choices that matter, the settings and any assumed facts. `spec` may be NULL. */
+void ux_print_scenario(ux_arena_t *arena, FILE *stream, const ux_spec_t *spec,
+                       const ux_scenario_t *scenario);
 
-/* The same, as the members "scenario" and "assumed". */
+/* The same with every choice, as the members "scenario" and "assumed". */
 void ux_json_add_scenario(ux_arena_t *arena, json_object *object, const ux_spec_t *spec,
                           const ux_scenario_t *scenario);
 

@@ -86,7 +86,7 @@ static void print_why_not(ux_arena_t *arena, FILE *stream, const ux_explain_ques
 void ux_explain_print(ux_arena_t *arena, FILE *stream, const ux_explain_question_t *question)
 {
     fprintf(stream, "%s\n", ux_tables_heading(arena, &question->prediction.tables));
-    ux_print_scenario(arena, stream, &question->scenario);
+    ux_print_scenario(arena, stream, &question->spec, &question->scenario);
     if (question->why_not.name != NULL) {
         print_why_not(arena, stream, question);
     } else {

@@ -62,7 +62,7 @@ void ux_select_print(ux_arena_t *arena, FILE *stream, const ux_select_question_t
     const bool live = question->tables.basis == UX_BASIS_LIVE;
     fprintf(stream, "%s%s%s\n", ux_tables_heading(arena, &question->tables), live ? " on " : "",
             live ? ux_oracle_description(question->oracle) : "");
-    ux_print_scenario(arena, stream, &question->scenario);
+    ux_print_scenario(arena, stream, &question->spec, &question->scenario);
     for (size_t i = 0; i < question->tables.table_count; i++) {
         const ux_strings_t calls = calls_of(arena, question, i);
         fputc('\n', stream);
