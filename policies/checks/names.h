@@ -13,6 +13,9 @@ bool ux_glob_matches_any(const char *glob, const char *const *names);
 /* The glob that a part of protocols' names stands for, as "rndv" or "zcopy" does; else NULL. */
 const char *ux_protocol_family(ux_arena_t *arena, const char *word);
 
+/* A word of the text that no release has in a description, so that no row can match; else NULL. */
+const char *ux_unprinted_word(ux_arena_t *arena, const char *text);
+
 void ux_globs_add(ux_arena_t *arena, ux_list_t *list, const char *glob);
 
 /* Adds the transports that a name of UCX_TLS, such as "sm", stands for. False if it is no alias. */

@@ -22,8 +22,8 @@ typedef struct inspection {
 
 bool ux_device_matches(ux_arena_t *arena, const char *glob, const char *device)
 {
-    return fnmatch(glob, device, 0) == 0 ||
-           fnmatch(glob, ux_strndup(arena, device, strcspn(device, ":")), 0) == 0;
+    return fnmatch(glob, device, FNM_CASEFOLD) == 0 ||
+           fnmatch(glob, ux_strndup(arena, device, strcspn(device, ":")), FNM_CASEFOLD) == 0;
 }
 
 bool ux_device_is_listed(ux_arena_t *arena, const ux_list_t *globs, const char *device)

@@ -192,7 +192,8 @@ static void try_job(trial_t *trial, const ux_plan_case_t *item)
     const ux_spec_t *asked = &trial->plan->request->spec, *spec = item->spec;
     const ux_scenario_t *scenario = &item->scenario;
     const ux_process_t *local = &scenario->local;
-    const bool from_files = asked->settings.count > 0 || item->part != NULL;
+    const bool from_files =
+        asked->settings.count + asked->remote_settings.count > 0 || item->part != NULL;
     if (spec->ucx.count == 0 && *local->machine->ucx == '\0' &&
         (from_files || local->machine->assumed_count > 0)) {
         ux_strings_t versions = {0};
@@ -201,12 +202,8 @@ static void try_job(trial_t *trial, const ux_plan_case_t *item)
         }
         try_values(trial, "ucx", "", local->release->version, versions);
     }
-    bool cuda = false;
-    for (size_t i = 0; i < scenario->query_count; i++) {
-        cuda |= scenario->queries[i].mem == UX_MEM_CUDA ||
-                scenario->queries[i].remote_mem == UX_MEM_CUDA;
-    }
-    if (cuda && is_guessed(asked->allocation, from_files && spec->allocation.count == 0)) {
+    if (ux_asks_of_cuda(scenario) &&
+        is_guessed(asked->allocation, from_files && spec->allocation.count == 0)) {
         try_values(trial, "allocation", "", ux_allocation_names[local->allocation],
                    ux_strings_split(arena, "plain|torch-expandable|async|vmm", '|'));
     }

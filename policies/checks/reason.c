@@ -42,6 +42,25 @@ static void add_protocols(inquest_t *inquest, const ux_list_t *globs)
     }
 }
 
+static bool is_about(const ux_transport_note_t *note, const ux_iface_t *iface)
+{
+    return ux_strings_have(&(ux_strings_t){note->devices, note->device_count}, iface->device);
+}
+
+/* That loopback reaches no other node says nothing of a transport that has other devices. */
+static bool is_beside_the_point(const inquest_t *inquest, const ux_transport_note_t *note)
+{
+    const ux_uct_t *uct = inquest->subject.prediction->local.uct;
+    bool here = false, elsewhere = false;
+    for (const ux_iface_t *iface = uct->ifaces; iface < uct->ifaces + uct->iface_count; iface++) {
+        if (strcmp(iface->transport, note->transport) == 0 &&
+            ux_iface_suits(&inquest->subject, iface, UX_MEM_UNKNOWN)) {
+            *(is_about(note, iface) ? &here : &elsewhere) = true;
+        }
+    }
+    return elsewhere && !here;
+}
+
 /* Those that are wanted; or with none, those that would suit in place of a forbidden one. */
 static void add_transports(inquest_t *inquest, const ux_list_t *wanted)
 {
@@ -53,9 +72,12 @@ static void add_transports(inquest_t *inquest, const ux_list_t *wanted)
         bool suits = strcmp(note->transport, ux_usual_transport(subject)) == 0;
         for (size_t i = 0; i < uct->iface_count && !suits; i++) {
             suits = strcmp(uct->ifaces[i].transport, note->transport) == 0 &&
+                    is_about(note, &uct->ifaces[i]) &&
                     ux_iface_suits(subject, &uct->ifaces[i], subject->table->query.mem);
         }
-        if (wanted->count > 0 ? ux_list_search(wanted, note->transport) >= 0 : suits) {
+        if (wanted->count > 0 ? ux_list_search(wanted, note->transport) >= 0 &&
+                                    !is_beside_the_point(inquest, note)
+                              : suits) {
             add(inquest, note);
         }
     }
@@ -124,11 +146,18 @@ static void add_obstacles(inquest_t *inquest, const ux_violation_t *violation)
         add_rails(inquest, violation->row, required->min_rails);
     } else if (required->protocols.count > 0 && (gap || aspect == UX_ASPECT_PROTOCOL)) {
         add_protocols(inquest, &required->protocols);
-    } else if (aspect == UX_ASPECT_TRANSPORT || aspect == UX_ASPECT_DEVICE) {
+    } else if (aspect == UX_ASPECT_DEVICE) {
+        ux_notes_add(
+            inquest->subject.arena, &inquest->obstacles, "devices", NULL, NULL,
+            (ux_reason_t){UX_CAUSE_SETTING,
+                          ux_format(inquest->subject.arena, "UCX chooses among those of %s",
+                                    ux_quote(&inquest->subject, "NET_DEVICES"))});
+    } else if (aspect == UX_ASPECT_TRANSPORT) {
         add_transports(inquest, &required->transports);
     } else if (gap) {
         add_refusals(inquest);
-    } else if (aspect == UX_ASPECT_TRAIT) {
+    } else if (aspect == UX_ASPECT_TRAIT ||
+               (aspect == UX_ASPECT_DESCRIPTION && violation->offence.forbidden)) {
         inquest->obstacles = ux_explain_obstacles(inquest->subject.arena, inquest->explanation);
     }
     /* A zero-copy row has no obstacle to that, but its transport may copy: ask about the others. */

@@ -2,9 +2,11 @@
 
 #include "engine/base/progress.h"
 #include "engine/base/sketch.h"
+#include "policies/checks/names.h"
 #include "policies/log/failures.h"
 #include "policies/spec/resolve.h"
 #include "policies/warnings/caveats.h"
+#include "policies/warnings/cuda.h"
 #include "policies/words/title.h"
 
 #include <string.h>
@@ -177,8 +179,17 @@ static void start(ux_arena_t *arena, const ux_policy_t *policy, ux_check_results
 }
 
 /* With no `lack` and no remark, only the command line can have kept the rule from its tables. */
-static void conclude(ux_rule_result_t *result, const char *lack)
+static void conclude(ux_arena_t *arena, ux_rule_result_t *result, const char *lack)
 {
+    const ux_list_t *forbidden = &result->rule->forbidden.descriptions;
+    const bool passed = result->outcome == UX_RULE_PASSED && result->tables > 0;
+    for (size_t i = 0; passed && i < forbidden->count && result->remark == NULL; i++) {
+        const char *word = ux_unprinted_word(arena, forbidden->items[i]);
+        result->remark =
+            word == NULL
+                ? NULL
+                : ux_format(arena, "but no release of UCX has '%s' in a description", word);
+    }
     if (result->tables == 0 && result->outcome != UX_RULE_UNDECIDED) {
         result->remark = result->remark != NULL ? result->remark : lack;
         result->outcome = result->remark != NULL ? UX_RULE_UNMATCHED : UX_RULE_EXCLUDED;
@@ -220,8 +231,11 @@ static const char *illusion_of(const checker_t *checker, const ux_table_t *table
     while (part.range_count > 0 && part.ranges[part.range_count - 1].min > scope->max) {
         part.range_count--;
     }
-    return ux_wrong_guess(checker->scratch, &checker->subject, prediction, &part) != NULL
-               ? "the tables do not show the peer's real choice in a rendezvous"
+    if (ux_wrong_guess(checker->scratch, &checker->subject, prediction, &part) != NULL) {
+        return "the tables do not show the peer's real choice in a rendezvous";
+    }
+    return ux_spanning_hazard(checker->scratch, checker->subject.scenario, prediction) != NULL
+               ? "the tables do not show that a transfer fails where it spans VMM allocations"
                : NULL;
 }
 
@@ -363,7 +377,7 @@ static ux_status_t run(ux_arena_t *arena, const ux_plan_t *plan, bool brief, boo
     ux_arena_free(checker.scratch);
     ux_arena_free(checker.series.arena);
     for (size_t i = 0; i < plan->policy.rule_count; i++) {
-        conclude(&results->rules[i], plan->lacks[i]);
+        conclude(arena, &results->rules[i], plan->lacks[i]);
     }
     return status;
 }
@@ -493,7 +507,7 @@ static bool may_offend(ux_arena_t *arena, const ux_spec_t *spec, const ux_policy
         return false;
     }
     ux_rule_judge(arena, &widened, one, &judgement);
-    return judgement.counts[rule->severity] > 0 || judgement.undecided || table->partial;
+    return judgement.counts[rule->severity] > 0 || judgement.undecided;
 }
 
 static const char *doubt_of(ux_arena_t *arena, const ux_check_request_t *request,
@@ -501,18 +515,19 @@ static const char *doubt_of(ux_arena_t *arena, const ux_check_request_t *request
 {
     ux_subject_t one = {.tables = *tables};
     one.tables.table_count = 1;
+    bool torn = false;
     for (size_t i = 0; i < tables->table_count; i++) {
+        torn |= tables->tables[i].partial;
         one.tables.tables = &tables->tables[i];
         if (may_offend(arena, &request->spec, rule, &one)) {
             return "a table that may break it does not say enough to tell whether it is in scope";
         }
     }
     for (ux_problem_kind_t kind = 0; request->log != NULL && kind < UX_PROBLEM_KIND_COUNT; kind++) {
-        if (request->log->problem_totals[kind] > 0) {
-            return "some lines of the log's tables could not be read";
-        }
+        torn |= request->log->problem_totals[kind] > 0;
     }
-    return NULL;
+    /* Where one table is torn, others may be lost altogether. */
+    return torn ? "some lines of the log's tables could not be read" : NULL;
 }
 
 void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
@@ -544,7 +559,7 @@ void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
         if (results->rules[i].remark == NULL && results->rules[i].outcome == UX_RULE_PASSED) {
             results->rules[i].remark = doubt_of(arena, request, &narrowed.rules[i], tables);
         }
-        conclude(&results->rules[i],
+        conclude(arena, &results->rules[i],
                  unnarrowed.tables_judged == 0 ? "none of the tables is in its scope" : NULL);
     }
 }

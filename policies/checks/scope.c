@@ -115,6 +115,15 @@ ux_fit_t ux_scope_fit(ux_arena_t *arena, const ux_scope_t *scope, const ux_subje
     return asks_more ? UX_FIT_POSSIBLE : UX_FIT_INSIDE;
 }
 
+bool ux_asks_of_cuda(const ux_scenario_t *scenario)
+{
+    bool cuda = false;
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        cuda |= has_any_memory(UX_BIT(UX_MEM_CUDA), &scenario->queries[i]);
+    }
+    return cuda;
+}
+
 static bool has_size(const ux_scope_t *scope, uint64_t size)
 {
     return scope->min <= size && size <= scope->max;

@@ -30,6 +30,8 @@ ux_scope_t ux_scope_loosened(const ux_scope_t *scope, const ux_table_t *table);
 /* Where the peer is, which a table's own `peer` gives only as UCX concludes it. */
 ux_peer_t ux_subject_peer(const ux_subject_t *subject, const ux_table_t *table);
 
+bool ux_asks_of_cuda(const ux_scenario_t *scenario);
+
 /* Whether the scope has a size that the operation can have. An atomic has only 4 and 8. */
 bool ux_scope_has_size_for(const ux_scope_t *scope, ux_op_t op);
 

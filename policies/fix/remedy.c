@@ -101,6 +101,10 @@ static ux_status_t resolve_anew(ux_arena_t *arena, const ux_spec_t *options,
     const ux_scenario_t *old = &item->scenario;
     const ux_spec_t spec = ux_spec_changed(arena, item->spec, options);
     UX_TRY(ux_spec_resolve(arena, &spec, scenario, NULL, error));
+    /* A file's containers give way to an option that contradicts them, and real ones do not. */
+    if (options->apart.count == 0 && scenario->remote.apart != old->remote.apart) {
+        return ux_fail(error, UX_BAD_INPUT, "the containers would have to share more");
+    }
     ux_query_t *queries = ux_copy(arena, old->queries, old->query_count * sizeof(*queries));
     for (ux_query_t *query = queries; query < queries + old->query_count; query++) {
         UX_FOR_EACH_FIELD (field) {

@@ -3,6 +3,7 @@
 #include "policies/fix/remedy.h"
 
 #include "engine/base/text.h"
+#include "policies/checks/scope.h"
 #include "policies/releases/releases.h"
 
 typedef struct offerer {
@@ -52,14 +53,22 @@ static void offer_visibility(const offerer_t *offerer, const ux_process_t *proce
     const ux_spec_t *spec = offerer->item->spec;
     const ux_terms_t stated =
         offerer->whom == UX_WHOM_PEER ? spec->remote_visible_gpus : spec->visible_gpus;
-    offer(offerer, process->own_gpu_only && stated.count > 0,
+    offer(offerer, process->own_gpu_only && ux_number_or(stated, 0) != 0,
           (ux_remedy_t){UX_REMEDY_DEPLOYMENT, "visible-gpus", "all",
                         .purpose = "let the process see all GPUs (CUDA_VISIBLE_DEVICES)"});
 }
 
+static void offer_adapters(const offerer_t *offerer, const ux_process_t *process)
+{
+    const ux_spec_t *spec = offerer->item->spec;
+    const bool of_peer = process == &offerer->item->scenario.remote;
+    offer(offerer, ux_number_or(of_peer ? spec->remote_visible_nics : spec->visible_nics, 0) != 0,
+          (ux_remedy_t){UX_REMEDY_DEPLOYMENT, "visible-nics", "all",
+                        .purpose = "give the container the RDMA adapters (/dev/infiniband)"});
+}
+
 static void offer_allocations(const offerer_t *offerer, const ux_process_t *process)
 {
-    const ux_scenario_t *scenario = &offerer->item->scenario;
     const ux_allocation_t allocation = process->allocation;
     const ux_allocation_facts_t facts = ux_allocation_facts(allocation, UX_MEM_CUDA);
     const bool expandable = allocation == UX_ALLOCATION_TORCH_EXPANDABLE;
@@ -77,11 +86,7 @@ static void offer_allocations(const offerer_t *offerer, const ux_process_t *proc
         {facts.call != UX_CALL_MALLOC && !torch, UX_REMEDY_CALLER, "plain",
          "allocate GPU memory with cudaMalloc"},
     };
-    bool cuda = false;
-    for (size_t i = 0; i < scenario->query_count; i++) {
-        cuda |= scenario->queries[i].mem == UX_MEM_CUDA ||
-                scenario->queries[i].remote_mem == UX_MEM_CUDA;
-    }
+    const bool cuda = ux_asks_of_cuda(&offerer->item->scenario);
     for (size_t i = 0; i < UX_COUNT(rows); i++) {
         offer(offerer, cuda && rows[i].applies,
               (ux_remedy_t){rows[i].kind, "allocation", rows[i].value, .purpose = rows[i].purpose});
@@ -157,6 +162,7 @@ void ux_remedies_of_job(ux_arena_t *arena, const ux_plan_case_t *item, ux_remedi
     }
     offer_sharing(&offerer, item->scenario.remote.apart);
     offer_by_side(offerer, item->spec->remote_visible_gpus, offer_visibility);
+    offer_by_side(offerer, item->spec->remote_visible_nics, offer_adapters);
     offer_calls(&offerer, &item->scenario);
     offer_by_side(offerer, item->spec->remote_allocation, offer_allocations);
     offer_by_side(offerer, item->spec->remote_ucx, offer_releases);

@@ -121,11 +121,16 @@ static void weigh(searcher_t *searcher, attempt_t *attempt)
     searcher->predictions += searcher->answer->watch.count;
 }
 
-/* Whether it is the other, or more of the same: a wider sharing, or a farther release. */
+/* Whether it is the other, or more of the same: a wider sharing, a farther release, both sides. */
 static bool covers(const ux_remedy_t *remedy, const ux_remedy_t *other)
 {
-    return remedy == other || (other->steps != 0 && ux_has_all(remedy->steps, other->steps) &&
-                               strcmp(remedy->name, other->name) == 0);
+    if (remedy == other || strcmp(remedy->name, other->name) != 0) {
+        return remedy == other;
+    }
+    return other->steps != 0
+               ? ux_has_all(remedy->steps, other->steps)
+               : remedy->whom == UX_WHOM_BOTH && remedy->kind == other->kind &&
+                     (other->value == NULL || strcmp(remedy->value, other->value) == 0);
 }
 
 static bool has_change(const ux_changes_t *changes, const ux_remedy_t *remedy)

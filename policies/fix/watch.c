@@ -5,6 +5,8 @@
 #include "policies/checks/spread.h"
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
+#include "policies/warnings/cuda.h"
+#include "policies/warnings/hazards.h"
 #include "policies/words/tables.h"
 
 #include <math.h>
@@ -82,6 +84,18 @@ static bool plan_asks(const ux_plan_t *plan, const ux_scenario_t *scenario, cons
     return false;
 }
 
+static ux_strings_t hazards_of(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_prediction_t *prediction)
+{
+    ux_strings_t hazards = {0};
+    const char *spanning = ux_spanning_hazard(arena, scenario, prediction);
+    ux_add_hazards(arena, prediction, &hazards);
+    if (spanning != NULL) {
+        ux_strings_add(arena, &hazards, spanning);
+    }
+    return hazards;
+}
+
 /* The case's job, with this kind of peer. */
 static bool move_peer(ux_arena_t *arena, const ux_plan_case_t *item, ux_peer_t peer,
                       ux_watched_t *watched)
@@ -124,6 +138,7 @@ static void add_watched(ux_arena_t *arena, const ux_plan_t *plan, const ux_plan_
     for (size_t i = 0; i < scenario->query_count; i++) {
         watched.in_scope[i] = plan_asks(plan, scenario, &scenario->queries[i]);
     }
+    watched.hazards = hazards_of(arena, scenario, &watched.before);
     *UX_APPEND(arena, watch->items, watch->count) = watched;
 }
 
@@ -134,11 +149,14 @@ ux_watch_t ux_watch_make(ux_arena_t *arena, const ux_plan_t *plan,
     for (size_t i = 0; i < failing_count; i++) {
         add_watched(arena, plan, failing[i], failing[i]->scenario.peer, &watch);
     }
-    for (size_t i = 0; i < 2 * plan->case_count; i++) {
-        const ux_plan_case_t *item = &plan->cases[i % plan->case_count];
-        if (!item->repeats && i < plan->case_count) {
+    const ux_plan_case_t *end = plan->cases + plan->case_count;
+    for (const ux_plan_case_t *item = plan->cases; item < end; item++) {
+        if (!item->repeats) {
             add_watched(arena, plan, item, item->scenario.peer, &watch);
-        } else if (!item->repeats) {
+        }
+    }
+    for (const ux_plan_case_t *item = plan->cases; item < end; item++) {
+        if (!item->repeats) {
             add_watched(arena, plan, item, UX_PEER_INTRA, &watch);
             add_watched(arena, plan, item, UX_PEER_INTER, &watch);
         }
@@ -154,8 +172,13 @@ static void note_harm(ux_side_effects_t *effects, ux_harm_t harm, const char *wa
     }
 }
 
-static double slowdown(const ux_table_t *before, const ux_table_t *after, uint64_t size)
+/* A table that would crash has no time to lose. */
+static double slowdown(const ux_watched_t *watched, const ux_table_t *before,
+                       const ux_table_t *after, uint64_t size)
 {
+    if (ux_is_mistaken(&watched->before, &before->query)) {
+        return 0;
+    }
     const double old_time = ux_unpenalised_time(before, size);
     const double new_time = ux_unpenalised_time(after, size);
     return old_time > 0 && new_time > 0 ? new_time / old_time : 0;
@@ -172,7 +195,7 @@ static void compare_table(ux_arena_t *arena, const ux_watched_t *watched, size_t
     for (ux_row_change_t rows; ux_next_change(&walk, &rows);) {
         *UX_APPEND(arena, effects->items, effects->count) =
             (ux_side_effect_t){watched, before, rows, watched->in_scope[index],
-                               slowdown(before, after, ux_typical_size(&rows))};
+                               slowdown(watched, before, after, ux_typical_size(&rows))};
         if (rows.after == NULL) {
             const bool whole = rows.max == UX_SIZE_INF || after->range_count == 0;
             note_harm(effects, whole ? UX_HARM_FATAL : UX_HARM_GAP,
@@ -189,16 +212,16 @@ static void compare_table(ux_arena_t *arena, const ux_watched_t *watched, size_t
         }
     }
     for (size_t i = 0; i < UX_COUNT(sizes); i++) {
-        const double factor = slowdown(before, after, sizes[i]);
+        const double factor = slowdown(watched, before, after, sizes[i]);
         effects->cost += factor > 1 || (factor > 0 && watched->in_scope[index]) ? log2(factor) : 0;
     }
-    const double large = slowdown(before, after, LARGE_SIZE);
+    const double large = slowdown(watched, before, after, LARGE_SIZE);
     if (large > (watched->in_scope[index] ? HARMFUL_SLOWDOWN_IN_SCOPE : HARMFUL_SLOWDOWN)) {
         note_harm(effects, UX_HARM_SLOWER,
                   ux_format(arena, "large %s would take %.0f times as long, by UCX's estimate",
                             name, large));
     }
-    const double small = slowdown(before, after, SMALL_SIZE);
+    const double small = slowdown(watched, before, after, SMALL_SIZE);
     if (small > HARMFUL_SMALL_SLOWDOWN) {
         note_harm(effects, UX_HARM_SLOWER,
                   ux_format(arena, "small %s would take %.0f times as long, by UCX's estimate",
@@ -227,6 +250,12 @@ ux_side_effects_t ux_watch_compare(ux_arena_t *arena, const ux_watch_t *watch,
                                    ux_usual_gpu_memory(scenario->local.machine))) {
             note_harm(&effects, UX_HARM_FATAL, "UCX would no longer recognise GPU memory");
         } else {
+            const ux_strings_t hazards = hazards_of(arena, scenario, &after);
+            for (size_t i = 0; i < hazards.count; i++) {
+                if (!ux_strings_have(&watched->hazards, hazards.items[i])) {
+                    note_harm(&effects, UX_HARM_GAP, hazards.items[i]);
+                }
+            }
             for (size_t i = 0; i < after.tables.table_count; i++) {
                 compare_table(arena, watched, i, &after.tables.tables[i], &effects);
             }

@@ -12,7 +12,8 @@ typedef struct ux_watched {
     ux_scenario_t scenario;
     const ux_spec_t *spec;
     ux_prediction_t before;
-    bool *in_scope; /* for each table */
+    ux_strings_t hazards; /* that it has already */
+    bool *in_scope;       /* for each table */
 } ux_watched_t;
 
 typedef struct ux_watch {
@@ -30,7 +31,7 @@ ux_watch_t ux_watch_make(ux_arena_t *arena, const ux_plan_t *plan,
 typedef enum ux_harm {
     UX_HARM_NONE,
     UX_HARM_SLOWER, /* large transfers take several times as long, or small ones ten times */
-    UX_HARM_GAP,    /* some sizes lose their protocol */
+    UX_HARM_GAP,    /* some sizes lose their protocol, or UCX may fail at run time */
     UX_HARM_FATAL   /* a peer, a memory type, or all large sizes of a table are lost */
 } ux_harm_t;
 

@@ -118,14 +118,35 @@ static const char *unseen_gpu(const party_t *party, const ux_scenario_t *scenari
                  "from the container, give --apart gpus";
 }
 
-void ux_add_cuda_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
-                         const ux_prediction_t *prediction, ux_strings_t *caveats)
+static void find_parties(const ux_scenario_t *scenario, const ux_prediction_t *prediction,
+                         party_t parties[2])
 {
     const ux_process_t *local = &scenario->local;
     const ux_process_t *remote = scenario->peer == UX_PEER_SELF ? local : &scenario->remote;
-    party_t parties[] = {{local, remote, .side = &prediction->local},
-                         {remote, local, .side = &prediction->remote}};
+    parties[0] = (party_t){local, remote, .side = &prediction->local};
+    parties[1] = (party_t){remote, local, .side = &prediction->remote};
     find_parts(&prediction->tables, &parties[0], &parties[1]);
+}
+
+const char *ux_spanning_hazard(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_prediction_t *prediction)
+{
+    party_t parties[2];
+    const char *text = NULL;
+    find_parties(scenario, prediction, parties);
+    for (size_t i = 0; i < UX_COUNT(parties) && text == NULL; i++) {
+        if (ux_allocation_facts(parties[i].process->allocation, UX_MEM_CUDA).piece != 0) {
+            text = several_pieces(arena, &parties[i], scenario->peer);
+        }
+    }
+    return text;
+}
+
+void ux_add_cuda_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
+                         const ux_prediction_t *prediction, ux_strings_t *caveats)
+{
+    party_t parties[2];
+    find_parties(scenario, prediction, parties);
     for (const party_t *party = parties; party < parties + UX_COUNT(parties); party++) {
         const char *const texts[] = {lost_hooks(arena, party), mistaken_type(arena, party),
                                      several_pieces(arena, party, scenario->peer),

@@ -9,4 +9,8 @@
 void ux_add_cuda_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                          const ux_prediction_t *prediction, ux_strings_t *caveats);
 
+/* The one of those that says that buffers past a known size fail over cuda_ipc; else NULL. */
+const char *ux_spanning_hazard(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_prediction_t *prediction);
+
 #endif

@@ -97,7 +97,7 @@ damage() {
     lines=$(wc -l <whole.log)
     line=$((RANDOM % lines + 1))
     case $((RANDOM % 8)) in
-    0) awk -v end="$line" '{ print } NR >= end && /^\| +[0-9]/ { exit }' whole.log ;;
+    0) awk -v end="$line" '{ print } NR >= end && /^\| +[0-9]/ && !/inf/ { exit }' whole.log ;;
     1) sed -E '/ucxplain .*cfg#/d' whole.log ;;
     2) sed -E "$line,\$ { /by ucp_/d }" whole.log ;;
     3) sed -E "$line,\$ s/(by ucp_[a-z_]*\\*).*/\\1/" whole.log ;;
@@ -105,16 +105,18 @@ damage() {
     5) cut -c "1-$((RANDOM % 50 + 30))" whole.log ;;
     6) sed -E "$line,\$ { /\\.\\.inf/d }" whole.log ;;
     7) sed -E "$line,\$ s/^(\\| +[0-9][^|]*\\| .{$((RANDOM % 12 + 1))}).*/\\1/" whole.log ;;
-    esac >damaged.log
+    esac >torn.log
+    cat sound.log torn.log >damaged.log
 }
 
-# The oracle is the check of the whole log.
+# The oracle is the check of the whole log. Sound tables go first, so that there is some pass.
 test_a_violation_that_a_damaged_log_hides_is_no_silent_pass() {
-    local specs=${SPECS:-14} i round hidden=0 job narrowing
+    local specs=${SPECS:-14} i round hidden=0 job narrowing fault
+    echo 'rules: [{name: r, when: {op: [put, get], peer: [intra, inter], size: 1k..inf},
+        forbid: {trait: emulated}}]' >rma.yaml
     RANDOM=${SEED:-1}
     for ((i = 0; i < specs; i++)); do
-        pick pcie-gpu-tcp dgx-h100 efa-h100
-        job=(--machine "$picked" --mem cuda)
+        job=(--mem cuda)
         pick intra inter
         job+=(--peer "$picked")
         narrowing=()
@@ -123,8 +125,13 @@ test_a_violation_that_a_damaged_log_hides_is_no_silent_pass() {
         job+=(--op "$picked")
         ! chance 30 || narrowing+=(--op "${picked#*,}")
         pick UCX_TLS=tcp,cuda_copy UCX_TLS=^cuda_ipc,ib UCX_MEMTYPE_COPY_ENABLE=n UCX_RNDV_THRESH=inf
-        ucxplain select "${job[@]}" "$picked" --format ucx >whole.log 2>/dev/null || continue
-        draw_policy
+        fault=$picked
+        pick pcie-gpu-tcp dgx-h100 efa-h100
+        ucxplain select "${job[@]}" --machine "$picked" "$fault" --format ucx >whole.log 2>/dev/null ||
+            continue
+        ucxplain select "${job[@]}" --machine gh200 --format ucx >sound.log
+        pick gpu-zero-copy gpu-zero-copy no-tcp-fallback rma.yaml
+        policy=$picked
         try_check --log whole.log --policy "$policy" "${narrowing[@]}"
         ((status == 1)) || continue
         for ((round = 0; round < 8; round++)); do
@@ -132,9 +139,9 @@ test_a_violation_that_a_damaged_log_hides_is_no_silent_pass() {
             try_check --log damaged.log --policy "$policy" "${narrowing[@]}" --json
             if ((status == 0)); then
                 jq -e 'any(.rules[]; .message | test("do not show|not checked|could not be read|not say"))' \
-                    "$out" >/dev/null || fail "it passes in silence: $(cat damaged.log)"
+                    "$out" >/dev/null || fail "it passes in silence: $(cat torn.log)"
                 try_check --log damaged.log --policy "$policy" "${narrowing[@]}" --strict
-                ((status != 0)) || fail "it passes under --strict: $(cat damaged.log)"
+                ((status != 0)) || fail "it passes under --strict: $(cat torn.log)"
             fi
             hidden=$((hidden + (status == 3)))
         done

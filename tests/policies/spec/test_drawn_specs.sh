@@ -2,11 +2,7 @@
 # One question has one answer, whichever way it is asked. SPECS=1000 SEED=7 draws others.
 # shellcheck disable=SC2016 # jq has variables too
 . tests/harness.sh
-
-# Sets $picked. A subshell would lose the generator's state.
-pick() {
-    picked=${*:RANDOM % $# + 1:1}
-}
+. tests/draw.sh
 
 # Usage: maybe PERCENT NAME VALUE...
 maybe() {

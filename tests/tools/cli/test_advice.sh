@@ -54,6 +54,8 @@ test_a_policy_that_holds_by_a_crash_needs_a_fix() {
     expect_out 'only seems to hold'
     expect_out 'cuda_copy'
     expect_absent 'will crash'
+    expect_absent 'would take'
+    expect_absent UCX_RMA_PPLN_ENABLE
 }
 
 test_each_kind_of_loss_names_its_number() {
@@ -91,6 +93,13 @@ test_whatever_lost_on_cost_is_given_a_figure() {
     done >reasons
     (($(wc -l <reasons) > 100)) || fail 'few lost on cost'
     expect_equal "$(grep -Ev '[0-9] (ns|us|ms|s|MB/s)|wrapper is not used|no (lane|path) left' reasons)" ''
+}
+
+test_a_violation_is_not_blamed_on_loopback() {
+    echo 'rules: [{name: d, forbid: {device: mlx5_0}}, {name: t, forbid: {transport: rc}}]' >p.yaml
+    run 1 ucxplain check --machine cpu-ib --policy p.yaml --peer inter --op put
+    expect_out 'devices: UCX chooses among those of UCX_NET_DEVICES=all'
+    expect_absent 'cannot reach another node'
 }
 
 test_a_build_without_cuda_is_named_as_such() {

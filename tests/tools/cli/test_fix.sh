@@ -151,6 +151,29 @@ test_containers_share_no_more_than_they_must() {
     run 1 ucxplain fix "${job[@]}" --apart pod --settings-only
 }
 
+test_pods_get_changes_that_would_be_enough_in_a_real_deployment() {
+    cat >pod.yaml <<'END'
+apiVersion: v1
+kind: Pod
+metadata: {name: vllm}
+spec:
+  containers:
+    - name: vllm
+      args: ["--kv-transfer-config", '{"kv_connector":"NixlConnector"}']
+      env:
+        - {name: PYTORCH_CUDA_ALLOC_CONF, value: "expandable_segments:True"}
+        - {name: CUDA_VISIBLE_DEVICES, value: "0"}
+      resources: {limits: {nvidia.com/gpu: 1}}
+END
+    local job=(--machine dgx-h100 --settings pod.yaml --policy gpu-zero-copy --op get --remote-gpu 1)
+    run 0 ucxplain fix "${job[@]}" --peer inter --json
+    expect_changes '--visible-nics all'
+    run 0 ucxplain fix "${job[@]}" --peer intra --set nics=0 --json
+    expect_changes '--apart ipc,pid,net' '--allocation torch'
+    expect_absent '"--visible-gpus all"'
+    expect_json 'any(.alternatives[].harm | values; contains("spans several VMM allocations"))'
+}
+
 test_the_process_with_the_allocator_or_the_release_at_fault_is_named() {
     local job=(--machine pcie-gpu-tcp --want cuda_ipc --op put --json)
     run 0 ucxplain fix "${job[@]}" --ucx 1.21 --remote-allocation torch-expandable

@@ -45,6 +45,8 @@ test_tables_that_are_not_what_will_happen_are_no_strict_pass() {
     run 0 ucxplain check "${guess[@]}" --strict
     run 3 ucxplain check "${guess[@]}" --strict --set gpus.0.island=1
     expect_out "the peer's real choice"
+    run 3 ucxplain check "${guess[@]}" --strict --allocation torch-expandable
+    expect_out 'spans VMM allocations'
 }
 
 test_what_files_leave_unsaid_of_a_job_is_named_and_options_alone_assume_nothing() {
@@ -68,6 +70,22 @@ test_the_unknown_places_of_a_dump_are_named() {
 test_a_description_matches_in_any_letter_case() {
     echo 'rules: [{name: r, forbid: {description: Software emulation}}]' >p.yaml
     run 1 ucxplain check --machine pcie-gpu-tcp --policy p.yaml
+    echo 'rules: [{name: r, forbid: {device: MLX5_0}}]' >p.yaml
+    run 1 ucxplain check --machine cpu-ib --policy p.yaml
+}
+
+test_a_description_that_no_row_can_have_is_no_strict_pass() {
+    local text
+    for text in 'softwar emulation' 'software  emulation' 'zero copy-in copyout'; do
+        echo "rules: [{name: r, forbid: {description: '$text'}}]" >p.yaml
+        run 0 ucxplain check --machine laptop --policy p.yaml
+        expect_out 'no release of UCX has'
+        run 3 ucxplain check --machine laptop --policy p.yaml --strict
+    done
+    for text in 'cuda_copy, flushed write to remote, frag host' 'ipeline cuda_c' 'copy from cuda, atomic'; do
+        echo "rules: [{name: r, forbid: {description: '$text'}}]" >p.yaml
+        run 0 ucxplain check --machine laptop --policy p.yaml --strict
+    done
 }
 
 test_strict_passes_nothing_that_was_not_judged() {
