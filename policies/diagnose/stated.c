@@ -70,11 +70,13 @@ void ux_report_absent_setting(const ux_examination_t *examination, const char *n
 /* Any process's list will do, since the log may hold both sides. */
 static bool is_listed(ux_arena_t *arena, const ux_log_t *log, const ux_assignment_t *setting)
 {
-    const char *word = ux_format(arena, " %s=%s ", setting->name, setting->value);
+    const char *word = ux_format(arena, "%s=%s", setting->name, setting->value);
     bool listed = false;
-    for (size_t i = 0; i < log->note_count; i++) {
-        listed |= log->notes[i].kind == UX_NOTE_SETTINGS &&
-                  strstr(ux_format(arena, " %s ", log->notes[i].text), word) != NULL;
+    for (size_t i = 0; i < log->note_count && !listed; i++) {
+        const char *text = log->notes[i].text;
+        const char *found = log->notes[i].kind == UX_NOTE_SETTINGS ? strstr(text, word) : NULL;
+        listed = found != NULL && (found == text || found[-1] == ' ') &&
+                 strchr(" ", found[strlen(word)]) != NULL;
     }
     /* UCX lists only what it read, and complains of the rest. */
     for (size_t i = 0; i < log->complaint_count; i++) {

@@ -13,12 +13,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum {
+    MOST_LOGGED_SETTINGS = 256 /* far more than any job has */
+};
+
 typedef struct clerk {
     ux_arena_t *arena;
     ux_dossier_t *dossier;
     ux_filing_t *filing;
     ux_recognised_t *files;
     size_t count;
+    bool has_log;
     ux_error_t *error;
 } clerk_t;
 
@@ -54,8 +59,10 @@ static ux_strings_t list_folder(ux_arena_t *arena, const char *folder)
 
 static ux_status_t recognise(clerk_t *clerk, const char *path, ux_read_progress_t progress)
 {
-    return ux_recognise(clerk->arena, path, progress,
-                        UX_APPEND(clerk->arena, clerk->files, clerk->count), clerk->error);
+    ux_recognised_t *file = UX_APPEND(clerk->arena, clerk->files, clerk->count);
+    UX_TRY(ux_recognise(clerk->arena, path, progress, !clerk->has_log, file, clerk->error));
+    clerk->has_log |= file->log_words != NULL;
+    return UX_OK;
 }
 
 static ux_status_t recognise_folder(clerk_t *clerk, const char *folder, ux_read_progress_t progress)
@@ -88,14 +95,10 @@ static ux_status_t take_logs(const clerk_t *clerk, ux_read_progress_t progress)
     ux_log_source_t *sources = NULL;
     size_t count = 0;
     for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
-        if (file->log != NULL) {
-            const ux_tables_t *tables = &file->log->tables;
+        if (file->log_words != NULL) {
             *UX_APPEND(arena, sources, count) = file->source;
             dossier->log = file->log;
-            file_as(clerk, file->name, "log",
-                    ux_format(arena, "a log of UCX%s%s, with %s", tables->ucx ? " " : "",
-                              tables->ucx ? tables->ucx : "",
-                              ux_counted(arena, tables->table_count, "distinct table")));
+            file_as(clerk, file->name, "log", file->log_words);
         }
     }
     if (count > 1) {
@@ -106,6 +109,7 @@ static ux_status_t take_logs(const clerk_t *clerk, ux_read_progress_t progress)
     if (count > 0) {
         dossier->logged.items =
             (ux_assignment_t *)ux_log_settings(arena, dossier->log, &dossier->logged.count);
+        dossier->logged.count = UX_MIN(dossier->logged.count, (size_t)MOST_LOGGED_SETTINGS);
     }
     return UX_OK;
 }
@@ -237,7 +241,7 @@ static ux_status_t name_the_rest(const clerk_t *clerk)
 {
     ux_arena_t *arena = clerk->arena;
     for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
-        if (!file->log && !file->machine && !file->topology && !file->is_trace &&
+        if (!file->log_words && !file->machine && !file->topology && !file->is_trace &&
             !file->settings.words) {
             file_as(clerk, file->name, NULL,
                     file->fault != NULL ? file->fault

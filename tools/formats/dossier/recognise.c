@@ -1,5 +1,6 @@
 #include "tools/formats/dossier/recognise.h"
 
+#include "engine/base/text.h"
 #include "tools/formats/files/text_file.h"
 #include "tools/formats/machine/machines.h"
 #include "tools/formats/workload/trace_format.h"
@@ -25,6 +26,7 @@ static void try_descriptions(ux_arena_t *arena, ux_recognised_t *file)
     ux_text_t text;
     ux_error_t error;
     if (ux_text_decode(arena, file->name, source->bytes, source->size, &text, &error) != UX_OK) {
+        file->fault = ux_strdup(arena, error.message);
         return;
     }
     const bool is_json = text.text[strspn(text.text, " \t\n")] == '{';
@@ -63,29 +65,9 @@ static bool shows_a_run(const ux_log_t *log)
     return shows;
 }
 
-ux_status_t ux_recognise(ux_arena_t *arena, const char *path, ux_read_progress_t progress,
-                         ux_recognised_t *file, ux_error_t *error)
+static void try_log_and_settings(ux_arena_t *arena, ux_read_progress_t progress, bool is_small,
+                                 ux_recognised_t *file)
 {
-    const bool is_input = strcmp(path, "-") == 0;
-    struct stat about;
-    const bool is_large = !is_input && stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
-                          (uint64_t)about.st_size > LARGEST_DESCRIPTION;
-    const char *name = is_input ? "stdin" : path;
-    *file = (ux_recognised_t){
-        path, name, {.name = name}, .is_trace = has_ending(path, UX_TRACE_SUFFIX)};
-    if (!is_large) {
-        char *bytes;
-        UX_TRY(ux_file_read(arena, path, LARGEST_PIPE, &bytes, &file->source.size, error));
-        file->source.bytes = bytes;
-    }
-    const bool is_small = !is_large && file->source.size <= LARGEST_DESCRIPTION;
-    if (is_small && file->source.size == 0) {
-        file->fault = "it is empty";
-        return UX_OK;
-    }
-    if (is_small) {
-        try_descriptions(arena, file);
-    }
     ux_log_t log = {0};
     ux_error_t failure;
     if (!file->is_trace &&
@@ -94,11 +76,51 @@ ux_status_t ux_recognise(ux_arena_t *arena, const char *path, ux_read_progress_t
     }
     const bool is_known = file->is_trace || file->machine != NULL || file->topology != NULL;
     if (!is_known && !shows_a_run(&log) && is_small) {
-        file->settings = ux_settings_kind(arena, path, file->source.bytes, file->source.size);
+        file->settings = ux_settings_kind(arena, file->path, file->source.bytes, file->source.size);
     }
-    if (shows_a_run(&log) || (!is_known && file->settings.words == NULL &&
+    if (shows_a_run(&log) || (!is_known && file->settings.words == NULL && file->fault == NULL &&
                               log.note_count + log.problem_totals[UX_PROBLEM_ORPHAN] > 0)) {
         file->log = ux_copy(arena, &log, sizeof(log));
+    }
+}
+
+ux_status_t ux_recognise(ux_arena_t *arena, const char *path, ux_read_progress_t progress,
+                         bool keeps_log, ux_recognised_t *file, ux_error_t *error)
+{
+    ux_arena_t *own = ux_arena_child(arena);
+    const bool is_input = strcmp(path, "-") == 0;
+    struct stat about;
+    const bool is_plain = !is_input && stat(path, &about) == 0 && S_ISREG(about.st_mode);
+    const bool is_large = is_plain && (uint64_t)about.st_size > LARGEST_DESCRIPTION;
+    const char *name = is_input ? "stdin" : path;
+    *file = (ux_recognised_t){
+        path, name, {.name = name}, .is_trace = has_ending(path, UX_TRACE_SUFFIX)};
+    if (!is_large) {
+        char *bytes;
+        UX_TRY(ux_file_read(own, path, LARGEST_PIPE, &bytes, &file->source.size, error));
+        file->source.bytes = bytes;
+    }
+    const bool is_small = !is_large && file->source.size <= LARGEST_DESCRIPTION;
+    if (is_small && file->source.size == 0) {
+        file->fault = "it is empty";
+        return UX_OK;
+    }
+    if (is_small) {
+        try_descriptions(own, file);
+    }
+    try_log_and_settings(own, progress, is_small, file);
+    if (file->log != NULL) {
+        const ux_tables_t *tables = &file->log->tables;
+        file->log_words = ux_format(arena, "a log of UCX%s%s, with %s", tables->ucx ? " " : "",
+                                    tables->ucx ? tables->ucx : "",
+                                    ux_counted(own, tables->table_count, "distinct table"));
+    }
+    if (is_plain && !file->machine && !file->topology && !file->settings.words &&
+        !(file->log && keeps_log)) {
+        file->fault = file->fault != NULL ? ux_strdup(arena, file->fault) : NULL;
+        file->source.bytes = NULL;
+        file->log = NULL;
+        ux_arena_free(own);
     }
     return UX_OK;
 }

@@ -281,7 +281,7 @@ void ux_ledger_close(ux_ledger_t *ledger, ux_log_t *log)
                       .problems = ledger->problems,
                       .problem_count = ledger->problem_count,
                       .line_count = ledger->earlier_lines,
-.has_headings = ledger->has_headings,
-.has_wide_titles = ledger->has_wide_titles};
+                      .has_headings = ledger->has_headings,
+                      .has_wide_titles = ledger->has_wide_titles};
     memcpy(log->problem_totals, ledger->problem_totals, sizeof(log->problem_totals));
 }
