@@ -106,15 +106,20 @@ char *ux_strndup(ux_arena_t *arena, const char *text, size_t max)
 
 char *ux_vformat(ux_arena_t *arena, const char *format, va_list args)
 {
-    va_list measuring;
-    va_copy(measuring, args);
-    const int length = vsnprintf(NULL, 0, format, measuring);
-    va_end(measuring);
+    char short_text[256]; /* most are, and then need only one pass */
+    va_list first;
+    va_copy(first, args);
+    const int length = vsnprintf(short_text, sizeof(short_text), format, first);
+    va_end(first);
     if (length < 0) {
         ux_arena_give_up(arena);
     }
-    char *text = ux_alloc_uninit(arena, (size_t)length + 1);
-    vsnprintf(text, (size_t)length + 1, format, args);
+    const size_t size = (size_t)length + 1;
+    if (size <= sizeof(short_text)) {
+        return ux_copy(arena, short_text, size);
+    }
+    char *text = ux_alloc_uninit(arena, size);
+    vsnprintf(text, size, format, args);
     return text;
 }
 

@@ -10,6 +10,10 @@
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
 
+enum {
+    MOST_PAIRS = 256
+};
+
 static const char progress_unit[] = "pairs of GPUs";
 
 typedef struct surveyor {
@@ -385,7 +389,11 @@ static ux_status_t survey(surveyor_t *surveyor, ux_error_t *error)
     ux_diff_t *diff = surveyor->diff;
     const ux_transition_t *transition = surveyor->transition;
     ux_breadth_t breadth;
-    UX_TRY(ux_spec_breadth(diff->arena, transition->spec, transition->changes, &breadth, error));
+    /* A real install has no classes of pairs, and a mere count must stay quick. */
+    const bool live =
+        transition->spec->ucx_prefix.count + transition->changes->ucx_prefix.count > 0;
+    UX_TRY(ux_spec_breadth(diff->arena, transition->spec, transition->changes,
+                           live || surveyor->counting ? MOST_PAIRS : SIZE_MAX, &breadth, error));
     surveyor->scratch = ux_arena_child(diff->arena);
     ux_arena_t *of_contact = ux_arena_child(diff->arena);
     for (size_t i = 0; i < breadth.contact_count; i++) {

@@ -301,9 +301,9 @@ const char *ux_effect_text(ux_arena_t *arena, const ux_result_t *before, const u
     ux_arena_t scratch = {.exhausted = arena->exhausted};
     const uint64_t size = ux_typical_size(change);
     const ux_explanation_t *old =
-        ux_explain(&scratch, before->scenario, before->prediction, old_table, size);
+        ux_explain_contest(&scratch, before->scenario, before->prediction, old_table, size);
     const ux_explanation_t *new =
-        ux_explain(&scratch, after->scenario, after->prediction, new_table, size);
+        ux_explain_contest(&scratch, after->scenario, after->prediction, new_table, size);
     const char *text = obstacle(&scratch, old->winner, new, "after");
     text = text != NULL ? text : obstacle(&scratch, new->winner, old, "before");
     text = text != NULL ? text : shift_text(&scratch, old, new);

@@ -78,9 +78,9 @@ static void remark(ux_arena_t *arena, ux_explanation_t *explanation, const char 
     }
 }
 
-const ux_explanation_t *ux_explain(ux_arena_t *arena, const ux_scenario_t *scenario,
-                                   const ux_prediction_t *prediction, const ux_table_t *table,
-                                   uint64_t size)
+ux_explanation_t *ux_explain_contest(ux_arena_t *arena, const ux_scenario_t *scenario,
+                                     const ux_prediction_t *prediction, const ux_table_t *table,
+                                     uint64_t size)
 {
     const ux_decision_t subject = {arena, scenario, prediction, table, size};
     ux_explanation_t *explanation = UX_NEW(arena, ux_explanation_t);
@@ -93,7 +93,18 @@ const ux_explanation_t *ux_explain(ux_arena_t *arena, const ux_scenario_t *scena
         explanation->term_count = ux_candidate_terms(first->candidate, size, explanation->terms);
         explanation->penalty = first->penalty;
         explanation->unpenalised = first->unpenalised;
-        remark(arena, explanation, ux_guess_fact(&subject, first));
+    }
+    return explanation;
+}
+
+const ux_explanation_t *ux_explain(ux_arena_t *arena, const ux_scenario_t *scenario,
+                                   const ux_prediction_t *prediction, const ux_table_t *table,
+                                   uint64_t size)
+{
+    const ux_decision_t subject = {arena, scenario, prediction, table, size};
+    ux_explanation_t *explanation = ux_explain_contest(arena, scenario, prediction, table, size);
+    if (explanation->winner != NULL) {
+        remark(arena, explanation, ux_guess_fact(&subject, explanation->winner));
     }
     remark(arena, explanation, ux_detection_fact(&subject));
     remark(arena, explanation, ux_distance_fact(&subject));

@@ -78,6 +78,11 @@ const ux_explanation_t *ux_explain(ux_arena_t *arena, const ux_scenario_t *scena
                                    const ux_prediction_t *prediction, const ux_table_t *table,
                                    uint64_t size);
 
+/* The same without the transports and the remarks, which take most of its time. */
+ux_explanation_t *ux_explain_contest(ux_arena_t *arena, const ux_scenario_t *scenario,
+                                     const ux_prediction_t *prediction, const ux_table_t *table,
+                                     uint64_t size);
+
 /* A protocol wherever it occurs, with the wrappers that lead to it. */
 typedef struct ux_trail {
     const ux_contender_t **steps; /* outermost first */

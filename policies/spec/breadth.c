@@ -8,7 +8,6 @@
 #include <limits.h>
 
 enum {
-    MOST_PAIRS = 256,
     SEND_FLAGS = UX_FLAG_FAST_COMPLETION | UX_FLAG_MULTI,
     AM_FLAGS = UX_FLAG_AM_EAGER | UX_FLAG_AM_RNDV
 };
@@ -18,6 +17,7 @@ typedef struct widener {
     const ux_spec_t *spec, *held;
     ux_scenario_t plain; /* what the spec asks for by itself */
     ux_breadth_t *breadth;
+    size_t most_pairs;
 } widener_t;
 
 #define IS_OPEN(widener, member) \
@@ -130,7 +130,7 @@ static void add_pairs(const widener_t *widener, ux_contact_t *contact, ux_peer_t
     const unsigned rows = UX_MAX(widener->plain.local.machine->gpu_count, 1);
     const unsigned columns = UX_MAX(widener->plain.remote.machine->gpu_count, 1);
     const bool each_own = IS_OPEN(widener, gpu);
-    const bool too_many = each_own && rows * columns > MOST_PAIRS;
+    const bool too_many = each_own && (size_t)rows * columns > widener->most_pairs;
     const bool each_remote = IS_OPEN(widener, remote_gpu) && peer != UX_PEER_SELF && !too_many;
     widener->breadth->some_pairs |= too_many;
     contact->names_gpu = each_own && rows > 1;
@@ -192,10 +192,10 @@ static bool can_meet(const widener_t *widener, ux_peer_t peer)
 }
 
 ux_status_t ux_spec_breadth(ux_arena_t *arena, const ux_spec_t *spec, const ux_spec_t *held,
-                            ux_breadth_t *breadth, ux_error_t *error)
+                            size_t most_pairs, ux_breadth_t *breadth, ux_error_t *error)
 {
     static const ux_peer_t peers[] = {UX_PEER_INTER, UX_PEER_INTRA, UX_PEER_SELF};
-    widener_t widener = {arena, spec, held, .breadth = breadth};
+    widener_t widener = {arena, spec, held, .breadth = breadth, .most_pairs = most_pairs};
     ux_remarks_t remarks = {0};
     *breadth = (ux_breadth_t){0};
     UX_TRY(ux_spec_resolve_leniently(arena, spec, &widener.plain, &remarks, NULL, error));

@@ -25,12 +25,12 @@ typedef struct ux_contact {
 typedef struct ux_breadth {
     ux_contact_t *contacts;
     size_t contact_count;
-    bool some_pairs; /* there are too many, so each GPU has only its usual peer */
+    bool some_pairs; /* there are more than `most_pairs`, so each GPU has only its usual peer */
 } ux_breadth_t;
 
 /* A field that `held` states is not varied either. */
 ux_status_t ux_spec_breadth(ux_arena_t *arena, const ux_spec_t *spec, const ux_spec_t *held,
-                            ux_breadth_t *breadth, ux_error_t *error);
+                            size_t most_pairs, ux_breadth_t *breadth, ux_error_t *error);
 
 /* Its spec for some of its tables. `pair` may be NULL. */
 ux_spec_t ux_contact_spec(ux_arena_t *arena, const ux_contact_t *contact, ux_terms_t tables,

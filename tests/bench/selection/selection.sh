@@ -34,8 +34,11 @@ on_host() {
 }
 
 printf '%-30s %17s %18s %6s\n' "Lanes + one table, median" engine libucp ratio
-on_host
-on_mock intra host
-on_mock inter host
-on_mock intra cuda
-on_mock inter cuda
+{
+    on_host
+    on_mock intra host
+    on_mock inter host
+    on_mock intra cuda
+    on_mock inter cuda
+} | awk '{ print; worst = NR == 1 || $NF < worst ? $NF : worst }
+    END { printf "%-30s %43.1f   goal: at least 20\n", "the worst row", worst }'

@@ -1,23 +1,18 @@
 #!/bin/bash
-# `diff --all` on each machine of the catalogue, and a fleet of 1,000 nodes beside its two kinds.
-set -euo pipefail
+# `diff` on each machine of the catalogue, and a fleet of 1,000 nodes beside its two kinds.
+. tests/bench/measure.sh
 
-PATH=${UX_BUILD:-$PWD/build}:$PATH
-unset "${!UCX_@}"
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 readonly upgrade='--ucx 1.18 --to-ucx 1.22 --fail-on never'
 
-# Usage: seconds COMMAND
-seconds() {
-    hyperfine --shell=none --runs "${RUNS:-5}" --export-json "$work/times.json" "$1" >/dev/null 2>&1
-    jq '.results[0].median' "$work/times.json"
-}
-
-echo "diff --all from 1.18 to 1.22, median"
+printf '%-52s %9s %9s %6s\n' "CPU time of diff from 1.18 to 1.22" --all plain ratio
+slowest=0
 for machine in $(ucxplain machines --json | jq -r '.machines[].name'); do
-    printf '%-16s %6.2f s\n' "$machine" "$(seconds "ucxplain diff --machine $machine $upgrade --all")"
+    all=$(cpu_seconds 0 "ucxplain diff --machine $machine $upgrade --all")
+    plain=$(cpu_seconds 0 "ucxplain diff --machine $machine $upgrade")
+    print_ratio "$machine" "$all" "$plain"
+    slowest=$(jq -n "[$slowest, $all] | max")
 done
+print_ratio "the slowest --all, against one second" "$slowest" 1 "under 1"
 
 mkdir "$work/nodes"
 for machine in dgx-h100 cpu-ib; do
@@ -26,7 +21,6 @@ for machine in dgx-h100 cpu-ib; do
         echo "${text/\"$machine\"/\"$machine-$number\"}" >"$work/nodes/$machine-$number.json"
     done
 done
-kinds=$(seconds "ucxplain fleet dgx-h100 cpu-ib $upgrade")
-nodes=$(seconds "ucxplain fleet $work/nodes $upgrade")
-printf 'The same for a fleet: 2 kinds %.2f s, 1,000 nodes %.2f s, ratio %.2f\n' "$kinds" "$nodes" \
-    "$(jq -n "$nodes / $kinds")"
+kinds=$(RUNS=${RUNS:-2} cpu_seconds 0 "ucxplain fleet dgx-h100 cpu-ib $upgrade")
+nodes=$(RUNS=${RUNS:-2} cpu_seconds 0 "ucxplain fleet $work/nodes $upgrade")
+print_ratio "fleet, 1,000 nodes against their 2 kinds" "$nodes" "$kinds" "about 1"
