@@ -91,7 +91,11 @@ void ux_clues_of_variable(ux_source_t *source, const char *name, const char *val
 {
     const char *text = value != NULL ? value : "";
     const bool is_unknown = strstr(text, UX_UNKNOWN_START) != NULL;
-    const bool is_contained = source->role.clues[UX_TOPIC_CONTAINER].value != NULL;
+    /* The runtime's variables mean nothing to a command within the container. */
+    const ux_site_t *site = source->role.site;
+    const bool is_contained = source->role.clues[UX_TOPIC_CONTAINER].value != NULL &&
+                              site != NULL &&
+                              (site->start.text == NULL || site->engine.text != NULL);
     if (ux_is_one_of(name, UX_WORDS("PYTORCH_CUDA_ALLOC_CONF", "PYTORCH_ALLOC_CONF"))) {
         ux_clue(source, UX_TOPIC_ALLOCATION, allocation_under(source, text), line, "%s=%s", name,
                 text);

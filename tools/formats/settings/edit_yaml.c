@@ -277,7 +277,7 @@ static bool add_anywhere(ux_task_t *task)
 {
     const ux_site_t *site = task->site;
     const ux_dialect_t dialect = task->role->dialect;
-    if (site->mpi_launcher != NULL) {
+    if (site->mpi_launcher != NULL && task->topic != UX_TOPIC_GPUS) {
         return add_to_mpirun(task);
     }
     for (const char *const *key = UX_WORDS("env", "envs", "environment", "extraEnv", "data");

@@ -400,6 +400,11 @@ static void read_mpi_job(ux_source_t *source, const role_t *role, const ux_yaml_
             "an MPIJob of %.80s", kind != NULL ? kind->text : "Open MPI")
         ->assumed = !is_open;
     ux_source_site(source)->mpi_launcher = launcher;
+    if (source->gathered->count > source->first_own) {
+        ux_source_note(source, NULL, role->node->line,
+                       "ranks that start by ssh may not see this container's settings; they are "
+                       "read as if they did");
+    }
     /* They reach a rank only by -x. */
     for (size_t i = 0; i < count; i++) {
         const ux_yaml_t *value = ux_yaml_get(&entries[i], "value");
