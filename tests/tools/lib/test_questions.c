@@ -171,10 +171,10 @@ static void test_a_result_is_walked_by_key_and_index(void **state)
     ucxplain_result_free(result);
 }
 
-static double explained_seconds(void **state, uint64_t size, const char *key)
+static double explained_seconds(void **state, const char *op, const char *key)
 {
     ucxplain_result_t *result = NULL;
-    UCXPLAIN_ASSERT_(ucxplain_explain(*state, "tag_send", size, NULL, OUT));
+    UCXPLAIN_ASSERT_(ucxplain_explain(*state, op, 1 << 20, NULL, OUT));
     const double seconds = ucxplain_value_number(
         ucxplain_value_get(ucxplain_value_get(ucxplain_result_value(result), "selected"), key));
     ucxplain_result_free(result);
@@ -187,7 +187,7 @@ static void test_a_row_has_lanes_and_an_estimate(void **state)
     ucxplain_use_machine(state, "dgx-h100");
     ucxplain_use(state, "peer", "inter");
     UCXPLAIN_ASSERT_(ucxplain_select(*state, "tag_send", &table, &ucxplain_error_));
-    const double seconds = explained_seconds(state, 1 << 20, "estimated_seconds");
+    const double seconds = explained_seconds(state, "tag_send", "estimated_seconds");
     ucxplain_teardown(state);
     const ucxplain_row_t *row = ucxplain_table_find(table, 1 << 20);
     assert_true(seconds > 0 && ucxplain_row_estimated_seconds(row, 1 << 20) == seconds);
@@ -198,6 +198,20 @@ static void test_a_row_has_lanes_and_an_estimate(void **state)
     assert_int_equal(ucxplain_row_lane_share(row, 0) + ucxplain_row_lane_share(row, 1), 100);
     assert_null(ucxplain_row_lane_transport(row, 2));
     ucxplain_table_free(table);
+}
+
+static void test_an_estimate_leaves_out_the_penalty_of_a_last_resort(void **state)
+{
+    ucxplain_table_t *table = NULL;
+    ucxplain_use_machine(state, "dgx-h100");
+    ucxplain_use(state, "peer", "inter");
+    ucxplain_use(state, "mem", "cuda");
+    ucxplain_use(state, "UCX_PROTOS", "get/rndv,rndv/*,reconfig");
+    UCXPLAIN_ASSERT_(ucxplain_select(*state, "get", &table, &ucxplain_error_));
+    const double seconds =
+        ucxplain_row_estimated_seconds(ucxplain_table_find(table, 1 << 20), 1 << 20);
+    ucxplain_table_free(table);
+    assert_true(seconds > 0 && seconds < explained_seconds(state, "get", "penalty_seconds"));
 }
 
 static void test_scenarios_come_from_text_and_options_add_up(void **state)
@@ -356,6 +370,7 @@ int main(void)
         ucxplain_unit_test(test_a_diff_of_two_scenarios_is_that_of_the_change_between_them),
         ucxplain_unit_test(test_a_result_is_walked_by_key_and_index),
         ucxplain_unit_test(test_a_row_has_lanes_and_an_estimate),
+        ucxplain_unit_test(test_an_estimate_leaves_out_the_penalty_of_a_last_resort),
         ucxplain_unit_test(test_scenarios_come_from_text_and_options_add_up),
         ucxplain_unit_test(test_bad_questions_are_named),
         ucxplain_unit_test(test_assertions_hold_against_an_install_and_not_the_model),

@@ -8,10 +8,19 @@
 
 #include <string.h>
 
-static const char legend[] =
-    "yes: carries it with no copy of GPU memory under ucp_worker_progress\n"
-    "local, remote, both: the side that makes such copies, local being the initiator\n"
-    "empty: only messages of 0 bytes    removed: by the switch or a patch    -: never carries it\n";
+static void print_legend(FILE *stream, const ux_matrix_t *matrix)
+{
+    const bool patched = matrix->base.overlay.count + matrix->problems > 0;
+    fprintf(stream,
+            "yes: carries it with no copy of GPU memory under ucp_worker_progress\n"
+            "local, remote, both: the side that makes such copies, local being the initiator\n"
+            "empty: only messages of 0 bytes    removed: by the switch%s    -: never carries it\n",
+            patched ? " or the patch" : "");
+    if (matrix->problems > 0) {
+        fputs("!: this build's own answer, which is not the model's    ?: it shows no answer\n",
+              stream);
+    }
+}
 
 static const char *cell_word(const ux_matrix_cell_t *cell)
 {
@@ -149,11 +158,9 @@ void ux_matrix_print(ux_arena_t *arena, FILE *stream, const ux_matrix_t *matrix)
     fprintf(stream, "The protocols of UCX %s%s\n\n", release,
             matrix->has_switch ? "" : ", which has no UCX_MEMTYPE_COPY_ENABLE");
     print_grid(arena, stream, matrix);
-    fprintf(
-        stream, "\n%s%s\n", legend,
-        matrix->problems > 0
-            ? "!: this build's own answer, which is not the model's    ?: it does not show one\n"
-            : "");
+    fputc('\n', stream);
+    print_legend(stream, matrix);
+    fputc('\n', stream);
     print_findings(arena, stream, matrix);
     if (matrix->oracle) {
         fprintf(stream, "%zu cells checked against real UCX %s on %s; %zu differ\n",
