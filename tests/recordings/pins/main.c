@@ -1,4 +1,4 @@
-/* docs/releases.md says how this is used. */
+/* docs/maintaining.md says how this is used. */
 #include "tests/recordings/pins/mutant.h"
 #include "tools/formats/machine/machines.h"
 #include "tools/formats/spec/load.h"

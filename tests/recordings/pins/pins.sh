@@ -2,7 +2,7 @@
 # Usage: tests/recordings/pins/pins.sh list
 #        tests/recordings/pins/pins.sh record [SWITCH [--OPTION=VALUE | UCX_NAME=VALUE]...]
 # `list` says what pins each release switch. `record` finds and records a case for one switch, or for
-# all that need one; DRAWS sets how long it looks. docs/releases.md has more.
+# all that need one; DRAWS sets how long it looks. docs/maintaining.md has more.
 set -euo pipefail
 root=$PWD
 PATH=$(realpath "${UX_BUILD:-build}"):$PATH
