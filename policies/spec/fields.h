@@ -31,7 +31,8 @@ enum {
     UX_FIELD_HARDWARE = 1 << 3, /* it describes a machine */
     UX_FIELD_SHOWN = 1 << 4,    /* JSON and the store have it even at its default */
     UX_FIELD_OF_GPU = 1 << 5,   /* and this one, if the machine has GPUs */
-    UX_FIELD_OF_NODE = 1 << 6   /* it is only for another process of the same node */
+    UX_FIELD_OF_NODE = 1 << 6,  /* it is only for another process of the same node */
+    UX_FIELD_COMMON = 1 << 7    /* --help shows its option; --help-all shows the others too */
 };
 
 /* The structure that a field's value is resolved into. */

@@ -15,7 +15,7 @@
 SIDED(machine, "machine", "MACHINE",
       "A catalogue name, a machine file, 'ucx_info -d' text or random:SEED (default: this machine)",
       "The peer's machine (default: one like the local machine)",
-      UX_TERM_MACHINE, UX_FIELD_HARDWARE | UX_FIELD_LISTS)
+      UX_TERM_MACHINE, UX_FIELD_HARDWARE | UX_FIELD_LISTS | UX_FIELD_COMMON)
 SIDED(topology, "topology", "FILE",
       "Where its devices are: 'nvidia-smi topo -m' text or hwloc XML",
       "Where the peer's devices are",
@@ -23,13 +23,15 @@ SIDED(topology, "topology", "FILE",
 SIDED(set, "set", "FACT=VALUE",
       "Change a fact of the machine, as in gpudirect=false; repeatable",
       "Change a fact of the peer's machine only; repeatable",
-      UX_TERM_TEXT, UX_FIELD_HARDWARE | UX_FIELD_ADDS)
+      UX_TERM_TEXT, UX_FIELD_HARDWARE | UX_FIELD_ADDS | UX_FIELD_COMMON)
 SIDED(ucx, "ucx", "RELEASE",
-      "1.22.0 or 1.22 (default: the machine's own, else the newest)", "The peer's release",
-      UX_TERM_RELEASE, UX_FIELD_LISTS)
+      "UCX's release, as in 1.22 (default: the machine's own, else the newest)", "The peer's release",
+      UX_TERM_RELEASE, UX_FIELD_LISTS | UX_FIELD_COMMON)
 FIELD(peer, "peer", "PEER",
-      "self, intra or inter (default: intra; inter with a remote machine)",
-      UX_TERM_CHOICE, UX_FIELD_LISTS | UX_FIELD_SHOWN, ux_peer_names, IN_SCENARIO(peer))
+      "Where the other process is: self, intra (this node) or inter (another node) (default: intra; "
+      "inter with a remote machine)",
+      UX_TERM_CHOICE, UX_FIELD_LISTS | UX_FIELD_SHOWN | UX_FIELD_COMMON, ux_peer_names,
+      IN_SCENARIO(peer))
 FIELD(apart, "apart", "LIST",
       "What a peer on the same node does not share: ipc, pid, net, gpus; pod is all four",
       UX_TERM_MASK, UX_FIELD_OF_NODE, ux_apart_names, .whole = "pod", .of_peer = true,
@@ -42,7 +44,7 @@ FIELD(peer_pid, "peer-pid", "STATE",
 FIELD(op, "op", "LIST",
       "tag_send, tag_send_sync, am_send, am_send_reply, stream, put, get, amo_post, amo_fetch, "
       "amo_cswap, rndv_send, rndv_recv, or all (default: tag_send,am_send,put,get)",
-      UX_TERM_OPS, UX_FIELD_ASKS, ux_op_names)
+      UX_TERM_OPS, UX_FIELD_ASKS | UX_FIELD_COMMON, ux_op_names)
 FIELD(flags, "flags", "LIST", "fast-completion, multi; for active messages also eager or rndv",
       UX_TERM_MASK, UX_FIELD_ASKS, ux_flag_names, IN_QUERY(flags))
 FIELD(datatype, "datatype", "TYPE", "contig, iov, generic or sgl (default: contig)",
@@ -50,8 +52,9 @@ FIELD(datatype, "datatype", "TYPE", "contig, iov, generic or sgl (default: conti
 FIELD(iov_count, "iov-count", "N", "Segments of an iov buffer (default: 2)",
       UX_TERM_NUMBER, UX_FIELD_ASKS, .min = 1, .max = 65536, .usual = UX_USUAL_IOV_COUNT,
       IN_QUERY(iov_count))
-FIELD(mem, "mem", "TYPE", "host, cuda, cuda-managed, rocm, ... (default: host)",
-      UX_TERM_CHOICE, UX_FIELD_ASKS | UX_FIELD_LISTS, ux_mem_type_names, IN_QUERY(mem))
+FIELD(mem, "mem", "TYPE", "The buffer: host, cuda, cuda-managed, rocm, ... (default: host)",
+      UX_TERM_CHOICE, UX_FIELD_ASKS | UX_FIELD_LISTS | UX_FIELD_COMMON, ux_mem_type_names,
+      IN_QUERY(mem))
 FIELD(remote_mem, "remote-mem", "TYPE", "The peer's buffer (default: as --mem)",
       UX_TERM_CHOICE, UX_FIELD_ASKS | UX_FIELD_LISTS, ux_mem_type_names, IN_QUERY(remote_mem))
 FIELD(remote_allocated, "remote-allocated", NULL,
@@ -93,7 +96,7 @@ FIELD(node_local_id, "node-local-id", "N", "Its rank on the node (default: none)
 FIELD(env_prefix, "env-prefix", "PREFIX", "Its prefix: with MPI, MPI_UCX_TLS overrides UCX_TLS",
       UX_TERM_TEXT, 0, IN_PROCESS(caller.prefix))
 FIELD(preset, "preset", "NAME|FILE", "A caller's defaults, such as openmpi or nixl; or none",
-      UX_TERM_PRESET, 0)
+      UX_TERM_PRESET, UX_FIELD_COMMON)
 FIELD(overlay, "overlay", "NAME|FILE",
       "Changes to the protocols' rules, as a patch would make; repeatable",
       UX_TERM_OVERLAY, UX_FIELD_ADDS)
@@ -105,7 +108,7 @@ FIELD(base_setting, "base-setting", "NAME=VALUE",
       UX_TERM_SETTING, UX_FIELD_ADDS, .usual = UX_ORIGIN_SETTINGS_FILE)
 FIELD(settings, "settings", "FILE",
       "Settings and facts from a manifest, script, Dockerfile or log; repeatable",
-      UX_TERM_SETTINGS, UX_FIELD_ADDS)
+      UX_TERM_SETTINGS, UX_FIELD_ADDS | UX_FIELD_COMMON)
 FIELD(remote_settings, "remote-settings", "FILE", "Such a file for the peer only; repeatable",
       UX_TERM_SETTINGS, UX_FIELD_ADDS, .of_peer = true)
 INNER(arguments, "arguments", UX_TERM_SETTING, UX_FIELD_ADDS, .usual = UX_ORIGIN_ARGUMENT)
@@ -142,7 +145,7 @@ SIDED(cuda_hooks, "cuda-hooks", "STATE",
       UX_TERM_CHOICE, 0, ux_hooks_names, IN_PROCESS(lost_hooks))
 
 LIVE(ucx_prefix, "ucx-prefix", "DIR", "A real UCX install, with lib/libucp.so.0 under it",
-     UX_TERM_TEXT, 0)
+     UX_TERM_TEXT, UX_FIELD_COMMON)
 LIVE(remote_ucx_prefix, "remote-ucx-prefix", "DIR", "The peer's install (default: the same)",
      UX_TERM_TEXT, 0, .of_peer = true)
 LIVE(oracle, "oracle", "NAME", "What that UCX runs on: host, mock-uct, cuda-double or verbs-double",

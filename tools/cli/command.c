@@ -20,7 +20,8 @@
 
 static const ux_option_t common_options[] = {
     {"json", NULL, "Print JSON, for errors too", 0},
-    {"help", NULL, "Show this help", 'h'},
+    {"help", NULL, "Show the common options", 'h' | UX_RARE},
+    {"help-all", NULL, "Show every option", UX_RARE},
     {0},
 };
 
@@ -144,8 +145,9 @@ static ux_status_t run_command(const ux_command_t *command, ux_call_t *call, int
 
     ux_status_t status = ux_arguments_parse(call->arena, tables, command->takes_settings, argc,
                                             argv, &call->arguments, error);
-    if (status == UX_OK && ux_argument(&call->arguments, "help")) {
-        ux_print_help(call->arena, stdout, command, tables);
+    const bool all = ux_argument(&call->arguments, "help-all") != NULL;
+    if (status == UX_OK && (all || ux_argument(&call->arguments, "help"))) {
+        ux_print_help(call->arena, stdout, command, tables, all);
         return UX_OK;
     }
     if (status == UX_OK) {
@@ -177,8 +179,10 @@ static ux_status_t dispatch(const ux_command_t *const *commands, ux_call_t *call
         print_version(call->arena, call->json);
         return UX_OK;
     }
-    char *help_words[] = {NULL, "--help", NULL};
-    const bool help = is_word(name, "--help") || is_word(name, "-h") || is_word(name, "help");
+    const bool all = is_word(name, "--help-all");
+    char *help_words[] = {NULL, all ? "--help-all" : "--help", NULL};
+    const bool help =
+        all || is_word(name, "--help") || is_word(name, "-h") || is_word(name, "help");
     if (help && argc == 2) {
         ux_print_overview(call->arena, stdout, commands);
         return UX_OK;

@@ -6,9 +6,9 @@
 
 #include <stdio.h>
 
-/* Both lists end with NULL. */
+/* Both lists end with NULL. Without `all`, the rare options are left out. */
 void ux_print_overview(ux_arena_t *arena, FILE *stream, const ux_command_t *const *commands);
 void ux_print_help(ux_arena_t *arena, FILE *stream, const ux_command_t *command,
-                   const ux_option_t *const *tables);
+                   const ux_option_t *const *tables, bool all);
 
 #endif

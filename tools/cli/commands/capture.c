@@ -164,6 +164,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_capture = {
     .name = "capture",
+    .group = UX_GROUP_INPUTS,
     .summary = "Record this machine as a real UCX sees it",
     .description =
         "Writes this machine's facts, and the attributes that UCX reports under the current\n"

@@ -16,8 +16,8 @@ static const ux_option_t options[] = {
      0},
     {"all", NULL, "List every violation, the excused ones too", 0},
     {"log", "FILE", "Check the tables in a UCX_PROTO_INFO log, not a prediction; repeatable", 0},
-    {"run", "NAME", "Check the tables of a stored run", 0},
-    {"db", "FILE", "The store that has that run", 0},
+    {"run", "NAME", "Check the tables of a stored run", UX_RARE},
+    {"db", "FILE", "The store that has that run", UX_RARE},
     {0},
 };
 
@@ -109,7 +109,9 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_check = {
     .name = "check",
-    .summary = "Hold tables against a policy",
+    .group = UX_GROUP_FIRST,
+    .rank = 5,
+    .summary = "Test UCX's choices against rules, such as zero-copy for GPU memory",
     .description =
         "Gives each range that breaks a rule, with the reason. Scenario options narrow the "
         "policy.\n"

@@ -32,6 +32,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_delete = {
     .name = "delete",
+    .group = UX_GROUP_STORE,
     .summary = "Delete stored runs",
     .operands = "NAME[@REVISION]...",
     .description = "Deletes all of the named runs, or none if any of them is missing.",

@@ -96,6 +96,8 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_diagnose = {
     .name = "diagnose",
+    .group = UX_GROUP_FIRST,
+    .rank = 1,
     .summary = "Find what is slow in a job, its cause and its fix, from whatever files you have",
     .operands = "[FILE...]",
     .description =

@@ -33,6 +33,8 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_diff = {
     .name = "diff",
+    .group = UX_GROUP_FIRST,
+    .rank = 4,
     .summary = "Say what another release, setting, machine or caller changes, and why",
     .operands = "[BEFORE [AFTER]]",
     .description =

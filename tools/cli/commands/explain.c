@@ -42,6 +42,8 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_explain = {
     .name = "explain",
+    .group = UX_GROUP_FIRST,
+    .rank = 3,
     .summary = "Say why one size gets its protocol, and why not another",
     .description =
         "Shows the winner for one operation (default: tag_send) and size with its cost, the "

@@ -181,6 +181,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_export = {
     .name = "export",
+    .group = UX_GROUP_STORE,
     .summary = "Write stored runs as CSV or JSON",
     .operands = "[NAME[@REVISION]...]",
     .description = "Writes the named runs, or all of them, to standard output. To copy runs to\n"

@@ -11,9 +11,9 @@ static const ux_option_t options[] = {
     {"want", "LIST", "Or the protocols, transports or traits to get: rndv/get/zcopy, cuda_ipc", 0},
     {"avoid", "LIST", "And those to be rid of: tcp, staged", 0},
     {"settings-only", NULL, "Propose no change of deployment, application or release", 0},
-    {"strict", NULL, "Satisfy the rules of severity warning too", 0},
-    {"effort", "N", "Predictions to spend on three or more changes (default: 1000)", 0},
-    {"all", NULL, "List every range that the fix changes", 0},
+    {"strict", NULL, "Satisfy the rules of severity warning too", UX_RARE},
+    {"effort", "N", "Predictions to spend on three or more changes (default: 1000)", UX_RARE},
+    {"all", NULL, "List every range that the fix changes", UX_RARE},
     {0},
 };
 

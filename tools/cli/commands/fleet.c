@@ -161,6 +161,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_fleet = {
     .name = "fleet",
+    .group = UX_GROUP_INPUTS,
     .summary = "Name a cluster's odd nodes, and say what an upgrade does to each kind",
     .operands = "FOLDER|MACHINE...",
     .description =

@@ -53,6 +53,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_import = {
     .name = "import",
+    .group = UX_GROUP_INPUTS,
     .summary = "Read the protocol tables in a log, and say what deserves a look",
     .operands = "FILE...",
     .description =

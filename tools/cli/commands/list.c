@@ -94,6 +94,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_list = {
     .name = "list",
+    .group = UX_GROUP_STORE,
     .summary = "List the stored runs",
     .operands = "[PATTERN]",
     .description = "Lists every revision of every run, in the order they were stored.\n"

@@ -103,6 +103,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_machines = {
     .name = "machines",
+    .group = UX_GROUP_INPUTS,
     .summary = "List the built-in machines, or show, change or convert one",
     .operands = "[MACHINE]",
     .description = "With no MACHINE, lists the catalogue. MACHINE is a catalogue name, a machine\n"

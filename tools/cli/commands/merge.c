@@ -77,6 +77,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_merge = {
     .name = "merge",
+    .group = UX_GROUP_STORE,
     .summary = "Copy the runs of other stores into one",
     .operands = "STORE...",
     .description =

@@ -21,11 +21,12 @@ static const ux_option_t options[] = {
     {"ucx-prefix", "DIR", "The UCX that the program uses (default: the one on PATH)", 0},
     {"oracle", "NAME", "mock-uct, or verbs-double (default: mock-uct, if it fits that UCX)", 0},
     {"node", "NAME", "Programs under different names are on different nodes (default: local)", 0},
-    {"features", "LETTERS", "Those that the program asks for, as in select (default: tmr)", 0},
-    {"gpu", "INDEX", "The GPU that holds the program's buffers (default: 0)", 0},
-    {"visible-gpus", "WHICH", "The GPUs that it sees: all or own (default: all)", 0},
-    {"remote-gpu", "INDEX", "The GPU of its peers on the node (default: the next one)", 0},
-    {"busy", NULL, "Make every send wait, as under load, so that it runs under progress", 0},
+    {"features", "LETTERS", "Those that the program asks for, as in select (default: tmr)",
+     UX_RARE},
+    {"gpu", "INDEX", "The GPU that holds the program's buffers (default: 0)", UX_RARE},
+    {"visible-gpus", "WHICH", "The GPUs that it sees: all or own (default: all)", UX_RARE},
+    {"remote-gpu", "INDEX", "The GPU of its peers on the node (default: the next one)", UX_RARE},
+    {"busy", NULL, "Make every send wait, as under load, so that it runs under progress", UX_RARE},
     {"settings", "FILE", "Also set the UCX variables that this file sets; repeatable", 0},
     {0},
 };
@@ -153,6 +154,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_mock = {
     .name = "mock",
+    .group = UX_GROUP_LIVE,
     .summary = "Run your own UCX program on a machine that you do not have",
     .operands = "-- PROGRAM [ARGUMENT...]",
     .description =

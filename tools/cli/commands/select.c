@@ -52,6 +52,8 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_select = {
     .name = "select",
+    .group = UX_GROUP_FIRST,
+    .rank = 2,
     .summary = "Predict the protocol for each operation and size",
     .description =
         "Prints the protocol that UCX picks for each message size, with no UCX and no hardware.\n"

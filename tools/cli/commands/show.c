@@ -166,6 +166,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_show = {
     .name = "show",
+    .group = UX_GROUP_STORE,
     .summary = "Print a stored run",
     .operands = "NAME[@REVISION]",
     .description =

@@ -32,11 +32,11 @@ static const ux_option_t options[] = {
      0},
     {"gpu-pairs", NULL, "Vary the GPU at each end over all that the machine has", 0},
     {"policy", "NAME|FILE", "Rank the outcomes by how far they break a policy; repeatable", 0},
-    {"count", NULL, "Only say how many scenarios there are", 0},
+    {"count", NULL, "Only say how many scenarios there are", UX_RARE},
     {"top", "N", "Show this many outcomes (default: 5; with --json, all)", 0},
     {"csv", "FILE", "Write a line for each scenario; - puts that in place of the report", 0},
-    {"jobs", "N", "Threads (default: one for each core)", 'j'},
-    {"shard", "I/N", "Do one share of N (default: as srun, mpirun or a Slurm array says)", 0},
+    {"jobs", "N", "Threads (default: one for each core)", 'j' | UX_RARE},
+    {"shard", "I/N", "Do one share of N (default: as srun, mpirun or a Slurm array says)", UX_RARE},
     {0},
 };
 

@@ -132,6 +132,7 @@ static const ux_option_t options[] = {
 
 const ux_command_t ux_command_trace = {
     .name = "trace",
+    .group = UX_GROUP_INPUTS,
     .summary = "Run a program, and count its UCP calls by kind and size",
     .operands = "-- COMMAND...",
     .description =

@@ -165,6 +165,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_tune = {
     .name = "tune",
+    .group = UX_GROUP_LIVE,
     .summary = "Measure UCX's choices against their rivals, and recommend settings",
     .description =
         "Forces each competing protocol on a real UCX, and times it against UCX's own choice in\n"
@@ -175,5 +176,7 @@ const ux_command_t ux_command_tune = {
     .example = "ucxplain tune --ucx-prefix .ucx/1.22.0 --sizes 4K,8K UCX_NET_DEVICES=lo",
     .options = {options, ux_scenario_options, ux_oracle_options, ux_save_options},
     .takes_settings = true,
+    .common = (const char *const[]){"launcher", NULL},
+    .rare = (const char *const[]){"machine", "set", "ucx", NULL},
     .run = run,
 };

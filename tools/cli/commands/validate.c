@@ -24,14 +24,14 @@ enum {
 static const ux_option_t options[] = {
     {"random", "N", "Draw N scenarios; what other options fix stays fixed", 0},
     {"seed", "S", "Of those draws (default: 1)", 0},
-    {"jobs", "N", "Scenarios to run at once (default: half the CPUs)", 'j'},
-    {"shrink", "N", "Cut the first N mismatches down to their cause (default: 3)", 0},
-    {"stop-after", "N", "End the run after N scenarios have mismatched", 0},
-    {"tables-only", NULL, "Compare the tables, and move no data", 0},
-    {"coverage", NULL, "Show how many confirmed tables each protocol won", 0},
-    {"record", "FILE", "Add what real UCX did to a recording", 0},
+    {"jobs", "N", "Scenarios to run at once (default: half the CPUs)", 'j' | UX_RARE},
+    {"shrink", "N", "Cut the first N mismatches down to their cause (default: 3)", UX_RARE},
+    {"stop-after", "N", "End the run after N scenarios have mismatched", UX_RARE},
+    {"tables-only", NULL, "Compare the tables, and move no data", UX_RARE},
+    {"coverage", NULL, "Show how many confirmed tables each protocol won", UX_RARE},
+    {"record", "FILE", "Add what real UCX did to a recording", UX_RARE},
     {"log", "FILE", "Compare with the tables in a log, which needs no UCX; repeatable", 0},
-    {"replay", "FILE", "Compare with a recording, which needs no UCX", 0},
+    {"replay", "FILE", "Compare with a recording, which needs no UCX", UX_RARE},
     {0},
 };
 
@@ -289,7 +289,8 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 
 const ux_command_t ux_command_validate = {
     .name = "validate",
-    .summary = "Hold predictions against a real UCX",
+    .group = UX_GROUP_LIVE,
+    .summary = "Confirm predictions with a real UCX",
     .description =
         "Drives real transfers between two processes on the UCX at --ucx-prefix (else the one on\n"
         "PATH), and compares both sides' tables with the prediction. There is no tolerance.\n"
@@ -300,5 +301,6 @@ const ux_command_t ux_command_validate = {
                "ucxplain validate --ucx-prefix .ucx/1.22.0 --oracle mock-uct --random 5 --seed 7",
     .options = {options, ux_oracle_options, ux_scenario_options, ux_save_options},
     .takes_settings = true,
+    .common = (const char *const[]){"oracle", "launcher", NULL},
     .run = run,
 };

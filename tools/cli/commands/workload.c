@@ -30,6 +30,7 @@ static const ux_option_t options[] = {
 
 const ux_command_t ux_command_workload = {
     .name = "workload",
+    .group = UX_GROUP_INPUTS,
     .summary = "Show the share of an application's calls and bytes on each protocol",
     .operands = "DIR|FILE",
     .description =
@@ -44,5 +45,6 @@ const ux_command_t ux_command_workload = {
     .min_operands = 1,
     .max_operands = 1,
     .takes_settings = true,
+    .common = (const char *const[]){"ranks", "ranks-per-node", NULL},
     .run = run,
 };

@@ -46,7 +46,7 @@ static void print_values(void)
 
 static void print_options(const ux_command_t *command)
 {
-    printf("        %s) words='--help --json", command->name);
+    printf("        %s) words='--help --help-all --json", command->name);
     for (size_t i = 0; i < UX_COUNT(command->options) && command->options[i] != NULL; i++) {
         for (const ux_option_t *option = command->options[i]; option->name != NULL; option++) {
             printf(" --%s", option->name);

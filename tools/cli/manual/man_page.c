@@ -24,8 +24,8 @@ static void print_options(const ux_option_t *options)
 {
     for (const ux_option_t *option = options; option->name != NULL; option++) {
         fputs(".TP\n\\fB", stdout);
-        if (option->letter != 0) {
-            printf("\\-%c, ", option->letter);
+        if (ux_option_letter(option) != 0) {
+            printf("\\-%c, ", ux_option_letter(option));
         }
         fputs("\\-\\-", stdout);
         print_text(option->name);
@@ -64,7 +64,8 @@ void ux_print_man_page(const ux_command_t *const *commands)
          ".SH DESCRIPTION\nSays which protocol UCX picks for each operation, memory type and "
          "message size,\n"
          "with no UCX and no hardware. Every command takes \\fB\\-\\-json\\fR and "
-         "\\fB\\-\\-help\\fR.\n"
+         "\\fB\\-\\-help\\fR,\nwhich shows its common options; \\fB\\-\\-help\\-all\\fR and this "
+         "page show them all.\n"
          ".SH SCENARIO OPTIONS");
     print_options(ux_scenario_options);
     puts(".SH COMMANDS");

@@ -26,10 +26,11 @@ static void parser_add(ux_arena_t *arena, parser_t *parser, const ux_option_t *o
     const int code = FIRST_LONG_OPTION + (int)parser->count;
     *UX_APPEND(arena, parser->options, parser->count) =
         (struct option){option->name, option->value ? required_argument : no_argument, NULL, code};
-    if (option->letter) {
-        parser->name_of_letter[(unsigned char)option->letter] = option->name;
+    const char letter = ux_option_letter(option);
+    if (letter) {
+        parser->name_of_letter[(unsigned char)letter] = option->name;
         parser->letters =
-            ux_format(arena, "%s%c%s", parser->letters, option->letter, option->value ? ":" : "");
+            ux_format(arena, "%s%c%s", parser->letters, letter, option->value ? ":" : "");
     }
 }
 

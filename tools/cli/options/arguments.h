@@ -7,13 +7,24 @@
 #include "engine/base/numbers.h"
 #include "engine/base/strings.h"
 
+/* A mark for an option that --help leaves to --help-all. It lies above every letter. */
+enum {
+    UX_RARE = 1 << 8
+};
+
 /* One row gives both the parser's entry and the help line. A table ends with {0}. */
 typedef struct ux_option {
     const char *name;  /* without the dashes */
     const char *value; /* what help calls the value ("FILE"); NULL for a switch */
     const char *help;
-    char letter; /* the short form, or 0 */
+    unsigned marks; /* the letter of its short form, UX_RARE, both or 0 */
 } ux_option_t;
+
+/* Its short form, or 0. */
+static inline char ux_option_letter(const ux_option_t *option)
+{
+    return (char)(option->marks % UX_RARE);
+}
 
 typedef struct ux_given_option {
     const char *name;

@@ -8,18 +8,21 @@
 
 #include <string.h>
 
-#define OPTION(name, value, help) {name, value, help, 0},
-#define TO_OPTION(name, value) OPTION("to-" name, value, "As --" name ", for the second side")
+#define MARKS(kind, flags, ...) ((UX_FIELD_COMMON & (flags)) != 0 ? 0 : UX_RARE)
+#define OPTION(name, value, help, ...) {name, value, help, MARKS(__VA_ARGS__, 0)},
+#define RARE_OPTION(name, value, help) {name, value, help, UX_RARE},
+#define TO_OPTION(name, value) RARE_OPTION("to-" name, value, "As --" name ", for the second side")
 
 const ux_option_t ux_scenario_options[] = {
-#define FIELD(member, name, value, help, ...) OPTION(name, value, help)
-#define SIDED FIELD
+#define FIELD(member, name, value, help, ...) OPTION(name, value, help, __VA_ARGS__)
+#define SIDED(member, name, value, help, peer_help, ...) OPTION(name, value, help, __VA_ARGS__)
 #define LIVE(...)
 #define INNER(...)
 #include "policies/spec/rows.h"
 
 #define FIELD(...)
-#define SIDED(member, name, value, help, peer_help, ...) OPTION("remote-" name, value, peer_help)
+#define SIDED(member, name, value, help, peer_help, ...) \
+    RARE_OPTION("remote-" name, value, peer_help)
 #define LIVE(...)
 #define INNER(...)
 #include "policies/spec/rows.h"
@@ -29,14 +32,17 @@ const ux_option_t ux_scenario_options[] = {
 const ux_option_t ux_oracle_options[] = {
 #define FIELD(...)
 #define SIDED(...)
-#define LIVE(member, name, value, help, ...) OPTION(name, value, help)
+#define LIVE(member, name, value, help, ...) OPTION(name, value, help, __VA_ARGS__)
 #define INNER(...)
 #include "policies/spec/rows.h"
     {0},
 };
 
 const ux_option_t ux_change_options[] = {
-    {"to", "NAME=VALUE", "The second side has this setting; repeatable", 0},
+    {"to", "NAME=VALUE",
+     "The second side has this setting; repeatable. Each option of a scenario has such a form too, "
+     "as in --to-ucx 1.22, --to-machine or --to-settings",
+     0},
 #define FIELD(member, name, value, ...) TO_OPTION(name, value)
 #define SIDED(member, name, value, ...) TO_OPTION(name, value) TO_OPTION("remote-" name, value)
 #define LIVE FIELD

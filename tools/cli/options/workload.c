@@ -8,15 +8,15 @@
 
 const ux_option_t ux_workload_options[] = {
     {"workload", "PATH", "Weigh by a folder of traces, or by a hand-written workload", 0},
-    {"ranks", "N", "Scale the workload to a job of this many ranks", 0},
-    {"ranks-per-node", "N", "The job's ranks on each node", 0},
-    {"group-size", "N", "A rank talks within a group of this many (default: all ranks)", 0},
+    {"ranks", "N", "Scale the workload to a job of this many ranks", UX_RARE},
+    {"ranks-per-node", "N", "The job's ranks on each node", UX_RARE},
+    {"group-size", "N", "A rank talks within a group of this many (default: all ranks)", UX_RARE},
     {0},
 };
 
 const ux_option_t ux_plan_options[] = {
     {"size", "RANGE", "Only these message sizes, as in 64, 1..8k or 1M..inf", 0},
-    {"all-gpus", NULL, "Go through every pair of GPUs", 0},
+    {"all-gpus", NULL, "Go through every pair of GPUs", UX_RARE},
     {0},
 };
 

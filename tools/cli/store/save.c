@@ -8,7 +8,8 @@
 
 const ux_option_t ux_save_options[] = {
     {"save", "NAME", "Keep the result in the store, under this name", 0},
-    {"db", "FILE", "The store (default: $UCXPLAIN_DB, else ~/.local/share/ucxplain/store.db)", 0},
+    {"db", "FILE", "The store (default: $UCXPLAIN_DB, else ~/.local/share/ucxplain/store.db)",
+     UX_RARE},
     {0},
 };
 
