@@ -29,6 +29,10 @@ typedef struct clerk {
 
 static void file_as(const clerk_t *clerk, const char *name, const char *kind, const char *words)
 {
+    /* A reader's error starts with the file's name, which the list has already. */
+    const size_t length = strlen(name);
+    words +=
+        strncmp(words, name, length) == 0 && strncmp(words + length, ": ", 2) == 0 ? length + 2 : 0;
     *UX_APPEND(clerk->arena, clerk->filing->items, clerk->filing->count) = (ux_filed_t){
         name, kind, kind != NULL ? words : ux_format(clerk->arena, "not used: %s", words)};
 }
