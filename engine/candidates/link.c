@@ -49,7 +49,7 @@ typedef struct fragment_range {
 } fragment_range_t;
 
 /* Models ucp_proto_common_get_frag_size. */
-static fragment_range_t fragment_range(const ux_probe_t *probe, const ux_lane_t *lane)
+static inline fragment_range_t fragment_range(const ux_probe_t *probe, const ux_lane_t *lane)
 {
     const struct operation *operation = operation_of(probe->rule);
     const ux_limits_t *limits = limits_of(lane->resource->iface, operation);
@@ -115,7 +115,7 @@ static ux_need_t check_remote_memory(const ux_probe_t *probe, const ux_lane_t *l
  * Whether a lane can do the rule's kind of work on these buffers. Models
  * ucp_proto_common_find_lanes.
  */
-static ux_need_t check_abilities(const ux_probe_t *probe, const ux_lane_t *lane)
+static inline ux_need_t check_abilities(const ux_probe_t *probe, const ux_lane_t *lane)
 {
     const ux_iface_t *iface = lane->resource->iface;
     const struct operation *operation = operation_of(probe->rule);
@@ -137,7 +137,7 @@ static ux_need_t check_abilities(const ux_probe_t *probe, const ux_lane_t *lane)
 }
 
 /* Whether an able lane also takes the rule's fragments. Models ucp_proto_common_filter_min_frag. */
-static ux_need_t check_fit(const ux_probe_t *probe, const ux_lane_t *lane)
+static inline ux_need_t check_fit(const ux_probe_t *probe, const ux_lane_t *lane)
 {
     const fragment_range_t sizes = fragment_range(probe, lane);
     if (sizes.min > 0 && !ux_rule_has(probe, UX_RULE_TAKES_MIN_SIZE)) {

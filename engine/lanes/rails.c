@@ -99,25 +99,25 @@ static void occupy(load_t *load, const ux_rails_t *rails, const ux_link_t *link)
 static const ux_pick_t *next_rail(ux_lane_search_t *selection, ux_score_func_t score_func,
                                   const load_t *load, const ux_link_t *latest, unsigned *count)
 {
-    ux_pick_t *const picks = selection->scratch;
-    const ux_pick_t *best = NULL;
-    unsigned kept = 0;
-    for (unsigned i = 0, total = *count; i < total; i++) {
-        const ux_link_t *link = picks[i].link;
-        double value = picks[i].score;
-        if (latest == NULL || link->local_device == latest->local_device ||
-            link->remote_device == latest->remote_device) {
+    const bool all = latest == NULL;
+    const unsigned local = all ? 0 : latest->local_device, remote = all ? 0 : latest->remote_device;
+    ux_pick_t *kept = selection->scratch;
+    ux_leader_t best = {0};
+    for (const ux_pick_t *pick = kept, *end = pick + *count; pick < end; pick++) {
+        const ux_link_t *link = pick->link;
+        double value = pick->score;
+        if (link->local_device == local || link->remote_device == remote || all) {
             if (load->local[link->local_device].full || load->remote[link->remote_device].full) {
                 continue;
             }
             value = score(selection, score_func, link, load);
         }
-        picks[kept].link = link;
-        picks[kept].score = value;
-        best = ux_better_pick(best, &picks[kept++]);
+        kept->link = link;
+        kept->score = value;
+        ux_challenge(&best, kept++, value);
     }
-    *count = kept;
-    return best;
+    *count = (unsigned)(kept - selection->scratch);
+    return best.pick;
 }
 
 static unsigned rail_limit(const ux_lane_search_t *selection, const ux_rails_t *rails)

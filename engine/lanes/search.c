@@ -59,6 +59,18 @@ static ux_pick_t *find_lane(ux_lane_search_t *selection, const ux_link_t *link, 
     return NULL;
 }
 
+/* With no lane left, only a link that has one can take another role. Returns the new end. */
+static ux_pick_t *keep_existing(ux_lane_search_t *selection, ux_pick_t *picks, const ux_pick_t *end)
+{
+    ux_pick_t *kept = picks;
+    for (; picks < end; picks++) {
+        if (find_lane(selection, picks->link, UX_ANY_PATH) != NULL) {
+            *kept++ = *picks;
+        }
+    }
+    return kept;
+}
+
 unsigned ux_gather(ux_lane_search_t *selection, const ux_demand_t *demand, ux_set_t resources,
                    uint64_t remote_mds)
 {
@@ -75,28 +87,27 @@ unsigned ux_gather(ux_lane_search_t *selection, const ux_demand_t *demand, ux_se
     const ux_set_t allowed = role == UX_ROLE_AUXILIARY ? UX_SET_ALL : selection->record->allowed;
     const bool room = has_room(selection, role);
     const unsigned peer_needs = demand->peer_needs;
-    ux_pick_t *const picks = selection->scratch;
-    unsigned count = 0;
+    ux_pick_t *next = selection->scratch;
     UX_FOR_EACH_MEMBER (index, resources & allowed & links->linked) {
         if (!ux_has_all(ux_request_met(selection->request, index), demand->needs)) {
             continue;
         }
-        const unsigned before = count;
+        ux_pick_t *const first = next;
         const ux_link_t *end = links->items + links->starts[index + 1];
         for (const ux_link_t *link = links->items + links->starts[index]; link < end; link++) {
-            if (!ux_has_all(link->entry->offers, peer_needs) ||
-                !(remote_mds >> link->entry->md & 1)) {
-                continue;
-            }
-            if (room || find_lane(selection, link, UX_ANY_PATH) != NULL) {
-                picks[count++] = (ux_pick_t){.link = link, .path = UX_ANY_PATH};
-            } else {
-                record->crowded_out |= ux_set_of(index);
+            if (ux_has_all(link->entry->offers, peer_needs) &&
+                (remote_mds >> link->entry->md & 1)) {
+                *next++ = (ux_pick_t){.link = link, .path = UX_ANY_PATH};
             }
         }
-        record->competed |= count > before ? ux_set_of(index) : 0;
+        if (!room) {
+            const ux_pick_t *qualified = next;
+            next = keep_existing(selection, first, next);
+            record->crowded_out |= next < qualified ? ux_set_of(index) : 0;
+        }
+        record->competed |= next > first ? ux_set_of(index) : 0;
     }
-    return count;
+    return (unsigned)(next - selection->scratch);
 }
 
 static double endpoints_at_once(const ux_iface_t *iface)
@@ -116,8 +127,8 @@ static double page_rate(const ux_lane_search_t *selection, const ux_link_t *link
     return UX_MIN(own, link->entry->bandwidth);
 }
 
-static double score(const ux_lane_search_t *selection, ux_score_func_t score_func,
-                    const ux_link_t *link)
+__attribute__((always_inline)) static inline double
+score(const ux_lane_search_t *selection, ux_score_func_t score_func, const ux_link_t *link)
 {
     if (score_func == UX_SCORE_AUXILIARY && selection->profile->wireup_by_segment) {
         return (double)ux_link_segment(link);
@@ -148,18 +159,14 @@ double ux_lane_score(const ux_lane_search_t *selection, ux_score_func_t score_fu
 static const ux_pick_t *break_tie(const ux_pick_t *picks, unsigned count, double best,
                                   double window)
 {
-    const ux_pick_t *widest = NULL;
+    ux_leader_t widest = {0};
     for (const ux_pick_t *pick = picks; pick < picks + count; pick++) {
-        if (fabs(pick->score - best) > window * best && ux_score_compare(pick->score, best) != 0) {
-            continue;
-        }
-        if (widest == NULL ||
-            ux_rank_compare(ux_link_rate(pick->link), pick->link->priority,
-                            ux_link_rate(widest->link), widest->link->priority) > 0) {
-            widest = pick;
+        if (!(fabs(pick->score - best) > window * best) ||
+            ux_score_compare(pick->score, best) == 0) {
+            ux_challenge(&widest, pick, ux_link_rate(pick->link));
         }
     }
-    return widest;
+    return widest.pick;
 }
 
 ux_pick_t ux_search_best(ux_lane_search_t *selection, const ux_demand_t *demand, ux_set_t resources,
@@ -167,11 +174,13 @@ ux_pick_t ux_search_best(ux_lane_search_t *selection, const ux_demand_t *demand,
 {
     const ux_criteria_t *criteria = demand->criteria;
     const unsigned count = ux_gather(selection, demand, resources, remote_mds);
-    const ux_pick_t *best = NULL;
-    for (ux_pick_t *pick = selection->scratch; pick < selection->scratch + count; pick++) {
-        pick->score = score(selection, criteria->score_func, pick->link);
-        best = ux_better_pick(best, pick);
+    const ux_score_func_t score_func = criteria->score_func;
+    ux_leader_t leader = {0};
+    for (ux_pick_t *pick = selection->scratch, *end = pick + count; pick < end; pick++) {
+        pick->score = score(selection, score_func, pick->link);
+        ux_challenge(&leader, pick, pick->score);
     }
+    const ux_pick_t *best = leader.pick;
     if (best != NULL && criteria->breaks_ties && selection->profile->bandwidth_breaks_ties) {
         best = break_tie(selection->scratch, count, best->score, criteria->tie_window);
     }

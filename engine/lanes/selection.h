@@ -95,22 +95,37 @@ typedef struct ux_lane_search {
     double best_scores[UX_ROLE_COUNT];
 } ux_lane_search_t;
 
+/* The best so far of a series of picks, with its figures at hand. Zero-initialise. */
+typedef struct ux_leader {
+    const ux_pick_t *pick;
+    double score;
+    int priority;
+} ux_leader_t;
+
+/* The leader stays unless the pick beats it on `score`. */
+static inline void ux_challenge(ux_leader_t *leader, const ux_pick_t *pick, double score)
+{
+    const int priority = pick->link->priority;
+    /* Most picks are no better in either way, and this branch spares a chain of arithmetic. */
+    if (__builtin_expect(
+            score <= leader->score && priority <= leader->priority && leader->pick != NULL, true)) {
+        return;
+    }
+    if (leader->pick == NULL ||
+        ux_rank_compare(score, priority, leader->score, leader->priority) > 0) {
+        *leader = (ux_leader_t){pick, score, priority};
+    }
+}
+
 /* The earlier pick stays unless the later one beats it. `earlier` may be NULL. */
 static inline const ux_pick_t *ux_better_pick(const ux_pick_t *earlier, const ux_pick_t *later)
 {
-    if (earlier == NULL) {
-        return later;
+    ux_leader_t leader = {0};
+    if (earlier != NULL) {
+        ux_challenge(&leader, earlier, earlier->score);
     }
-    /* Most picks are no better in either way, and this branch spares a chain of arithmetic. */
-    if (__builtin_expect(later->score <= earlier->score &&
-                             later->link->priority <= earlier->link->priority,
-                         true)) {
-        return earlier;
-    }
-    return ux_rank_compare(later->score, later->link->priority, earlier->score,
-                           earlier->link->priority) > 0
-               ? later
-               : earlier;
+    ux_challenge(&leader, later, later->score);
+    return leader.pick;
 }
 
 /* search.c */

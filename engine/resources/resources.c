@@ -191,16 +191,3 @@ ux_status_t ux_select_resources(ux_arena_t *arena, ux_worker_t *worker,
     measure_to_selected(worker, resources);
     return UX_OK;
 }
-
-bool ux_resource_estimate(const ux_resource_t *resource, ux_uct_op_t op, ux_mem_type_t local,
-                          ux_mem_type_t remote, ux_estimate_t *estimate)
-{
-    const ux_estimate_t *plain = ux_iface_estimate(resource->iface, op, local, remote);
-    if (plain == NULL) {
-        return false;
-    }
-    *estimate = *plain;
-    estimate->latency.fixed += resource->to_memory.latency;
-    estimate->bandwidth = ux_bandwidth_capped(plain->bandwidth, resource->to_memory);
-    return true;
-}

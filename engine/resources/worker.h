@@ -106,10 +106,6 @@ typedef struct ux_worker {
     const struct ux_lane_facts *lane_facts;
 } ux_worker_t;
 
-/* ucp_worker_iface_estimate_perf: UCT's estimate worsened by to_memory. False if UCT refuses. */
-bool ux_resource_estimate(const ux_resource_t *resource, ux_uct_op_t op, ux_mem_type_t local,
-                          ux_mem_type_t remote, ux_estimate_t *estimate);
-
 /* ucp_tl_iface_latency: a per-endpoint latency at the number of endpoints that UCX assumes. */
 static inline double ux_worker_latency(const ux_worker_t *worker, ux_line_t latency)
 {
@@ -128,6 +124,21 @@ static inline ux_bandwidth_t ux_bandwidth_capped(ux_bandwidth_t bandwidth, ux_di
 {
     return (ux_bandwidth_t){UX_MIN(bandwidth.dedicated, distance.bandwidth),
                             UX_MIN(bandwidth.shared, distance.bandwidth)};
+}
+
+/* ucp_worker_iface_estimate_perf: UCT's estimate worsened by to_memory. False if UCT refuses. */
+static inline bool ux_resource_estimate(const ux_resource_t *resource, ux_uct_op_t op,
+                                        ux_mem_type_t local, ux_mem_type_t remote,
+                                        ux_estimate_t *estimate)
+{
+    const ux_estimate_t *plain = ux_iface_estimate(resource->iface, op, local, remote);
+    if (plain == NULL) {
+        return false;
+    }
+    *estimate = *plain;
+    estimate->latency.fixed += resource->to_memory.latency;
+    estimate->bandwidth = ux_bandwidth_capped(plain->bandwidth, resource->to_memory);
+    return true;
 }
 
 /* Whether UCX can run keepalive on it: built in, by checking endpoints, or by active messages. */
