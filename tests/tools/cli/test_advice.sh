@@ -116,8 +116,8 @@ test_the_summary_of_a_changed_build_is_not_the_models() {
     cp -a "$ucx"/lib/libuc[mpst].so* changed/lib
     LC_ALL=C sed -i --follow-symlinks 's/atomic %s/ATOMIC %s/g' changed/lib/libucp.so.0
     run 1 ucxplain protocols --ucx-prefix changed --mem cuda amo64/fetch/mtype
-    expect_out 'not vouched for: amo64/fetch/mtype'
-    expect_absent 'Still copying'
+    expect_out '! amo64/fetch/mtype, cuda, switch n: a mismatch of rows'
+    expect_out "this build's own answer"
 }
 
 run_tests "$@"
