@@ -3,6 +3,7 @@
 #include "engine/selection/selection.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const ux_severity_names[] = {"note", "warning", "error", NULL};
 
@@ -111,6 +112,32 @@ static bool only_seems_zero_copy(const hearing_t *hearing)
            ux_worker_overlooks(endpoint->remote, ux_query_peer_mem(&table->query));
 }
 
+static uint64_t piece_of(const ux_process_t *process, ux_mem_type_t mem)
+{
+    const ux_allocation_facts_t facts = ux_allocation_facts(process->allocation, UX_MEM_CUDA);
+    return mem == UX_MEM_CUDA && facts.call == UX_CALL_VMM && facts.piece > 0 ? facts.piece
+                                                                              : UX_SIZE_INF;
+}
+
+/* The largest size that a row required to be zero-copy can move. A message may map either buffer.
+ */
+static uint64_t most_mapped(const hearing_t *hearing, const ux_range_t *row)
+{
+    const ux_scenario_t *scenario = hearing->subject->scenario;
+    const ux_query_t *query = &hearing->table->query;
+    bool maps = false;
+    for (size_t i = 0; row != NULL && i < row->lanes.count; i++) {
+        maps |= strcmp(row->lanes.items[i].transport, "cuda_ipc") == 0;
+    }
+    if (!maps || scenario == NULL || scenario->peer == UX_PEER_SELF ||
+        !(hearing->rule->required.traits & UX_TRAIT_ZERO_COPY)) {
+        return UX_SIZE_INF;
+    }
+    const uint64_t own =
+        ux_op_has_remote_key(query->op) ? 0 : piece_of(&scenario->local, query->mem);
+    return UX_MAX(own, piece_of(&scenario->remote, ux_query_peer_mem(query)));
+}
+
 /* Whether exceptions cover all of these sizes, so that nothing in them could break the rule. */
 static bool is_excused(const hearing_t *hearing, uint64_t min, uint64_t max)
 {
@@ -133,6 +160,9 @@ static void judge_row(hearing_t *hearing, const ux_range_t *row, uint64_t min, u
         offence.problem = "cannot be sent: UCX would not start or connect";
     } else if (offence.problem == NULL && row != NULL && only_seems_zero_copy(hearing)) {
         offence = (ux_offence_t){"is taken for host memory", .aspect = UX_ASPECT_DETECTION};
+    } else if (offence.problem == NULL && max > most_mapped(hearing, row)) {
+        offence = (ux_offence_t){"fails over cuda_ipc", .aspect = UX_ASPECT_PIECES};
+        min = UX_MAX(min, most_mapped(hearing, row) + 1);
     }
     if (offence.problem != NULL) {
         record(hearing, (ux_violation_t){hearing->rule, hearing->table, row, min, max, offence, 0},

@@ -19,7 +19,8 @@ typedef enum ux_aspect {
     UX_ASPECT_DEVICE,
     UX_ASPECT_TRAIT,
     UX_ASPECT_RAILS,
-    UX_ASPECT_DETECTION /* none of them: UCX does not recognise the memory */
+    UX_ASPECT_DETECTION, /* none of them: UCX does not recognise the memory */
+    UX_ASPECT_PIECES     /* nor this: the buffer is in several allocations */
 } ux_aspect_t;
 
 typedef struct ux_offence {

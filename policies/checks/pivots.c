@@ -207,9 +207,22 @@ static void try_job(trial_t *trial, const ux_plan_case_t *item)
         try_values(trial, "allocation", "", ux_allocation_names[local->allocation],
                    ux_strings_split(arena, "plain|torch-expandable|async|vmm", '|'));
     }
+    const ux_terms_t nics[] = {asked->visible_nics, asked->remote_visible_nics};
+    for (size_t side = 0; side < UX_COUNT(nics); side++) {
+        if (is_guessed(nics[side], false)) {
+            try_values(trial, side == 0 ? "visible-nics" : "remote-visible-nics", "",
+                       ux_text_of(nics[side]), ux_strings_split(arena, "all|none", '|'));
+        }
+    }
+    bool apart_is_likely = false;
+    for (size_t i = 0; i < asked->apart.count; i++) {
+        apart_is_likely |= asked->apart.items[i].citation != NULL &&
+                           asked->apart.items[i].provenance == UX_ASSUMED;
+    }
     if (scenario->peer == UX_PEER_INTRA &&
-        is_guessed(asked->apart,
-                   item->part != NULL && !item->part->setup->traced && spec->apart.count == 0)) {
+        (apart_is_likely ||
+         is_guessed(asked->apart,
+                    item->part != NULL && !item->part->setup->traced && spec->apart.count == 0))) {
         try_values(trial, "apart", "", scenario->remote.apart == 0 ? "none" : "",
                    ux_strings_split(arena, "none|pod|ipc,pid,net", '|'));
     }

@@ -178,6 +178,10 @@ ux_violation_reason_t ux_violation_explain(ux_arena_t *arena, const ux_subject_t
         return (ux_violation_reason_t){
             .text = "no transport in use detects this memory, as cuda_copy or rocm_copy would"};
     }
+    if (violation->offence.aspect == UX_ASPECT_PIECES) {
+        return (ux_violation_reason_t){.text = "the allocator makes so large a buffer of several "
+                                               "VMM allocations, and cuda_ipc maps only the first"};
+    }
     if (subject->tables.basis == UX_BASIS_LIVE && violation->table->selection == NULL) {
         return (ux_violation_reason_t){.text = UX_UNMODELLED_TABLE};
     }

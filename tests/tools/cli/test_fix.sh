@@ -171,7 +171,7 @@ END
     run 0 ucxplain fix "${job[@]}" --peer intra --set nics=0 --json
     expect_changes '--apart ipc,pid,net' '--allocation torch'
     expect_absent '"--visible-gpus all"'
-    expect_json 'any(.alternatives[].harm | values; contains("spans several VMM allocations"))'
+    expect_json 'all(.alternatives[]; any(.changes[]; .text | contains("allocation")))'
 }
 
 test_the_process_with_the_allocator_or_the_release_at_fault_is_named() {

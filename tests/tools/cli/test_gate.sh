@@ -55,7 +55,7 @@ test_what_files_leave_unsaid_of_a_job_is_named_and_options_alone_assume_nothing(
     expect_absent 'assumed'
     echo 'UCX_RNDV_THRESH=8k' >job.env
     run 3 ucxplain "${job[@]}" --settings job.env --ucx 1.22 --json
-    expect_json '.turns_with == ["--allocation async"]'
+    expect_json '.turns_with == ["--allocation torch-expandable"]'
     run 0 ucxplain "${job[@]}" --settings job.env --ucx 1.22 --allocation plain
 }
 
@@ -118,6 +118,9 @@ test_the_allocator_is_read_and_an_option_wins() {
         run 1 ucxplain check "${job[@]}" --policy gpu-zero-copy --settings "$file"
         run 0 ucxplain check "${job[@]}" --policy gpu-zero-copy --settings "$file" --allocation plain
     done
+    run 1 ucxplain check --machine dgx-h100 --set nics=0 --preset nixl --peer intra \
+        --policy gpu-zero-copy --settings a.sh --json
+    expect_json '[.violations[].min] | unique == [20 * 1024 * 1024 + 1]'
     run 0 ucxplain select "${job[@]}" --mem cuda --op get --settings a.sh --save a --db s.db
     expect_out 'allocation torch-expandable'
     run 0 ucxplain diff a --db s.db

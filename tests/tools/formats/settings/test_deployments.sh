@@ -52,6 +52,12 @@ test_a_pod_whose_transfers_are_emulated_fails_the_gate() {
     expect_json '.read[] | select(.option == "visible-nics") | [.value, .line] == ["all", 14]'
 }
 
+test_the_gate_names_adapters_that_are_only_likely() {
+    pod server '' '' 'example.com/fabric: 1' >pod.yaml
+    run 0 "${gate[@]}" --settings pod.yaml --json
+    expect_json 'any(.turns_with[]; . == "--visible-nics none")'
+}
+
 test_a_manifest_gives_the_tables_of_its_options() {
     local ask=(ucxplain select --machine dgx-h100 --op 'put,get,am_send' --mem cuda --format ucx)
     pod prefill '' 'env: [{name: UCX_TLS, value: "cuda,tcp"}]' >pods.yaml
