@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: main_job.sh UCXPLAIN UCX-PREFIX
-# The README's job, in an empty folder: capture, predict, validate, store and show. Both paths are
+# The main job, in an empty folder: capture, predict, validate, store and show. Both paths are
 # absolute. Each copy of the product that a user can end up with must be able to do it.
 set -euo pipefail
 

@@ -20,6 +20,9 @@ install -D -m 644 -t "$to/share/man/man1" "$build/ucxplain.1"
 install -D -m 644 "$build/ucxplain.bash" "$to/share/bash-completion/completions/ucxplain"
 install -D -m 644 -t "$to/share/doc/ucxplain" README.md LICENSE
 install -D -m 644 -t "$to/share/doc/ucxplain/docs" docs/*.*
+install -D -m 644 -t "$to/share/doc/ucxplain/examples" examples/README.md
+install -D -m 644 -t "$to/share/doc/ucxplain/examples/diagnose" examples/diagnose/*
+install -D -m 644 -t "$to/share/doc/ucxplain/examples/check" examples/check/*
 install -D -m 644 -t "$to/share/doc/ucxplain/examples/cmocka" examples/cmocka/{Makefile,*.c}
 install -D -m 644 -t "$to/share/doc/ucxplain/examples/pytest" examples/pytest/{*.py,*.sh}
 
