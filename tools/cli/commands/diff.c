@@ -44,8 +44,8 @@ const ux_command_t ux_command_diff = {
         "repeatable one other than --settings. Changes come worst first, and predictions get\n"
         "causes. The summary counts the tables that --all would add.\n"
         "Exits 1 on any change, or on one as bad as --fail-on.",
-    .example = "ucxplain diff --machine laptop --ucx 1.18.1 --to-ucx 1.22.0 --fail-on emulation\n"
-               "ucxplain diff --machine cpu-ib --peer inter --to UCX_TLS=tcp --fail-on never",
+    .example = "ucxplain diff --machine laptop --ucx 1.18 --to-ucx 1.22\n"
+               "ucxplain diff --machine cpu-ib --peer inter --to UCX_TLS=tcp --fail-on lanes",
     .options = {options, ux_change_options, ux_scenario_options, ux_oracle_options,
                 ux_workload_options, ux_store_options},
     .max_operands = 2,
