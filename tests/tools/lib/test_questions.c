@@ -206,6 +206,7 @@ static void test_an_estimate_leaves_out_the_penalty_of_a_last_resort(void **stat
     ucxplain_use_machine(state, "dgx-h100");
     ucxplain_use(state, "peer", "inter");
     ucxplain_use(state, "mem", "cuda");
+    ucxplain_use(state, "UCX_RMA_PPLN_ENABLE", "y");
     ucxplain_use(state, "UCX_PROTOS", "get/rndv,rndv/*,reconfig");
     UCXPLAIN_ASSERT_(ucxplain_select(*state, "get", &table, &ucxplain_error_));
     const double seconds =
