@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 enum {
-    ROUNDS = 10001
+    ROUNDS = 2001
 };
 
 static ux_status_t measure(ux_arena_t *arena, int argc, char **argv, ux_error_t *error)

@@ -9,36 +9,42 @@ unset "${!UCX_@}"
 # The sends are never received, which UCX would warn of.
 export LD_LIBRARY_PATH=$ucx/lib UCX_LOG_LEVEL=fatal
 
-# Usage: print_row LABEL 'OUR-LANES OUR-TABLE' 'THEIR-LANES THEIR-TABLE'
+# Usage: print_row LABEL COMMAND...
+# The command prints our two times and libucp's. The sides take turns, and each keeps its best run.
 print_row() {
-    awk -v label="$1" '{
-        printf "%-30s %6.1f + %5.1f us %6.1f + %6.1f us %6.1f\n", label, $1, $2, $3, $4, ($3 + $4) / ($1 + $2)
-    }' <<<"$2 $3"
+    local run
+    for ((run = 0; run < ${RUNS:-5}; run++)); do
+        "${@:2}" | paste -s
+    done | awk -v label="$1" '
+        NR == 1 || $1 + $2 < lanes + table { lanes = $1; table = $2 }
+        NR == 1 || $3 + $4 < their_lanes + their_table { their_lanes = $3; their_table = $4 }
+        END {
+            printf "%-30s %6.1f + %5.1f us %6.1f + %6.1f us %6.1f\n", label, lanes, table,
+                their_lanes, their_table, (their_lanes + their_table) / (lanes + table)
+        }'
 }
 
 # Usage: on_mock PEER MEMORY
 on_mock() {
-    local mock=("$build/ucxplain" mock --machine dgx-h100 --ucx-prefix "$ucx") ours theirs
-    ours=$("$programs/engine" --machine dgx-h100 --op tag_send --peer "$1" --mem "$2")
-    theirs=$("${mock[@]}" --node "$1" --gpu "$([[ $1 == intra ]] && echo 1 || echo 0)" -- "$programs/libucp" serve 2>/dev/null |
-        "${mock[@]}" --node intra -- "$programs/libucp" "$2" 2> >(grep -v "^ucxplain: UCX" >&2))
-    print_row "dgx-h100, $1-node, $2" "$ours" "$theirs"
+    local mock=("$build/ucxplain" mock --machine dgx-h100 --ucx-prefix "$ucx")
+    "$programs/engine" --machine dgx-h100 --op tag_send --peer "$1" --mem "$2"
+    "${mock[@]}" --node "$1" --gpu "$([[ $1 == intra ]] && echo 1 || echo 0)" -- "$programs/libucp" serve 2>/dev/null |
+        "${mock[@]}" --node intra -- "$programs/libucp" "$2" 2> >(grep -v "^ucxplain: UCX" >&2)
 }
 
 on_host() {
-    local ours theirs
     local -x UCX_NET_DEVICES=lo
-    ours=$("$programs/engine" --op tag_send)
-    theirs=$("$programs/libucp" serve | "$programs/libucp" host)
-    print_row "this host, intra-node" "$ours" "$theirs"
+    "$programs/engine" --op tag_send
+    "$programs/libucp" serve | "$programs/libucp" host
 }
 
 printf '%-30s %17s %18s %6s\n' "Lanes + one table, median" engine libucp ratio
 {
-    on_host
-    on_mock intra host
-    on_mock inter host
-    on_mock intra cuda
-    on_mock inter cuda
+    print_row "this host, intra-node" on_host
+    for memory in host cuda; do
+        for peer in intra inter; do
+            print_row "dgx-h100, $peer-node, $memory" on_mock "$peer" "$memory"
+        done
+    done
 } | awk '{ print; worst = NR == 1 || $NF < worst ? $NF : worst }
     END { printf "%-30s %43.1f   goal: at least 20\n", "the worst row", worst }'
