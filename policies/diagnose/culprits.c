@@ -138,6 +138,13 @@ ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_inquest_t *inquest)
     if (culprits.count == 0 && best > examiner.before.level) {
         convict(&examiner, pare(&examiner, all, best), best, &culprits);
     }
+    if (culprits.count == 0) {
+        *UX_APPEND(arena, culprits.items, culprits.count) = (ux_culprit_t){
+            UX_OWN_CHOICE,
+            "nothing that ucxplain knows of is amiss, and this is UCX's own choice for such a "
+            "machine and caller",
+            .advice = "No change of the machine or the deployment is known to help."};
+    }
     ux_arena_free(examiner.scratch);
     return culprits;
 }

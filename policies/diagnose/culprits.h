@@ -35,7 +35,10 @@ typedef struct ux_culprits {
 /* Whether the table maps large buffers through cuda_ipc although each is several allocations. */
 bool ux_maps_pieces(const ux_scenario_t *scenario, const ux_table_t *table);
 
-/* Each is confirmed by predicting the table without it. */
+/* The key of the one culprit of a job in which no fact is at fault. */
+#define UX_OWN_CHOICE "default"
+
+/* Each is confirmed by predicting the table without it. None if the job cannot be resolved. */
 ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_inquest_t *inquest);
 
 #endif

@@ -213,17 +213,10 @@ void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
                          const ux_inquest_t *likeliest, ux_concern_kind_t concern)
 {
     if (finding->suspect_count == 0) {
-        finding->cause = likeliest != NULL
-                             ? "This is UCX's own choice for such a job: no setting, container or "
-                               "missing device that ucxplain knows of accounts for it."
-                             : "No job that ucxplain tried gives this, so the cause is not known.";
-        finding->advice = likeliest != NULL
-                              ? "No change of the machine or the deployment is known to help."
-                              : "Run again with UCX_PROTO_INFO=y and UCX_LOG_LEVEL=info, and give "
-                                "that log with the output of `ucx_info -d`.";
-        if (likeliest != NULL) {
-            consult(arena, finding, likeliest, concern, true);
-        }
+        finding->cause = "No job that ucxplain tried gives this, so the cause is not known.";
+        finding->advice =
+            "Run again with UCX_PROTO_INFO=y and UCX_LOG_LEVEL=info, and give that log "
+            "with the output of `ucx_info -d`.";
         return;
     }
     const size_t leading = count_leading(finding);
@@ -262,6 +255,7 @@ bool ux_merge_finding(const ux_examination_t *examination, const ux_diagnosis_fi
     for (size_t i = 0; i < diagnosis->finding_count && finding->suspect_count > 0; i++) {
         ux_diagnosis_finding_t *earlier = &diagnosis->findings[i];
         if (earlier->suspect_count > 0 && earlier->severity >= finding->severity &&
+            strcmp(finding->suspects->culprit.key, UX_OWN_CHOICE) != 0 &&
             strcmp(earlier->suspects->culprit.text, finding->suspects->culprit.text) == 0) {
             ux_add_evidence(examination->arena, earlier, *finding->evidence);
             return true;

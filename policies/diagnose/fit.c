@@ -18,6 +18,8 @@ const char *const ux_match_names[] = {"none", "loose", "partial", "alike", "exac
 #define STRAY_ROW 0.3
 #define OTHER_BOUND 0.05
 #define INEXACT 0.7
+/* The table of a rendezvous's next step depends on its key, of which a title says little. */
+#define RENDEZVOUS_STEP 0.25
 
 enum {
     SHORTEST_CUT = 63
@@ -181,7 +183,11 @@ ux_closeness_t ux_fit_scene(ux_arena_t *arena, const ux_scene_t *scene,
     for (size_t i = 0; i < scene->exhibit_count; i++) {
         const ux_exhibit_t *exhibit = &scene->exhibits[i];
         const ux_table_t *own = &prediction->tables.tables[i];
-        const ux_match_t match = fit_table(exhibit, own, &fit.misfit);
+        const bool is_step = exhibit->query.op >= UX_OP_RNDV_SEND && scene->exhibit_count > 1;
+        const double weight = is_step ? RENDEZVOUS_STEP : 1;
+        double misfit = 0;
+        const ux_match_t match = fit_table(exhibit, own, &misfit);
+        fit.misfit += weight * misfit;
         fit.match = UX_MIN(fit.match, match);
         if (ux_is_symptom(exhibit) && reproduces(exhibit, own)) {
             fit.reproduced |= UX_BIT(i);
@@ -190,7 +196,7 @@ ux_closeness_t ux_fit_scene(ux_arena_t *arena, const ux_scene_t *scene,
             const bool slow = ux_is_symptom(&predicted);
             fit.reproduced |= slow ? UX_BIT(i) : 0;
             fit.match = UX_MIN(fit.match, UX_MATCH_LOOSE);
-            lost += LOST_SYMPTOM / (slow ? 2 : 1) / (double)scene->symptom_count;
+            lost += LOST_SYMPTOM * (slow ? weight / 2 : 1) / (double)scene->symptom_count;
         }
     }
     /* The tables of one endpoint share their lanes, so they are not so many separate witnesses. */

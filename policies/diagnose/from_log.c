@@ -23,6 +23,7 @@ enum {
 #define SPOKEN_FOR 2.0
 /* Any of several releases fits most logs, but only one or two are to blame. */
 #define ONE_RELEASE 1.5
+#define NO_FAULT 2.5 /* few of the slow paths that people report are UCX at its best */
 
 static int by_surprise(const void *left, const void *right)
 {
@@ -31,35 +32,40 @@ static int by_surprise(const void *left, const void *right)
                                       : strcmp(a->culprit.key, b->culprit.key);
 }
 
-/* Gives the job of the likeliest suspect, or else the likeliest job, or NULL. */
+/* How much less likely a culprit is than its job, in which it is the `place`th. */
+static double own_surprise(const ux_log_t *log, const ux_culprit_t *culprit, size_t place)
+{
+    const bool is_release = culprit->guessed && strcmp(culprit->key, "ucx") == 0;
+    return (culprit->joint ? 0 : LATER_CULPRIT * (double)place) + is_release * ONE_RELEASE +
+           (strcmp(culprit->key, UX_OWN_CHOICE) == 0) * NO_FAULT -
+           (ux_complaint_for(log, culprit->key) != NULL) * SPOKEN_FOR;
+}
+
+/* Gives the job of the likeliest suspect, or NULL if there is none. */
 static const ux_inquest_t *find_suspects(const ux_examination_t *examination,
                                          const ux_hypotheses_t *jobs, const ux_query_t *query,
                                          unsigned symptom, ux_diagnosis_finding_t *finding)
 {
     ux_arena_t *arena = examination->arena;
     const ux_inquest_t *likeliest = NULL;
-    double least = 0, first = 0;
+    double least = 0;
     for (const ux_hypothesis_t *job = jobs->items; job < jobs->items + jobs->count; job++) {
         if (!(job->fit.reproduced & UX_BIT(symptom)) ||
-            (likeliest != NULL && job->surprise > first + PLAUSIBLE_MARGIN + SPOKEN_FOR)) {
+            (likeliest != NULL && job->surprise > least + PLAUSIBLE_MARGIN + SPOKEN_FOR)) {
             continue;
         }
         const ux_inquest_t inquest = {job->spec,
                                       .query = job->pooled ? ux_query_unmanaged(*query) : *query};
         const ux_culprits_t culprits = ux_find_culprits(arena, &inquest);
-        if (likeliest == NULL) {
-            likeliest = ux_copy(arena, &inquest, sizeof(inquest));
-            first = job->surprise;
-            finding->match = job->fit.match;
-        }
         for (size_t i = 0; i < culprits.count; i++) {
             const ux_culprit_t *culprit = &culprits.items[i];
-            const bool spoken_for = ux_complaint_for(examination->dossier->log, culprit->key);
             const double surprise =
-                job->surprise + (culprit->joint ? 0 : LATER_CULPRIT * (double)i) -
-                spoken_for * SPOKEN_FOR +
-                (culprit->guessed && strcmp(culprit->key, "ucx") == 0) * ONE_RELEASE;
-            if (finding->suspect_count == 0 || surprise < least) {
+                job->surprise + own_surprise(examination->dossier->log, culprit, i);
+            /* To say that nothing is amiss takes a job that does give the slow row. */
+            if (job->fit.match < UX_MATCH_PARTIAL && strcmp(culprit->key, UX_OWN_CHOICE) == 0) {
+                continue;
+            }
+            if (likeliest == NULL || surprise < least) {
                 likeliest = ux_copy(arena, &inquest, sizeof(inquest));
                 least = surprise;
                 finding->match = job->fit.match;
@@ -69,10 +75,6 @@ static const ux_inquest_t *find_suspects(const ux_examination_t *examination,
     }
     if (finding->suspect_count > 0) {
         qsort(finding->suspects, finding->suspect_count, sizeof(ux_suspect_t), by_surprise);
-    }
-    if (finding->suspect_count == 0 && finding->match < UX_MATCH_PARTIAL) {
-        finding->match = UX_MATCH_NONE;
-        return NULL;
     }
     finding->suspect_count = UX_MIN(finding->suspect_count, (size_t)MOST_SUSPECTS);
     while (finding->suspect_count > 1 &&

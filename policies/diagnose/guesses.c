@@ -243,7 +243,10 @@ static void add_seen_lists(lister_t *lister)
     }
     const char *listed = ux_strings_join(arena, &transports, ",");
     if (transports.count > 0) {
-        add_row(lister, &(row_t)SETTING("UCX_TLS", SUSPECT, 2.6, 0, listed));
+        /* A refusal lists all that the process has, so there this is more than a guess. */
+        const bool sure = scene->refusal != NULL;
+        add_row(lister,
+                &(row_t)SETTING("UCX_TLS", sure ? BACKDROP : SUSPECT, sure ? 1.5 : 2.6, 0, listed));
         add_row(lister, &(row_t)SETTING("UCX_TLS", SUSPECT, 2.6, GPU,
                                         ux_format(arena, "%s,cuda_copy,rocm_copy", listed)));
     }

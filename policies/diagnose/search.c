@@ -15,7 +15,7 @@
 
 enum {
     ROUNDS = 3,
-    MOST_HYPOTHESES = 32,
+    MOST_HYPOTHESES = 64,
     RIVALS_REFINED = 10,
     /* A prediction's cost grows with the transports of its worker. This is about a second's worth.
      */
@@ -201,24 +201,27 @@ static int by_surprise(const void *left, const void *right)
                                       : memcmp(&a->choice, &b->choice, sizeof(a->choice));
 }
 
-/* Whether it has all the faults of the other, and fits no better for those that it adds. */
+/* Whether it has all the faults of another that has a suspect, and fits no better for its own. */
 static bool only_adds(const search_t *search, const attempt_t *attempt, const attempt_t *simpler,
                       bool by_release)
 {
     const choice_t faults = only(search, simpler->choice, false);
     const unsigned release = search->guesses.release;
-    bool adds = true, same = true;
+    bool adds = true, same = true, suspected = false;
     for (size_t unknown = 0; unknown < UX_MOST_UNKNOWNS; unknown++) {
         const ux_guess_t *own = guess_of(search, &attempt->choice, unknown);
         adds &=
             faults.guess[unknown] == 0 || faults.guess[unknown] == attempt->choice.guess[unknown];
         adds &= own == NULL || !own->pooled || faults.guess[unknown] != 0;
+        suspected |= faults.guess[unknown] != 0 &&
+                     guess_of(search, &faults, unknown)->role == UX_GUESS_SUSPECT;
         same &= own == NULL || own->role == UX_GUESS_DETAIL || faults.guess[unknown] != 0;
     }
     /* A job that the newest release does not give may need its added fault on that one. */
     const bool newer = by_release && release < UX_MOST_UNKNOWNS &&
                        attempt->choice.guess[release] == 0 && simpler->choice.guess[release] != 0;
-    return adds && !newer && (same || attempt->fit.misfit > simpler->fit.misfit - NOTABLY_BETTER);
+    return adds && !newer &&
+           (same || (suspected && attempt->fit.misfit > simpler->fit.misfit - NOTABLY_BETTER));
 }
 
 /* The best attempt of each set of faults that is an answer of its own. */
@@ -252,6 +255,10 @@ static void start(search_t *search, const ux_premises_t *premises)
     /* A caller's listener is left to a guess, since one through rdmacm is not modelled. */
     base->connect =
         ux_terms_or(base->connect, ux_term_number(arena, UX_ASSUMED, UX_CONNECT_ADDRESS));
+    if (scene->refusal != NULL && strstr(scene->refusal->text, "no peer failure handler") != NULL) {
+        base->err_mode =
+            ux_terms_or(base->err_mode, ux_term_number(arena, UX_READ, UX_ERR_MODE_PEER));
+    }
     if (base->gpu.count == 0 && scene->gpu < ux_last(base->machine)->machine->machine->gpu_count) {
         base->gpu = ux_term_number(arena, UX_READ, scene->gpu);
     }
