@@ -371,6 +371,37 @@ static ux_status_t check_apart(const resolver_t *resolver)
     return separate_gpus(resolver, spec->remote_visible_gpus, "remote-", remote);
 }
 
+/* The peer takes the local allocation too, so that one is idle only if neither side has a GPU. */
+static void warn_of_absent_gpus(const resolver_t *resolver)
+{
+    const ux_spec_t *spec = resolver->spec;
+    const ux_process_t *local = &resolver->scenario->local, *remote = &resolver->scenario->remote;
+    const bool far = remote->machine->gpu_count == 0, both = far && local->machine->gpu_count == 0;
+    const struct {
+        bool idle;
+        ux_terms_t terms;
+        const char *name;
+        const ux_machine_t *machine;
+    } options[] = {
+        {both && local->allocation != UX_ALLOCATION_PLAIN, spec->allocation, "allocation",
+         local->machine},
+        {far && remote->allocation != UX_ALLOCATION_PLAIN, spec->remote_allocation,
+         "remote-allocation", remote->machine},
+        /* The short word for a pod names its GPUs whether or not it has any. */
+        {both && (remote->apart & UX_APART_GPUS) && remote->apart != UX_APART_POD, spec->apart,
+         "apart gpus", local->machine},
+    };
+    for (size_t i = 0; i < UX_COUNT(options); i++) {
+        if (options[i].idle && ux_is_given(options[i].terms) &&
+            ux_last(options[i].terms)->citation == NULL) {
+            ux_warnings_add(resolver->warnings,
+                            ux_format(resolver->arena,
+                                      "%s%s changes nothing, since machine '%s' has no GPU",
+                                      ux_dashes(spec), options[i].name, options[i].machine->name));
+        }
+    }
+}
+
 static const ux_overlay_t *join_overlays(ux_arena_t *arena, ux_terms_t terms)
 {
     ux_overlay_t *all = UX_NEW(arena, ux_overlay_t);
@@ -437,6 +468,7 @@ ux_status_t ux_spec_resolve_leniently(ux_arena_t *arena, const ux_spec_t *spec,
     UX_TRY(check_apart(&resolver));
     check_allocation(&resolver, false);
     check_allocation(&resolver, true);
+    warn_of_absent_gpus(&resolver);
     if (built.peer == UX_PEER_SELF) {
         const ux_spec_field_t *misplaced = ux_spec_first_of_peer(spec);
         if (misplaced != NULL) {

@@ -25,6 +25,18 @@ test_what_cannot_exist_is_refused_by_name() {
     expect_err "choose from ipc, pid, net, gpus, pod"
 }
 
+test_options_for_absent_gpus_get_a_warning() {
+    run 0 ucxplain select --machine laptop --apart gpus --allocation vmm --remote-allocation async
+    local option
+    for option in "apart gpus" allocation remote-allocation; do
+        expect_err "warning: --$option changes nothing, since machine 'laptop' has no GPU"
+    done
+    run 0 ucxplain select --machine laptop --apart pod
+    expect_absent "changes nothing"
+    run 0 ucxplain select --machine cpu-ib --remote-machine gh200 --allocation vmm
+    expect_absent "changes nothing"
+}
+
 test_unlike_kernel_facts_are_apart_too() {
     expect_transport cma --machine laptop --op tag_send --set kernel.pid_namespace=true
     expect_transport tcp --machine laptop --op tag_send --remote-set kernel.ipc_namespace=true
