@@ -1,6 +1,7 @@
 #include "policies/inquiry.h"
 
 #include "engine/candidates/probe.h"
+#include "engine/lanes/delivery.h"
 #include "engine/selection/describe.h"
 #include "engine/selection/selector.h"
 #include "engine/selection/traits.h"
@@ -141,8 +142,8 @@ static ux_status_t follow_id_order(ux_id_order_t order, const ux_endpoint_t **en
     const bool higher = order == UX_ID_HIGHER;
     if (order != UX_ID_UNKNOWN && (*endpoint)->may_fail && (*endpoint)->needs_higher_id != higher) {
         return ux_fail(error, UX_FINDING,
-                       "wireup fails when this worker draws the %s of the two random ids",
-                       higher ? "higher" : "lower");
+                       "wireup fails when this worker draws the %s of the two random ids: %s",
+                       higher ? "higher" : "lower", (*endpoint)->exchanges[higher].failure);
     }
     if (higher && (*endpoint)->reversed) {
         *endpoint = (*endpoint)->reversed;

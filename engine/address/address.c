@@ -187,6 +187,48 @@ ux_status_t ux_address_pack(ux_arena_t *arena, const ux_worker_t *worker, ux_set
     return UX_OK;
 }
 
+/* Version 2 has a second byte for a number that fills the bits of the first. */
+static unsigned number_size(const ux_address_t *address, uint64_t number, unsigned most)
+{
+    return address->compact && number >= most ? 2 : 1;
+}
+
+static uint64_t header_size(const ux_address_t *address, const ux_address_entry_t *last)
+{
+    const uint64_t length = last->iface->device_addr_size;
+    return number_size(address, last->md, V1_MAX_DEVICE_ADDRESS) +
+           number_size(address, length, V1_MAX_DEVICE_ADDRESS) + length + (last->paths > 1) +
+           (last->sys_dev != UX_NO_DEVICE);
+}
+
+uint64_t ux_address_size(const ux_address_t *address)
+{
+    enum {
+        V1_FRAME = 11, /* the version, the worker's id, and the release */
+        V2_FRAME = 10,
+        NAME_CHECKSUM = 2,
+        UNIFIED_FIGURES = 5,
+        COMPACT_FIGURES = 9, /* these two have the index of the resource */
+        FULL_FIGURES = 17
+    };
+    const ux_worker_t *worker = address->owner;
+    const ux_address_entry_t *end = address->entries + address->entry_count;
+    uint64_t size = address->compact ? V2_FRAME : V1_FRAME;
+    for (const ux_address_entry_t *entry = address->entries; entry < end; entry++) {
+        const uint64_t length = entry->iface->iface_addr_size;
+        size += NAME_CHECKSUM + length +
+                (worker->unified ? UNIFIED_FIGURES
+                                 : number_size(address, length, V1_MAX_IFACE_ADDRESS) +
+                                       (address->compact ? COMPACT_FIGURES : FULL_FIGURES));
+        if (entry + 1 == end || entry[1].md != entry->md ||
+            worker->resources[entry[1].resource].device !=
+                worker->resources[entry->resource].device) {
+            size += header_size(address, entry);
+        }
+    }
+    return size;
+}
+
 /* A unified address holds only an index and a latency. The reader looks up the rest in itself. */
 static ux_status_t read_unified(const ux_worker_t *reader, const ux_worker_t *writer,
                                 ux_address_entry_t *entry, ux_error_t *error)

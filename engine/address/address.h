@@ -53,6 +53,9 @@ ux_status_t ux_address_unpack(ux_arena_t *arena, const ux_worker_t *reader,
                               const ux_address_t *packed, const ux_address_t **address,
                               ux_error_t *error);
 
+/* Its bytes in a wireup message, but for those of the endpoints. Models ucp_address_packed_size. */
+uint64_t ux_address_size(const ux_address_t *address);
+
 /* The port whose address stands for resource `index`, in an address of these resources. */
 const ux_iface_t *ux_address_port(const ux_worker_t *worker, ux_set_t resources, unsigned index);
 

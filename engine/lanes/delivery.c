@@ -131,7 +131,7 @@ ux_fate_t ux_request_fate(const ux_endpoint_t *asker, const ux_endpoint_t *openi
 
 ux_fate_t ux_wireup_fate(const ux_endpoint_t *endpoint, bool higher_id)
 {
-    if (endpoint->exchanges == NULL || endpoint->exchanges[higher_id].asker == NULL) {
+    if (endpoint->exchanges == NULL || endpoint->exchanges[higher_id].failure != NULL) {
         return (ux_fate_t){UX_DELIVERED};
     }
     const ux_exchange_t *exchange = &endpoint->exchanges[higher_id];

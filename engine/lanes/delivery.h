@@ -12,6 +12,7 @@ typedef struct ux_exchange {
     const ux_endpoint_t *asker;   /* it sends the request that counts, unless `answer` is NULL */
     const ux_endpoint_t *opening; /* the other end as it starts; NULL through a listener */
     const ux_endpoint_t *answer;  /* what that end selects on reading the request */
+    const char *failure;          /* if that ends the connection, why */
 } ux_exchange_t;
 
 typedef enum ux_delivery {

@@ -115,6 +115,32 @@ static bool keeps_first_lane(const ux_endpoint_t *endpoint)
     return false;
 }
 
+/* A message with these resources of the endpoint must fit a segment on the socket's device. */
+static ux_status_t check_message(const call_t *call, ux_socket_end_t end,
+                                 const ux_endpoint_t *endpoint, ux_set_t resources)
+{
+    enum {
+        HEADER = 20
+    };
+    const ux_worker_t *worker = endpoint->worker;
+    const ux_iface_t *iface = worker->resources[call->socket->resources[end]].iface;
+    const ux_address_t *address;
+    UX_TRY(ux_address_pack(call->arena, worker, resources, worker->address->compact, &address,
+                           call->error));
+    uint64_t size = HEADER + ux_address_size(address);
+    UX_FOR_EACH_BIT (lane, ux_paired_lanes(endpoint)) {
+        size += !worker->unified + endpoint->lanes[lane].resource->iface->ep_addr_size + 1;
+    }
+    if (size <= iface->am.max_bcopy || !worker->release->wireup->drops_long_messages) {
+        return UX_OK;
+    }
+    return ux_fail(call->error, UX_FINDING,
+                   "wireup message size %ju exceeds max bcopy size %ju on %s/%s, so the %s never "
+                   "sends it and UCX hangs. Raise UCX_TCP_TX_SEG_SIZE, or use fewer devices",
+                   (uintmax_t)size, (uintmax_t)iface->am.max_bcopy, iface->transport, iface->device,
+                   end == UX_SERVER ? "server" : "client");
+}
+
 /* Models ucp_wireup_process_pre_request, and the request that answers it. */
 static ux_status_t widen(const call_t *call, ux_endpoint_t *const *first, bool higher_id,
                          ux_exchange_t *exchange, const ux_endpoint_t **result)
@@ -125,6 +151,8 @@ static ux_status_t widen(const call_t *call, ux_endpoint_t *const *first, bool h
         const ux_request_t request = {.previous = first[end],
                                       .answering = end == UX_SERVER,
                                       .higher_id = higher_id == (end == call->own_end)};
+        UX_TRY(check_message(call, !end, end == UX_CLIENT ? first[UX_SERVER] : ends[UX_CLIENT],
+                             offered));
         UX_TRY(choose(call, end, request, offered, &ends[end]));
         const bool kept = end == UX_SERVER && ux_same_configuration(first[end], ends[end]);
         ends[end]->config_index = first[end]->config_index + !kept;
@@ -157,7 +185,11 @@ ux_status_t ux_endpoint_over_socket(ux_arena_t *arena, const ux_socket_t *socket
     }
     ux_exchange_t exchanges[2] = {0};
     const ux_endpoint_t *lower = NULL, *higher = NULL;
-    widen(&call, first, true, &exchanges[1], &higher);
-    widen(&call, first, false, &exchanges[0], &lower);
+    if (widen(&call, first, true, &exchanges[1], &higher) != UX_OK) {
+        exchanges[1].failure = ux_strdup(arena, error->message);
+    }
+    if (widen(&call, first, false, &exchanges[0], &lower) != UX_OK) {
+        exchanges[0].failure = ux_strdup(arena, error->message);
+    }
     return ux_join_orders(arena, lower, higher, exchanges, endpoint, error);
 }

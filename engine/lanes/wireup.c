@@ -116,14 +116,15 @@ static ux_status_t ask(ux_arena_t *arena, ux_exchange_t *exchange, const ux_exch
     }
     const ux_status_t status =
         ux_answer_request(arena, exchange->opening, exchange->asker, &exchange->answer, error);
-    if (status != UX_FINDING) {
-        return status;
+    if (status == UX_OK) {
+        return UX_OK;
     }
     const ux_fate_t fate = ux_request_fate(exchange->asker, exchange->opening);
-    return fate.delivery == UX_DELIVERED
-               ? status
-               : ux_fail(error, status, "%s. Besides, %s, so UCX can hang before that",
-                         ux_strdup(arena, error->message), ux_fate_text(arena, fate));
+    exchange->failure = fate.delivery == UX_DELIVERED
+                            ? ux_strdup(arena, error->message)
+                            : ux_format(arena, "%s. Besides, %s, so UCX can hang before that",
+                                        error->message, ux_fate_text(arena, fate));
+    return ux_fail(error, status, "%s", exchange->failure);
 }
 
 /* What the side that was asked ends up with. */

@@ -86,6 +86,8 @@ typedef enum ux_rewiring {
       "a rendezvous uses only domains with remote keys")                                           \
     X(ux_rewiring_t, rewiring, RULE, OPAQUE, ucp_wireup_check_is_reconfigurable,                   \
       "how a connected endpoint may change its lanes")                                             \
+    X(bool, drops_long_messages, RULE, FLAG, ucp_wireup_msg_progress,                              \
+      "a wireup message that is longer than a segment is not sent")                                \
     X(bool, failover, RULE, FLAG, ucp_ep_config_key_set_err_mode,                                  \
       "the failover error mode exists")                                                            \
     X(bool, failover_spares_am, RULE, FLAG, ucp_wireup_construct_lanes,                            \

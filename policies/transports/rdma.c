@@ -1,6 +1,7 @@
 /* Opens each adapter as UCX would: its memory domain, and the transports that each port gets. */
 #include "policies/transports/rdma.h"
 
+#include "policies/releases/host.h"
 #include "policies/transports/rdma_port.h"
 
 #include <string.h>
@@ -213,6 +214,16 @@ static ux_status_t refuse_mixed_objects(const ux_port_t *port, ux_error_t *error
     return UX_OK;
 }
 
+/* The module that is loaded last is asked first, and mlx5 fails any adapter that must have DEVX. */
+static bool escapes_devx(const ux_port_t *port)
+{
+    const ux_builder_t *builder = port->builder;
+    const char *efa = strstr(builder->machine->modules, "ib_efa");
+    return port->access == UX_ACCESS_EFA &&
+           !(builder->release->host->modules_in_directory_order && efa != NULL &&
+             strstr(efa, "ib_mlx5") != NULL && ux_module_enabled(builder, "mlx5"));
+}
+
 static ux_status_t add_adapter(ux_builder_t *builder, const ux_nic_t *nic, size_t port_count,
                                census_t *census, ux_error_t *error)
 {
@@ -227,7 +238,7 @@ static ux_status_t add_adapter(ux_builder_t *builder, const ux_nic_t *nic, size_
     }
     UX_TRY(refuse_mixed_objects(&port, error));
     UX_TRY(ux_refuse_roce_addresses(builder, nic, port_count, error));
-    if (port.access != UX_ACCESS_MLX5_DEVX && port.access != UX_ACCESS_EFA &&
+    if (port.access != UX_ACCESS_MLX5_DEVX && !escapes_devx(&port) &&
         ux_setting_ternary(builder->settings, "IB_MLX5_DEVX") == UX_YES) {
         census->general_reason = "UCX_IB_MLX5_DEVX=y, but the adapter has no DEVX";
         return UX_OK;

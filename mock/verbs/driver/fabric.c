@@ -17,8 +17,8 @@ enum {
     RESERVED_OBJECTS = 16, /* low numbers have special meanings */
     /* A doorbell is a plain store to memory, so the thread has to keep looking. */
     BUSY_PAUSE_US = 20,
-    IDLE_PAUSE_US = 1000,
-    ROUNDS_UNTIL_IDLE = 2000
+    IDLE_PAUSE_US = 4000,
+    PAUSE_GROWTH = 16 /* so a doorbell waits for at most that part of the silence before it */
 };
 
 typedef struct process {
@@ -132,11 +132,12 @@ static void *play_adapters(void *started)
         return NULL;
     }
     prctl(PR_SET_TIMERSLACK, 1);
-    for (uint32_t seen = 0, quiet = 0;;) {
+    for (uint32_t seen = 0, pause = BUSY_PAUSE_US;;) {
         const uint32_t activity = work();
-        quiet = activity != seen ? 0 : quiet + (quiet < ROUNDS_UNTIL_IDLE);
+        pause =
+            activity != seen ? BUSY_PAUSE_US : UX_MIN(pause + pause / PAUSE_GROWTH, IDLE_PAUSE_US);
         seen = activity;
-        usleep(quiet < ROUNDS_UNTIL_IDLE ? BUSY_PAUSE_US : IDLE_PAUSE_US);
+        usleep(pause);
     }
 }
 

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-/* UCT's modules, as their directory lists them: the newest release loads them in that order. */
+/* UCT's modules and ib's, as their directory lists them: from 1.22 they load in that order. */
 static ux_strings_t list_modules(ux_arena_t *arena, const char *libdir)
 {
     static const char prefix[] = "libuct_";
@@ -18,7 +18,7 @@ static ux_strings_t list_modules(ux_arena_t *arena, const char *libdir)
     const char **files = ux_sysfs_list(arena, ux_format(arena, "%s/ucx", libdir), prefix);
     for (; *files != NULL; files++) {
         const char *name = *files + strlen(prefix);
-        const size_t length = strcspn(name, "_.");
+        const size_t length = strcspn(name, strncmp(name, "ib_", strlen("ib_")) == 0 ? "." : "_.");
         if (strcmp(name + length, ".so.0") == 0) {
             ux_strings_add(arena, &modules, ux_strndup(arena, name, length));
         }

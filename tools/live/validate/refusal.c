@@ -55,7 +55,9 @@ static const reason_t reasons[] = {
     {"failed to get start time for pid", "Endpoint timeout*failed: Connection refused", NULL},
     {"never reaches the other end", "UCX hung while connecting", NULL},
     {"never reaches the other end", "while connecting: Endpoint timeout", NULL},
-    {"private data buffer is too small", NULL, NULL},
+    {"wireup message size ([0-9]*) exceeds", "wireup message size %s exceeds", NULL},
+    /* A server whose buffer cannot take the greeting waits for ever. */
+    {"private data buffer is too small", NULL, "UCX hung while connecting"},
     {"device is not enabled|on the socket's device: no", "device is not enabled",
      "connecting: Destination is unreachable"},
     {"connection reset by remote peer", "Connection reset by remote peer", NULL},
