@@ -53,8 +53,8 @@ static const reason_t reasons[] = {
     {"failed to get start time for pid", "Connection reset by remote peer", NULL},
     {"failed to get start time for pid", "mm ep failed to connect to remote FIFO", NULL},
     {"failed to get start time for pid", "Endpoint timeout*failed: Connection refused", NULL},
-    {"never reaches the other end", "UCX hung while connecting", NULL},
-    {"never reaches the other end", "while connecting: Endpoint timeout", NULL},
+    {"never reaches the other end", NULL, "UCX hung while connecting"},
+    {"never reaches the other end", NULL, "while connecting: Endpoint timeout"},
     {"wireup message size ([0-9]*) exceeds", "wireup message size %s exceeds", NULL},
     /* A server whose buffer cannot take the greeting waits for ever. */
     {"private data buffer is too small", NULL, "UCX hung while connecting"},
