@@ -131,6 +131,8 @@ ux_status_t ux_model_from_facts(ux_arena_t *arena, const ux_process_t *process,
         UX_TRY(built_in[i](&builder, error));
     }
     UX_TRY(load_modules(&builder, error));
+    /* Each look at a buffer registers its GPU anew, which then pairs with the first direct path. */
+    add_gpus_first(&builder, "cuda", UX_GPU_NVIDIA);
     if (builder.md_count > UX_MAX_MDS) {
         return ux_fail(error, UX_BAD_INPUT,
                        "the machine has %zu memory domains, and at most %d are modelled",
