@@ -27,8 +27,11 @@ void ux_examine_complaints(const ux_examination_t *examination);
  */
 ux_strings_t ux_examine_stated(const ux_examination_t *examination);
 
-/* stated.c: gives the spec the settings that the log lists, in place of those of its files. */
-void ux_spec_follow_log(ux_arena_t *arena, ux_spec_t *spec, const ux_gathered_t *logged);
+/* premises.c: the spec with what the log says outright. */
+ux_premises_t ux_premises_of(const ux_examination_t *examination, const ux_spec_t *spec);
+
+/* stated.c: the settings of one side's files that are in force there. */
+ux_gathered_t ux_stated_settings(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer);
 
 /* stated.c: a finding for a setting that the tables can have come about only without. */
 void ux_report_absent_setting(const ux_examination_t *examination, const char *name,

@@ -241,8 +241,8 @@ void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
     }
     if (first->speedup >= NOTABLE_SPEEDUP) {
         ux_strings_addf(arena, &advice,
-                        "By UCX's own estimates, 8 MiB would then go %s%.*f times as fast.",
-                        first->speedup > HUGE_SPEEDUP ? "over " : "", first->speedup < 10,
+                        "By UCX's own estimates, moving 8 MiB would then be %s%.*f times as fast.",
+                        first->speedup > HUGE_SPEEDUP ? "more than " : "", first->speedup < 10,
                         UX_MIN(first->speedup, HUGE_SPEEDUP));
     }
     finding->advice = ux_strings_join(arena, &advice, " ");

@@ -3,8 +3,6 @@
 #include "policies/checks/scope.h"
 #include "policies/diagnose/examination.h"
 #include "policies/diagnose/search.h"
-#include "policies/releases/layout.h"
-#include "policies/releases/releases.h"
 #include "policies/spec/resolve.h"
 #include "policies/words/tables.h"
 
@@ -20,6 +18,7 @@ enum {
 #define PLAUSIBLE_MARGIN 3.0
 /* A job with two sufficient causes does not make the harder one as likely as the easier. */
 #define LATER_CULPRIT 0.8
+#define CLEARLY_BETTER 1.0
 #define SPOKEN_FOR 2.0
 /* Any of several releases fits most logs, but only one or two are to blame. */
 #define ONE_RELEASE 1.5
@@ -217,25 +216,69 @@ static ux_mem_type_t gpu_memory_seen(const ux_scene_t *scene, const ux_row_lanes
                                                                                 : UX_MEM_HOST;
 }
 
-static ux_status_t examine_scene(const ux_examination_t *examination, ux_premises_t premises,
-                                 const ux_scene_t *scene)
+static ux_status_t search(const ux_examination_t *examination, ux_premises_t premises,
+                          const ux_scene_t *scene, ux_hypotheses_t *jobs)
 {
-    ux_arena_t *arena = examination->arena;
-    const bool has_symptom = scene->refusal != NULL || scene->symptom_count > 0;
     /* A refusal shows no buffer, and settings that name GPU transports need a GPU to be judged. */
     const ux_mem_type_t memory = UX_MAX(scene->refusal != NULL ? UX_MEM_CUDA : gpu_memory_of(scene),
                                         gpu_memory_seen(scene, &premises.seen));
-    ux_hypotheses_t jobs = {0};
     premises.stand_in =
         ux_provide_machine(examination, &premises.spec, &premises.seen, memory, scene->gpu);
-    UX_TRY(ux_spec_machines(arena, &premises.spec, &(ux_scenario_t){0}, examination->error));
+    UX_TRY(ux_spec_machines(examination->arena, &premises.spec, &(ux_scenario_t){0},
+                            examination->error));
+    *jobs = ux_search_jobs(examination->arena, &premises, scene);
+    examination->diagnosis->jobs_tried += jobs->tried;
+    return UX_OK;
+}
+
+/* Files of another run would give a confident wrong cause, so they are set aside if they must be.
+ */
+static ux_status_t doubt_files(const ux_examination_t *examination, const ux_scene_t *scene,
+                               ux_hypotheses_t *jobs)
+{
+    ux_arena_t *arena = examination->arena;
+    ux_spec_t bare = examination->dossier->spec;
+    ux_hypotheses_t others;
+    if (bare.settings.count == 0 || scene->exhibit_count == 0 ||
+        jobs->items->fit.match >= UX_MATCH_ALIKE) {
+        return UX_OK;
+    }
+    const ux_terms_t files = ux_terms_join(arena, bare.settings, bare.remote_settings);
+    const ux_strings_t names = ux_terms_texts(arena, files);
+    bare.settings = bare.remote_settings = (ux_terms_t){0};
+    ux_spec_take_facts(arena, &bare);
+    UX_TRY(search(examination, ux_premises_of(examination, &bare), scene, &others));
+    if (others.items->fit.match > jobs->items->fit.match &&
+        others.items->fit.misfit < jobs->items->fit.misfit - CLEARLY_BETTER) {
+        ux_diagnosis_finding_t finding = {
+            UX_SEVERITY_WARNING, "The log is not that of the job that your files describe",
+            ux_format(arena,
+                      "No job with the settings and the containers of %s gives the logged rows, "
+                      "so the other findings rest on the log alone.",
+                      ux_strings_join(arena, &names, " and ")),
+            .advice =
+                "Check that the files are those of this run, and that nothing overrides them."};
+        ux_add_evidence(arena, &finding,
+                        evidence_of(examination, scene->exhibits->seen,
+                                    ux_exhibit_text(arena, scene->exhibits)));
+        ux_report_finding(examination, &finding);
+        *jobs = others;
+    }
+    return UX_OK;
+}
+
+static ux_status_t examine_scene(const ux_examination_t *examination, const ux_premises_t *premises,
+                                 const ux_scene_t *scene)
+{
+    const bool has_symptom = scene->refusal != NULL || scene->symptom_count > 0;
+    ux_hypotheses_t jobs = {0};
     if (scene->refusal != NULL ||
-        (scene->exhibit_count > 0 && (has_symptom || premises.doubted.count > 0))) {
-        jobs = ux_search_jobs(arena, &premises, scene);
-        examination->diagnosis->jobs_tried += jobs.tried;
+        (scene->exhibit_count > 0 && (has_symptom || premises->doubted.count > 0))) {
+        UX_TRY(search(examination, *premises, scene, &jobs));
+        UX_TRY(has_symptom ? doubt_files(examination, scene, &jobs) : UX_OK);
         report_retractions(examination, scene, jobs.items);
     }
-    if (has_symptom && premises.stand_in) {
+    if (has_symptom && premises->spec.machine.count == 0) {
         ux_assume(examination,
                   "No file describes the machine, so the causes were sought on a stand-in with the "
                   "devices that the log names. The output of `ucx_info -d` would rule some out.");
@@ -245,47 +288,6 @@ static ux_status_t examine_scene(const ux_examination_t *examination, ux_premise
     }
     report_symptoms(examination, scene, &jobs);
     return UX_OK;
-}
-
-/* The newest release that lays its tables out so is assumed, and the others may be guessed. */
-static void open_release(const ux_examination_t *examination, ux_premises_t *premises)
-{
-    const ux_log_t *log = examination->dossier->log;
-    uint64_t possible = 0;
-    size_t likeliest = 0;
-    for (size_t i = 0; i < UX_RELEASE_COUNT; i++) {
-        if (log->has_headings == log->has_wide_titles ||
-            log->has_headings == ux_layout_profile(&ux_releases[i])->column_headings) {
-            possible |= UX_BIT(i);
-            likeliest = i < ux_released_count() ? i : likeliest;
-        }
-    }
-    premises->releases = possible & ~UX_BIT(likeliest);
-    premises->spec.ucx =
-        ux_term_release(examination->arena, UX_ASSUMED, ux_releases[likeliest].version);
-}
-
-static void take_release(const ux_examination_t *examination, ux_premises_t *premises)
-{
-    const char *version = examination->dossier->log->tables.ucx;
-    ux_spec_t *spec = &premises->spec;
-    const ux_machine_t *machine =
-        spec->machine.count > 0 ? ux_last(spec->machine)->machine->machine : NULL;
-    if (version == NULL && spec->ucx.count == 0 && (machine == NULL || *machine->ucx == '\0')) {
-        open_release(examination, premises);
-    }
-    if (version == NULL || spec->ucx.count > 0) {
-        return;
-    }
-    const ux_release_t *release = ux_release_installed(version);
-    if (release == NULL) {
-        release = ux_release_nearest(version);
-        ux_assume(examination, ux_format(examination->arena,
-                                         "The log is from UCX %s, which is not modelled, so %s "
-                                         "stands in for it.",
-                                         version, release->version));
-    }
-    spec->ucx = ux_term_release(examination->arena, UX_READ, release->version);
 }
 
 static void report_oddities(const ux_examination_t *examination, const ux_triage_t *triage)
@@ -341,17 +343,11 @@ ux_status_t ux_examine_log(const ux_examination_t *examination)
     const ux_log_t *log = dossier->log;
     const ux_triage_t triage = ux_triage(arena, log);
     const ux_scenes_t scenes = ux_scenes_of_log(arena, log, &triage);
-    ux_premises_t premises = {dossier->spec,
-                              .lists_settings = dossier->logged.count > 0,
-                              .seen = ux_logged_lanes(arena, log),
-                              dossier->callers,
-                              ux_missing_devices(arena, log),
-                              ux_examine_stated(examination)};
-    take_release(examination, &premises);
-    ux_spec_follow_log(arena, &premises.spec, &dossier->logged);
+    ux_premises_t premises = ux_premises_of(examination, &dossier->spec);
+    premises.doubted = ux_examine_stated(examination);
     bool has_symptom = false;
     for (size_t i = 0; i < scenes.count; i++) {
-        UX_TRY(examine_scene(examination, premises, &scenes.items[i]));
+        UX_TRY(examine_scene(examination, &premises, &scenes.items[i]));
         has_symptom |= scenes.items[i].symptom_count > 0 || scenes.items[i].refusal != NULL;
     }
     for (size_t i = 0; i < log->tables.table_count; i++) {

@@ -11,8 +11,7 @@ enum {
     MOST_DOUBTED = 12
 };
 
-/* Those of one side's files that are in force there, and that UCX would list. */
-static ux_gathered_t stated_settings(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer)
+ux_gathered_t ux_stated_settings(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer)
 {
     const ux_gathered_t all = ux_spec_side_settings(arena, spec, of_peer, NULL);
     ux_gathered_t stated = {0};
@@ -31,7 +30,7 @@ static void cite(const ux_examination_t *examination, const char *name,
     ux_arena_t *arena = examination->arena;
     const ux_spec_t *spec = &examination->dossier->spec;
     for (unsigned of_peer = 0; of_peer < 2; of_peer++) {
-        const ux_gathered_t stated = stated_settings(arena, spec, of_peer);
+        const ux_gathered_t stated = ux_stated_settings(arena, spec, of_peer);
         for (size_t i = 0; i < stated.count; i++) {
             ux_citation_t from;
             if (strcmp(stated.items[i].name, name) == 0 &&
@@ -93,7 +92,7 @@ ux_strings_t ux_examine_stated(const ux_examination_t *examination)
     const ux_log_t *log = dossier->log;
     ux_strings_t unlisted[2] = {{0}};
     for (unsigned of_peer = 0; of_peer < 2; of_peer++) {
-        const ux_gathered_t stated = stated_settings(arena, &dossier->spec, of_peer);
+        const ux_gathered_t stated = ux_stated_settings(arena, &dossier->spec, of_peer);
         for (size_t i = 0; i < stated.count && unlisted[of_peer].count < MOST_DOUBTED; i++) {
             const char *name = stated.items[i].name;
             if (!is_listed(arena, log, &stated.items[i]) && strstr(name, "UCX_LOG_") == NULL &&
@@ -116,29 +115,6 @@ ux_strings_t ux_examine_stated(const ux_examination_t *examination)
         ux_report_absent_setting(examination, names->items[i], &evidence);
     }
     return (ux_strings_t){0};
-}
-
-void ux_spec_follow_log(ux_arena_t *arena, ux_spec_t *spec, const ux_gathered_t *logged)
-{
-    const ux_gathered_t stated = stated_settings(arena, spec, false);
-    for (size_t i = 0; i < stated.count && logged->count > 0; i++) {
-        if (ux_assigned(logged->items, logged->count, stated.items[i].name) == NULL) {
-            spec->unset = ux_terms_join(arena, spec->unset,
-                                        ux_term_text(arena, UX_READ, stated.items[i].name));
-        }
-    }
-    ux_terms_t lists = {0};
-    for (const ux_assignment_t *item = logged->items; item < logged->items + logged->count;
-         item++) {
-        const char *own = ux_assigned(stated.items, stated.count, item->name);
-        /* Where the two agree, the user's line is the one to cite and to change. */
-        if (own == NULL || strcmp(own, item->value) != 0) {
-            ux_assignment_t strong = *item;
-            strong.origin = UX_ORIGIN_ARGUMENT;
-            ux_terms_add(arena, &lists, *ux_term_setting(arena, UX_READ, strong).items);
-        }
-    }
-    spec->arguments = ux_terms_join(arena, lists, spec->arguments);
 }
 
 void ux_examine_settings(const ux_examination_t *examination, const ux_spec_t *spec,

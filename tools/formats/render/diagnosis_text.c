@@ -51,7 +51,7 @@ static void print_prose(const sheet_t *sheet, const char *label, const char *tex
                 label, ux_markdown_text(sheet->arena, text));
         return;
     }
-    const int width = *label == '-' ? 2 : LABEL_WIDTH;
+    const int width = *label == '-' ? 2 : (int)UX_MAX(strlen(label) + 1, (size_t)LABEL_WIDTH);
     for (text = ux_printable(sheet->arena, text); *text != '\0'; label = "") {
         const char *space = strlen(text) > TEXT_WIDTH ? memrchr(text, ' ', TEXT_WIDTH) : NULL;
         const size_t length = space != NULL ? (size_t)(space - text) : strlen(text);
@@ -96,7 +96,7 @@ static void print_item(const sheet_t *sheet, size_t number, const char *text)
     if (sheet->markdown) {
         fprintf(sheet->stream, "\n%zu. %s\n", number, ux_markdown_text(sheet->arena, text));
     } else {
-        print_prose(sheet, ux_format(sheet->arena, "%*zu.", LABEL_WIDTH - 2, number), text);
+        print_prose(sheet, ux_format(sheet->arena, "%*zu.", LABEL_WIDTH + 1, number), text);
     }
 }
 

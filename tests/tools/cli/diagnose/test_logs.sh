@@ -108,4 +108,10 @@ test_points_out_a_setting_that_the_log_contradicts() {
     run 0 ucxplain diagnose listed.log job.sh
 }
 
+test_sets_aside_files_of_another_job() {
+    run 1 ucxplain diagnose --json "$root"/examples/diagnose/{vllm.yaml,h100.log}
+    expect_json '.findings[0].summary | startswith("The log is not that of the job")'
+    expect_json "${causes}[0]"' == "allocation"'
+}
+
 run_tests "$@"
