@@ -48,6 +48,16 @@ test_a_copy_that_no_transfer_could_show_leaves_the_rule_undecided() {
     expect_out 'do not show every copy under progress'
 }
 
+# cuda_ipc copies under progress when a get has to wait, which on the double it does not.
+test_only_mock_uct_can_vouch_for_no_copy() {
+    need_ucx 1.22.0
+    local check=(ucxplain check --policy no-memtype-copy --machine dgx-h100 --peer intra --mem cuda
+        --ucx-prefix "$ucx" --size 1..inf)
+    run 1 "${check[@]}" --op get
+    run 3 "${check[@]}" --op get --oracle cuda-double UCX_NET_DEVICES=lo
+    run 1 "${check[@]}" --op tag_send --oracle cuda-double UCX_NET_DEVICES=lo
+}
+
 test_a_rules_own_machine_is_presented_by_the_mock() {
     need_ucx 1.22.0
     printf 'format: 1\nrules:\n  - {name: r, when: {machine: cpu-ib, peer: inter, op: get}, require: {transport: rc_mlx5}}\n' >policy.yaml

@@ -54,7 +54,11 @@ static uint64_t size_to_watch(const ux_tables_t *tables)
     return size;
 }
 
-static ux_range_t observed_row(const ux_live_report_t *report, size_t query,
+/*
+ * A send copies under progress only if it had to wait, and only mock UCT makes every send wait. On
+ * any other stand-in, a copy that is seen counts, but one that is not seen may still happen.
+ */
+static ux_range_t observed_row(const ux_live_report_t *report, bool sends_wait, size_t query,
                                const ux_table_t *table, ux_range_t row)
 {
     row.traits = ux_row_text_traits(table, &row);
@@ -64,7 +68,7 @@ static ux_range_t observed_row(const ux_live_report_t *report, size_t query,
         if (transfer->query == query && transfer->counted && transfer->size >= row.min &&
             transfer->size <= row.max) {
             row.traits |= ux_observed_copies(transfer);
-            row.watched = true;
+            row.watched |= sends_wait;
         }
     }
     /* The peer of a rendezvous may answer other sizes of the row with a copy, as the model knows.
@@ -77,7 +81,7 @@ static ux_range_t observed_row(const ux_live_report_t *report, size_t query,
 
 /* `models` has a table for each of the report's, or is NULL. */
 static ux_tables_t observed_tables(ux_arena_t *arena, const ux_live_report_t *report,
-                                   const ux_table_t *models)
+                                   bool sends_wait, const ux_table_t *models)
 {
     ux_tables_t all = report->tables;
     ux_table_t *tables = ux_copy(arena, all.tables, all.table_count * sizeof(*tables));
@@ -86,7 +90,7 @@ static ux_tables_t observed_tables(ux_arena_t *arena, const ux_live_report_t *re
         table->model = models != NULL ? &models[i] : NULL;
         ux_range_t *rows = UX_NEW_ARRAY(arena, ux_range_t, table->range_count);
         for (size_t at = 0; at < table->range_count; at++) {
-            rows[at] = observed_row(report, i, table, table->ranges[at]);
+            rows[at] = observed_row(report, sends_wait, i, table, table->ranges[at]);
         }
         table->ranges = rows;
     }
@@ -124,7 +128,8 @@ ux_status_t ux_observe(ux_arena_t *arena, const ux_oracle_t *oracle, ux_scenario
     }
     const bool modelled =
         model != NULL && ux_predict(arena, scenario, model, &(ux_error_t){0}) == UX_OK;
-    *tables = observed_tables(arena, &result.local, modelled ? model->tables.tables : NULL);
+    *tables = observed_tables(arena, &result.local, oracle->kind == UX_ORACLE_MOCK_UCT,
+                              modelled ? model->tables.tables : NULL);
     return UX_OK;
 }
 
