@@ -159,7 +159,7 @@ const char *ux_question_key(ux_arena_t *arena, const ux_table_t *table)
                      query.datatype, query.iov_count, query.mem, query.remote_mem, query.reply_mem);
 }
 
-unsigned ux_description_traits(const char *description)
+static unsigned description_traits(const char *description)
 {
     if (strstr(description, "atomic") != NULL) {
         return 0;
@@ -179,7 +179,8 @@ unsigned ux_description_traits(const char *description)
 
 unsigned ux_row_text_traits(const ux_table_t *table, const ux_range_t *row)
 {
-    const unsigned traits = ux_description_traits(row->description);
+    const unsigned traits = description_traits(row->description);
+    /* The receiver copies whatever comes in active messages. */
     const bool remote_access =
         (table->query.op == UX_OP_PUT || table->query.op == UX_OP_GET) && !row->estimate;
     const bool direct =

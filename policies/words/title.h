@@ -20,10 +20,7 @@ bool ux_title_is_internal(const char *title);
 /* Equal for tables that answer the same question, on any release and whichever GPU they name. */
 const char *ux_question_key(ux_arena_t *arena, const ux_table_t *table);
 
-/* Zero-copy, emulated and staged, as far as a row's description shows them. */
-unsigned ux_description_traits(const char *description);
-
-/* The same, knowing the table: the receiver copies whatever comes in active messages. */
+/* Zero-copy, emulated and staged, as far as a row's text shows them. */
 unsigned ux_row_text_traits(const ux_table_t *table, const ux_range_t *row);
 
 #endif

@@ -156,7 +156,7 @@ static void unpack(ux_ledger_t *ledger, const char *bytes, size_t row_count, ux_
         ranges[i] = (ux_range_t){.min = row.min, .max = row.max, .estimate = row.estimate};
         ranges[i].description = take_text(&bytes);
         ranges[i].config = take_text(&bytes);
-        ranges[i].traits = ux_description_traits(ranges[i].description);
+        ranges[i].traits = ux_row_text_traits(table, &ranges[i]);
         ranges[i].lanes = ux_row_lanes_parse(arena, ranges[i].config);
         ledger->charged += strlen(ranges[i].config) + LANE_COST * (size_t)ranges[i].lanes.count;
     }

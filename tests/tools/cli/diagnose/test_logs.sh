@@ -114,4 +114,12 @@ test_sets_aside_files_of_another_job() {
     expect_json "${causes}[0]"' == "allocation"'
 }
 
+test_a_logged_eager_row_is_not_zero_copy() {
+    ucxplain select --machine dgx-h100 --peer inter --mem cuda --op tag_send UCX_RNDV_THRESH=inf --format ucx >eager.log
+    grep -qF 'eager zero-copy copy-out' eager.log
+    run 1 ucxplain check --log eager.log --policy gpu-zero-copy
+    run 1 ucxplain diagnose --json eager.log
+    expect_json "${causes}[0]"' == "UCX_RNDV_THRESH"'
+}
+
 run_tests "$@"
