@@ -240,12 +240,24 @@ ux_status_t ux_select_lanes(ux_arena_t *arena, const ux_request_t *request,
     return UX_OK;
 }
 
+/* The error holds the reason under the lower id. The other order may have one of its own. */
+static ux_status_t fail_both_orders(ux_arena_t *arena, const ux_exchange_t exchanges[2],
+                                    ux_error_t *error)
+{
+    const char *other = exchanges[1].failure;
+    if (strcmp(exchanges[0].failure, other) == 0) {
+        return error->status;
+    }
+    return ux_fail(error, error->status, "%s\nIf this worker draws the higher id: %s",
+                   ux_strdup(arena, error->message), other);
+}
+
 ux_status_t ux_join_orders(ux_arena_t *arena, const ux_endpoint_t *lower,
                            const ux_endpoint_t *higher, const ux_exchange_t exchanges[2],
-                           const ux_endpoint_t **endpoint, const ux_error_t *error)
+                           const ux_endpoint_t **endpoint, ux_error_t *error)
 {
     if (lower == NULL && higher == NULL) {
-        return error->status;
+        return fail_both_orders(arena, exchanges, error);
     }
     ux_endpoint_t *result = ux_copy(arena, lower != NULL ? lower : higher, sizeof(*result));
     result->may_fail = lower == NULL || higher == NULL;

@@ -177,7 +177,7 @@ ux_status_t ux_select_lanes(ux_arena_t *arena, const ux_request_t *request,
 /* One endpoint for both orders of the workers' ids. NULL stands for an order that fails. */
 ux_status_t ux_join_orders(ux_arena_t *arena, const ux_endpoint_t *lower,
                            const ux_endpoint_t *higher, const ux_exchange_t exchanges[2],
-                           const ux_endpoint_t **endpoint, const ux_error_t *error);
+                           const ux_endpoint_t **endpoint, ux_error_t *error);
 
 /* Whether UCX would take the two for one configuration. */
 bool ux_same_configuration(const ux_endpoint_t *a, const ux_endpoint_t *b);

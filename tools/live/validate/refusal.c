@@ -57,7 +57,7 @@ static const reason_t reasons[] = {
     {"never reaches the other end", NULL, "while connecting: Endpoint timeout"},
     {"wireup message size ([0-9]*) exceeds", "wireup message size %s exceeds", NULL},
     /* A server whose buffer cannot take the greeting waits for ever. */
-    {"private data buffer is too small", NULL, "UCX hung while connecting"},
+    {"private data buffer is too small", NULL, "UCX hung while"},
     {"device is not enabled|on the socket's device: no", "device is not enabled",
      "connecting: Destination is unreachable"},
     {"connection reset by remote peer", "Connection reset by remote peer", NULL},
