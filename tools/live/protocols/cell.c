@@ -48,12 +48,16 @@ ux_status_t ux_cell_find(ux_arena_t *arena, const ux_witness_query_t *query, ux_
     return UX_OK;
 }
 
-static const char *check_transfer(const ux_matrix_cell_t *cell, const ux_live_report_t *report)
+/* A sender copies under progress only if it has to wait, which only mock UCT makes it do. */
+static const char *check_transfer(const ux_matrix_cell_t *cell, const ux_trial_t *trial)
 {
+    const ux_live_report_t *report = &trial->live.local;
+    const unsigned optional =
+        trial->oracle != UX_ORACLE_MOCK_UCT ? UX_TRAIT_LOCAL_PROGRESS_COPY : 0;
     for (size_t i = 0; i < report->transfer_count; i++) {
         const ux_live_transfer_t *transfer = &report->transfers[i];
         if (transfer->size >= cell->witness.row.min && transfer->size <= cell->witness.row.max) {
-            return ux_observed_copies(transfer) == ux_cell_copies(cell)
+            return (ux_observed_copies(transfer) | optional) == (ux_cell_copies(cell) | optional)
                        ? NULL
                        : "a predicted copy under progress did not happen";
         }
@@ -72,7 +76,7 @@ static const char *find_problem(ux_arena_t *arena, const ux_matrix_cell_t *cell,
     if (comparison->failure || comparison->refusal) {
         return ux_strdup(arena, comparison->failure ? comparison->failure : comparison->refusal);
     }
-    return cell->state == UX_CELL_REMOVED ? NULL : check_transfer(cell, &trial->live.local);
+    return cell->state == UX_CELL_REMOVED ? NULL : check_transfer(cell, trial);
 }
 
 /* No double stands in for ROCm or for xpmem. */
