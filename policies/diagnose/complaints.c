@@ -25,14 +25,23 @@ static const signature_t signatures[] = {
      "The two processes share the IPC namespace but not the PID namespace, as under --ipc=host "
      "alone.",
      "Let the two containers share both the IPC and the PID namespace, or neither."},
+    {{"dest_addr=172.17.", "failed"},
+     UX_SEVERITY_ERROR,
+     "UCX could not make a TCP connection",
+     "UCX_NET_DEVICES",
+     "UCX most likely chose Docker's bridge, whose address leads to another place on every node.",
+     "Set UCX_NET_DEVICES to the devices that join the nodes."},
     {{"connect(", "Connection refused"},
      UX_SEVERITY_ERROR,
-     "The peer refused UCX's TCP connection",
+     "UCX could not make a TCP connection",
      "apart",
-     "The peer had already failed or exited, so its own log has the cause. Between containers, one "
-     "that UCX does not report is a shared IPC namespace with separate PID namespaces.",
-     "Look at the peer's log, under UCX_LOG_LEVEL=diag. If it says \"failed to get start time for "
-     "pid\", let the containers share both namespaces, or neither."},
+     "Either UCX chose an interface whose address does not lead to the peer, or the peer had "
+     "already failed. "
+     "Between containers, a failure that UCX does not report is a shared IPC namespace with "
+     "separate PID namespaces.",
+     "If the address is not the peer's, set UCX_NET_DEVICES to the devices that join the two. "
+     "Otherwise "
+     "read the peer's log, under UCX_LOG_LEVEL=diag."},
     {{"net.core.somaxconn", ""}, .key = ""}, /* it follows the line above */
     {{"cuMemcpyDtoDAsync", "invalid argument"},
      UX_SEVERITY_ERROR,
@@ -48,7 +57,7 @@ static const signature_t signatures[] = {
      "The buffer is VMM or pool memory, as under PyTorch's expandable_segments or JAX, which this "
      "build of UCX takes for plain memory.",
      USE_PLAIN_MEMORY},
-    {{"cuIpcOpenMemHandle", ""},
+    {{"cuIpcOpenMemHandle", "invalid"},
      UX_SEVERITY_ERROR,
      "cuda_ipc could not map the peer's buffer",
      "apart",
@@ -140,10 +149,21 @@ const ux_complaint_t *ux_complaint_for(const ux_log_t *log, const char *key)
     return NULL;
 }
 
+const ux_complaint_t *ux_missing_device_complaint(const ux_log_t *log)
+{
+    for (size_t i = 0; i < log->complaint_count; i++) {
+        const char *text = log->complaints[i].text;
+        if (strstr(text, "network device") != NULL && strstr(text, "not available") != NULL) {
+            return &log->complaints[i];
+        }
+    }
+    return NULL;
+}
+
 /* As in "network devices 'mlx5_0:1','mlx5_1:1' are not available, please use ...". */
 ux_strings_t ux_missing_devices(ux_arena_t *arena, const ux_log_t *log)
 {
-    const ux_complaint_t *complaint = log != NULL ? ux_complaint_for(log, "UCX_NET_DEVICES") : NULL;
+    const ux_complaint_t *complaint = log != NULL ? ux_missing_device_complaint(log) : NULL;
     ux_strings_t names = {0};
     if (complaint != NULL) {
         const char *text = complaint->text, *end = strstr(text, "not available");
@@ -185,6 +205,12 @@ void ux_examine_complaints(const ux_examination_t *examination)
         reported |= UX_BIT(known - signatures);
         ux_add_evidence(arena, &finding, line);
         ux_report_finding(examination, &finding);
+    }
+    /* After an error that has a cause, the others most often follow from it. */
+    for (size_t i = 0; i < examination->diagnosis->finding_count; i++) {
+        unknown.severity = examination->diagnosis->findings[i].severity == UX_SEVERITY_ERROR
+                               ? UX_SEVERITY_NOTE
+                               : unknown.severity;
     }
     if (unknown.evidence_count > 0) {
         ux_report_finding(examination, &unknown);

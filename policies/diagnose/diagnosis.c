@@ -30,6 +30,9 @@ static void give_verdict(ux_arena_t *arena, bool predicted, ux_diagnosis_t *diag
             ux_format(arena, "%s %s. %s%s.", ux_counted(arena, problems, "problem"),
                       predicted ? "predicted" : "found", problems > 1 ? "The first: " : "",
                       diagnosis->findings->summary);
+    } else if (diagnosis->doubt != NULL) {
+        diagnosis->status = UX_UNAVAILABLE;
+        diagnosis->verdict = ux_format(arena, "The job could not be judged: %s.", diagnosis->doubt);
     } else if (diagnosis->tables == 0) {
         diagnosis->status = UX_UNAVAILABLE;
         diagnosis->verdict = "Nothing could be judged: the log has no table for the job's large "
@@ -46,21 +49,23 @@ static void give_verdict(ux_arena_t *arena, bool predicted, ux_diagnosis_t *diag
 ux_status_t ux_diagnose(ux_arena_t *arena, const ux_dossier_t *dossier, ux_diagnosis_t *diagnosis,
                         ux_warnings_t *warnings, ux_error_t *error)
 {
-    const ux_examination_t examination = {arena, dossier, diagnosis, warnings, error};
+    ux_logged_traffic_t logged = {0};
+    const ux_examination_t examination = {arena, dossier, diagnosis, warnings, error, &logged};
     const ux_spec_t *spec = &dossier->spec;
     *diagnosis = (ux_diagnosis_t){0};
     if (dossier->log != NULL) {
         UX_TRY(ux_examine_log(&examination));
         ux_examine_complaints(&examination);
     }
-    /* What UCX did beats what it would do, but a log without tables leaves the rest to say. */
-    const bool describes_job =
-        spec->machine.count + spec->settings.count + spec->topology.count > 0 ||
-        dossier->workload != NULL;
-    const bool predicted = dossier->log == NULL || (diagnosis->tables == 0 && describes_job);
-    if (predicted) {
+    /* What UCX did beats what it would do, but a log may have tables for only a part of the job. */
+    const bool describes_calls =
+        spec->settings.count + spec->mem.count + spec->peer.count > 0 || dossier->workload != NULL;
+    const bool describes_node = spec->machine.count + spec->topology.count > 0;
+    if (dossier->log == NULL || (describes_calls && !diagnosis->sets_files_aside) ||
+        (describes_node && diagnosis->tables == 0)) {
         UX_TRY(ux_examine_forecast(&examination));
     }
-    give_verdict(arena, predicted, diagnosis);
+    ux_examine_gaps(&examination);
+    give_verdict(arena, dossier->log == NULL, diagnosis);
     return UX_OK;
 }

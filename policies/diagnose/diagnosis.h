@@ -9,9 +9,9 @@
 typedef struct ux_dossier {
     ux_spec_t spec;                /* it may have no machine */
     const ux_log_t *log;           /* may be NULL */
-    ux_gathered_t logged;          /* the settings that the log lists */
     const ux_workload_t *workload; /* may be NULL */
     ux_terms_t callers;            /* the built-in presets */
+    ux_strings_t unused;           /* the files that could not be used, each with the reason */
 } ux_dossier_t;
 
 typedef struct ux_evidence {
@@ -49,8 +49,10 @@ typedef struct ux_diagnosis {
     ux_status_t status; /* UX_FINDING above a note; UX_UNAVAILABLE if nothing could be judged */
     ux_diagnosis_finding_t *findings; /* the gravest and likeliest first */
     size_t finding_count;
-    ux_strings_t assumed; /* sentences */
-    size_t tables;        /* that were judged */
+    const char *doubt;     /* why no finding is not an all-clear; may be NULL */
+    bool sets_files_aside; /* since the log cannot be that of their job */
+    ux_strings_t assumed;  /* sentences */
+    size_t tables;         /* that were judged */
     size_t jobs_tried;
 } ux_diagnosis_t;
 

@@ -6,12 +6,18 @@
 #include "policies/diagnose/diagnosis.h"
 #include "policies/diagnose/guesses.h"
 
+/* The traffic for which a log has tables, so that it need not be predicted. */
+typedef struct ux_logged_traffic {
+    bool host[UX_PEER_COUNT + 1], gpu[UX_PEER_COUNT + 1];
+} ux_logged_traffic_t;
+
 typedef struct ux_examination {
     ux_arena_t *arena;
     const ux_dossier_t *dossier;
     ux_diagnosis_t *diagnosis;
     ux_warnings_t *warnings;
     ux_error_t *error;
+    ux_logged_traffic_t *logged;
 } ux_examination_t;
 
 /* from_log.c: the findings that the log's tables and errors give. */
@@ -27,8 +33,9 @@ void ux_examine_complaints(const ux_examination_t *examination);
  */
 ux_strings_t ux_examine_stated(const ux_examination_t *examination);
 
-/* premises.c: the spec with what the log says outright. */
-ux_premises_t ux_premises_of(const ux_examination_t *examination, const ux_spec_t *spec);
+/* premises.c: the spec with what the log says outright of one process, or of UX_ANY_PROCESS. */
+ux_premises_t ux_premises_of(const ux_examination_t *examination, const ux_spec_t *spec,
+                             size_t process);
 
 /* stated.c: the settings of one side's files that are in force there. */
 ux_gathered_t ux_stated_settings(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer);
@@ -40,6 +47,9 @@ void ux_report_absent_setting(const ux_examination_t *examination, const char *n
 /* stated.c: what `config` finds, at no more than this severity. */
 void ux_examine_settings(const ux_examination_t *examination, const ux_spec_t *spec,
                          ux_severity_t most);
+
+/* gaps.c: a note of each part of the input that could not be judged. */
+void ux_examine_gaps(const ux_examination_t *examination);
 
 /* The rest is in finding.c. */
 

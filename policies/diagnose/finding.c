@@ -81,9 +81,9 @@ const char *ux_symptom_text(ux_arena_t *arena, const ux_exhibit_t *symptom)
                                         [UX_CONCERN_STAGING] = "are staged through other buffers",
                                         [UX_CONCERN_DETOUR] = "go out through the network adapter",
                                         [UX_CONCERN_COPY] = "are copied piece by piece"};
-    static const char *const places[] = {[UX_PEER_SELF] = "to the process itself",
-                                         [UX_PEER_INTRA] = "within a node",
-                                         [UX_PEER_INTER] = "between nodes"};
+    static const char *const places[] = {[UX_PEER_SELF] = " to the process itself",
+                                         [UX_PEER_INTRA] = " within a node",
+                                         [UX_PEER_INTER] = " between nodes"};
     const ux_query_t *query = &symptom->query;
     const ux_range_t *row = symptom->row;
     const char *calls = query->op == UX_OP_PUT       ? "Writes"
@@ -94,10 +94,10 @@ const char *ux_symptom_text(ux_arena_t *arena, const ux_exhibit_t *symptom)
     const bool by_tcp =
         symptom->concern != UX_CONCERN_TCP && row != NULL && ux_row_lanes_use(&row->lanes, "tcp");
     const bool may_differ = symptom->source == UX_EXHIBIT_LANES && query->mem != UX_MEM_HOST;
-    return ux_format(arena, "%s of %s memory %s %s%s%s%s", calls,
-                     ux_query_has_gpu_memory(query) ? "GPU" : "host", places[symptom->table.peer],
-                     fates[symptom->concern], by_tcp ? ", over TCP" : "",
-                     may_differ ? ", unless cuda_ipc takes them" : "",
+    return ux_format(arena, "%s of %s memory%s %s%s%s%s", calls,
+                     ux_query_has_gpu_memory(query) ? "GPU" : "host",
+                     symptom->unplaced ? "" : places[symptom->table.peer], fates[symptom->concern],
+                     by_tcp ? ", over TCP" : "", may_differ ? ", unless cuda_ipc takes them" : "",
                      symptom->from >= UX_KIB
                          ? ux_format(arena, ", from %s bytes", ux_size_text(arena, symptom->from))
                          : "");
@@ -150,7 +150,10 @@ static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux
         return;
     }
     const ux_rule_result_t *result = outcome.before.rules;
-    finding->reason = result->breach_count > 0 ? result->breaches->reason.text : NULL;
+    finding->reason = result->breach_count > 0 &&
+                              !(result->breaches->refused && finding->match != UX_MATCH_STATED)
+                          ? result->breaches->reason.text
+                          : NULL;
     const ux_changes_t *changes = &outcome.answer.fixes->changes;
     /* A change of a setting that was only guessed is no way round, and nor is a false figure. */
     const ux_terms_t guessed = job->spec.base_setting;

@@ -18,8 +18,9 @@ const char *const ux_match_names[] = {"none", "loose", "partial", "alike", "exac
 #define STRAY_ROW 0.3
 #define OTHER_BOUND 0.05
 #define INEXACT 0.7
-/* The table of a rendezvous's next step depends on its key, of which a title says little. */
-#define RENDEZVOUS_STEP 0.25
+/* The table of a rendezvous's next step depends on its key, of which a title says little.
+ * A lane summary says as little of a row. */
+#define FAINT_EVIDENCE 0.25
 
 enum {
     SHORTEST_CUT = 63
@@ -138,6 +139,29 @@ static ux_match_t fit_table(const ux_exhibit_t *exhibit, const ux_table_t *own, 
     return exact ? UX_MATCH_EXACT : alike ? UX_MATCH_ALIKE : UX_MATCH_PARTIAL;
 }
 
+static ux_row_lanes_t transports_of(ux_arena_t *arena, const ux_worker_t *worker)
+{
+    ux_row_lane_t *own = UX_NEW_ARRAY(arena, ux_row_lane_t, worker->resource_count);
+    for (unsigned i = 0; i < worker->resource_count; i++) {
+        own[i].transport = worker->resources[i].iface->transport;
+    }
+    return (ux_row_lanes_t){own, .count = worker->resource_count};
+}
+
+/* A process that uses one of these for any peer has it, so the fault is then at the other end. */
+static bool lacks_seen_transport(ux_arena_t *arena, const ux_scene_t *scene,
+                                 const ux_worker_t *worker)
+{
+    static const ux_row_lane_t fast[] = {{.transport = "rc_verbs"}, {.transport = "cuda_ipc"}};
+    const ux_row_lanes_t own = transports_of(arena, worker);
+    bool lacks = false;
+    for (size_t i = 0; i < UX_COUNT(fast); i++) {
+        const ux_row_lanes_t one = {&fast[i], .count = 1};
+        lacks |= lanes_within(&one, &scene->offered) && !lanes_within(&one, &own);
+    }
+    return lacks;
+}
+
 /* UCX's refusal lists each transport that the process has, and why it will not do. */
 static ux_closeness_t fit_refusal(ux_arena_t *arena, const ux_scene_t *scene,
                                   const ux_worker_t *worker, const char *failure)
@@ -148,11 +172,10 @@ static ux_closeness_t fit_refusal(ux_arena_t *arena, const ux_scene_t *scene,
         strncmp(logged, failure, (size_t)(strstr(logged, " transport to ") - logged)) != 0) {
         return (ux_closeness_t){.misfit = 4 * LOST_SYMPTOM};
     }
-    ux_row_lane_t *own = UX_NEW_ARRAY(arena, ux_row_lane_t, worker->resource_count);
-    const ux_row_lanes_t lanes = {own, .count = worker->resource_count};
+    const ux_row_lanes_t lanes = transports_of(arena, worker);
+    const ux_row_lane_t *own = lanes.items;
     ux_closeness_t fit = {0, UX_MATCH_PARTIAL, 1};
     for (unsigned i = 0; i < worker->resource_count; i++) {
-        own[i].transport = worker->resources[i].iface->transport;
         /* UCX cuts the list short, so one that is missing counts for less. */
         fit.misfit +=
             !lanes_within(&(ux_row_lanes_t){&own[i], .count = 1}, &scene->offered) * STRAY_ROW;
@@ -175,7 +198,7 @@ ux_closeness_t ux_fit_scene(ux_arena_t *arena, const ux_scene_t *scene,
     if (scene->refusal != NULL) {
         return fit_refusal(arena, scene, prediction->local.worker, failure);
     }
-    if (failure != NULL) {
+    if (failure != NULL || lacks_seen_transport(arena, scene, prediction->local.worker)) {
         return UX_NO_FIT;
     }
     ux_closeness_t fit = {.match = UX_MATCH_EXACT};
@@ -184,7 +207,7 @@ ux_closeness_t ux_fit_scene(ux_arena_t *arena, const ux_scene_t *scene,
         const ux_exhibit_t *exhibit = &scene->exhibits[i];
         const ux_table_t *own = &prediction->tables.tables[i];
         const bool is_step = exhibit->query.op >= UX_OP_RNDV_SEND && scene->exhibit_count > 1;
-        const double weight = is_step ? RENDEZVOUS_STEP : 1;
+        const double weight = is_step || exhibit->source == UX_EXHIBIT_LANES ? FAINT_EVIDENCE : 1;
         double misfit = 0;
         const ux_match_t match = fit_table(exhibit, own, &misfit);
         fit.misfit += weight * misfit;

@@ -121,6 +121,20 @@ static void report(const forecast_t *forecast, trouble_t *trouble)
         finding->severity == UX_SEVERITY_WARNING) {
         finding->severity = UX_SEVERITY_NOTE;
     }
+    /* Nor is a job whose log has only the other kind of peer. */
+    const bool *logged = examination->logged->host;
+    if (forecast->peer_is_assumed && !logged[trouble->symptom.table.peer] &&
+        (logged[UX_PEER_INTRA] || logged[UX_PEER_INTER])) {
+        finding->severity = UX_SEVERITY_NOTE;
+    }
+    /* A dump that was cut off may just have lost the device. */
+    const ux_machine_t *machine = ux_last(trouble->inquest.spec.machine)->machine->machine;
+    if (culprits.count > 0 && culprits.items->of_hardware && machine != NULL &&
+        *machine->caveats != '\0') {
+        finding->severity = UX_SEVERITY_NOTE;
+        examination->diagnosis->doubt =
+            "the machine's description is incomplete, and what it lacks would decide";
+    }
     finding->match = UX_MATCH_STATED;
     if (!ux_merge_finding(examination, finding)) {
         ux_conclude_finding(arena, finding, &trouble->inquest, trouble->symptom.concern);
@@ -175,6 +189,11 @@ static void judge_table(forecast_t *forecast, ux_inquest_t inquest, const ux_sce
 {
     ux_arena_t *arena = forecast->examination->arena;
     const char *share = NULL, *summary = NULL;
+    const ux_logged_traffic_t *logged = forecast->examination->logged;
+    const bool *covered = ux_query_has_gpu_memory(&table->query) ? logged->gpu : logged->host;
+    if (covered[scenario->peer] || covered[UX_PEER_COUNT]) {
+        return;
+    }
     ux_exhibit_t symptom = judge(forecast, table, &share);
     forecast->examination->diagnosis->tables++;
     if (ux_maps_pieces(scenario, table)) {
@@ -244,6 +263,9 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
         ux_error_t failure;
         const ux_inquest_t inquest = {*spec, *scenario.queries, of_peer};
         const ux_status_t status = ux_predict(arena, &scenario, &prediction, &failure);
+        if (status != UX_OK && examination->logged->host[scenario.peer]) {
+            return UX_OK; /* the log shows that it did connect */
+        }
         if (status == UX_FINDING) {
             const ux_exhibit_t refusal = {.table.peer = scenario.peer, .concern = UX_CONCERN_GAP};
             add_trouble(forecast, &inquest, refusal,
@@ -272,7 +294,7 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
         report_hazards(examination, &prediction);
         scenario = ux_scenario_reversed(&scenario);
     }
-    if (forecast->part == NULL) {
+    if (forecast->part == NULL && examination->dossier->log == NULL) {
         note_pivots(forecast, spec);
     }
     return UX_OK;
@@ -291,7 +313,7 @@ static uint64_t choose_peers(const ux_examination_t *examination, const ux_spec_
     if (nodes != NULL && strcmp(nodes, "1") == 0) {
         return UX_BIT(UX_PEER_INTRA);
     }
-    if (nodes == NULL) {
+    if (nodes == NULL && examination->dossier->log == NULL) {
         ux_assume(examination, "A peer may be on the same node or on another, so both were "
                                "judged. --peer intra or --peer inter keeps one.");
     }
@@ -341,15 +363,25 @@ ux_status_t ux_examine_forecast(const ux_examination_t *examination)
 {
     ux_arena_t *arena = examination->arena;
     const ux_workload_t *workload = examination->dossier->workload;
-    ux_spec_t spec = examination->dossier->spec;
+    const ux_dossier_t *dossier = examination->dossier;
+    ux_spec_t spec = dossier->log != NULL
+                         ? ux_premises_of(examination, &dossier->spec, UX_ANY_PROCESS).spec
+                         : dossier->spec;
     const ux_mem_type_t memory = choose_memory(examination, &spec);
     const bool stand_in = ux_provide_machine(examination, &spec, &(ux_row_lanes_t){0}, memory, 0);
-    list_assumptions(examination, &spec, stand_in, memory);
+    const bool has_run = examination->diagnosis->tables > 0;
+    if (has_run) {
+        ux_assume(examination,
+                  "Traffic for which the log has no table was predicted from the other files.");
+    } else {
+        list_assumptions(examination, &spec, stand_in, memory);
+    }
     for (size_t i = 0; workload != NULL && i < workload->assumptions.count; i++) {
         ux_assume(examination, workload->assumptions.items[i]);
     }
     forecast_t forecast = {examination,
-                           .peer_is_assumed = workload == NULL && spec.peer.count == 0};
+                           .peer_is_assumed = workload == NULL && spec.peer.count == 0 &&
+                                              clue_of(arena, &spec, UX_TOPIC_NODES) == NULL};
     for (size_t i = 0; workload != NULL && i < workload->part_count; i++) {
         forecast.part = &workload->parts[i];
         const ux_spec_t job = ux_workload_spec(arena, forecast.part, &spec);
@@ -373,6 +405,8 @@ ux_status_t ux_examine_forecast(const ux_examination_t *examination)
                             ux_strings_join(arena, &forecast.pivots, "; ")));
     }
     ux_spec_fit_peer(arena, &spec, ux_number_or(spec.peer, UX_PEER_INTRA));
-    ux_examine_settings(examination, &spec, UX_SEVERITY_ERROR);
+    if (!has_run) {
+        ux_examine_settings(examination, &spec, UX_SEVERITY_ERROR);
+    }
     return UX_OK;
 }

@@ -22,6 +22,8 @@ enum {
 #define SPOKEN_FOR 2.0
 /* Any of several releases fits most logs, but only one or two are to blame. */
 #define ONE_RELEASE 1.5
+/* Within a node, an adapter only gets round whatever took shared memory away. */
+#define ADAPTER_WITHIN_NODE 1.2
 #define NO_FAULT 2.5 /* few of the slow paths that people report are UCX at its best */
 
 static int by_surprise(const void *left, const void *right)
@@ -32,11 +34,14 @@ static int by_surprise(const void *left, const void *right)
 }
 
 /* How much less likely a culprit is than its job, in which it is the `place`th. */
-static double own_surprise(const ux_log_t *log, const ux_culprit_t *culprit, size_t place)
+static double own_surprise(const ux_log_t *log, const ux_spec_t *job, const ux_culprit_t *culprit,
+                           size_t place)
 {
+    const bool is_detour =
+        strcmp(culprit->key, "nics") == 0 && ux_last(job->peer)->number == UX_PEER_INTRA;
     const bool is_release = culprit->guessed && strcmp(culprit->key, "ucx") == 0;
     return (culprit->joint ? 0 : LATER_CULPRIT * (double)place) + is_release * ONE_RELEASE +
-           (strcmp(culprit->key, UX_OWN_CHOICE) == 0) * NO_FAULT -
+           is_detour * ADAPTER_WITHIN_NODE + (strcmp(culprit->key, UX_OWN_CHOICE) == 0) * NO_FAULT -
            (ux_complaint_for(log, culprit->key) != NULL) * SPOKEN_FOR;
 }
 
@@ -59,7 +64,7 @@ static const ux_inquest_t *find_suspects(const ux_examination_t *examination,
         for (size_t i = 0; i < culprits.count; i++) {
             const ux_culprit_t *culprit = &culprits.items[i];
             const double surprise =
-                job->surprise + own_surprise(examination->dossier->log, culprit, i);
+                job->surprise + own_surprise(examination->dossier->log, &job->spec, culprit, i);
             /* To say that nothing is amiss takes a job that does give the slow row. */
             if (job->fit.match < UX_MATCH_PARTIAL && strcmp(culprit->key, UX_OWN_CHOICE) == 0) {
                 continue;
@@ -247,7 +252,7 @@ static ux_status_t doubt_files(const ux_examination_t *examination, const ux_sce
     const ux_strings_t names = ux_terms_texts(arena, files);
     bare.settings = bare.remote_settings = (ux_terms_t){0};
     ux_spec_take_facts(arena, &bare);
-    UX_TRY(search(examination, ux_premises_of(examination, &bare), scene, &others));
+    UX_TRY(search(examination, ux_premises_of(examination, &bare, scene->process), scene, &others));
     if (others.items->fit.match > jobs->items->fit.match &&
         others.items->fit.misfit < jobs->items->fit.misfit - CLEARLY_BETTER) {
         ux_diagnosis_finding_t finding = {
@@ -262,23 +267,27 @@ static ux_status_t doubt_files(const ux_examination_t *examination, const ux_sce
                         evidence_of(examination, scene->exhibits->seen,
                                     ux_exhibit_text(arena, scene->exhibits)));
         ux_report_finding(examination, &finding);
+        examination->diagnosis->sets_files_aside = true;
         *jobs = others;
     }
     return UX_OK;
 }
 
-static ux_status_t examine_scene(const ux_examination_t *examination, const ux_premises_t *premises,
+static ux_status_t examine_scene(const ux_examination_t *examination, ux_strings_t doubted,
                                  const ux_scene_t *scene)
 {
+    ux_premises_t premises =
+        ux_premises_of(examination, &examination->dossier->spec, scene->process);
+    premises.doubted = doubted;
     const bool has_symptom = scene->refusal != NULL || scene->symptom_count > 0;
     ux_hypotheses_t jobs = {0};
     if (scene->refusal != NULL ||
-        (scene->exhibit_count > 0 && (has_symptom || premises->doubted.count > 0))) {
-        UX_TRY(search(examination, *premises, scene, &jobs));
+        (scene->exhibit_count > 0 && (has_symptom || doubted.count > 0))) {
+        UX_TRY(search(examination, premises, scene, &jobs));
         UX_TRY(has_symptom ? doubt_files(examination, scene, &jobs) : UX_OK);
         report_retractions(examination, scene, jobs.items);
     }
-    if (has_symptom && premises->spec.machine.count == 0) {
+    if (has_symptom && premises.spec.machine.count == 0) {
         ux_assume(examination,
                   "No file describes the machine, so the causes were sought on a stand-in with the "
                   "devices that the log names. The output of `ucx_info -d` would rule some out.");
@@ -343,18 +352,23 @@ ux_status_t ux_examine_log(const ux_examination_t *examination)
     const ux_log_t *log = dossier->log;
     const ux_triage_t triage = ux_triage(arena, log);
     const ux_scenes_t scenes = ux_scenes_of_log(arena, log, &triage);
-    ux_premises_t premises = ux_premises_of(examination, &dossier->spec);
-    premises.doubted = ux_examine_stated(examination);
+    ux_premises_t premises = ux_premises_of(examination, &dossier->spec, UX_ANY_PROCESS);
+    const ux_strings_t doubted = ux_examine_stated(examination);
     bool has_symptom = false;
     for (size_t i = 0; i < scenes.count; i++) {
-        UX_TRY(examine_scene(examination, &premises, &scenes.items[i]));
+        UX_TRY(examine_scene(examination, doubted, &scenes.items[i]));
         has_symptom |= scenes.items[i].symptom_count > 0 || scenes.items[i].refusal != NULL;
     }
     for (size_t i = 0; i < log->tables.table_count; i++) {
         const ux_table_t *table = &log->tables.tables[i];
         const bool shows_bulk =
             ux_table_find(table, UX_SIZE_INF) != NULL || log->origins[i].uses != NULL;
-        examination->diagnosis->tables += shows_bulk && triage.traffic[i] == UX_TRAFFIC_PAYLOAD;
+        if (shows_bulk && triage.traffic[i] == UX_TRAFFIC_PAYLOAD && table->peer != UX_PEER_SELF) {
+            const bool of_gpu = ux_is_device_memory(table->query.mem);
+            examination->diagnosis->tables++;
+            examination->logged->gpu[table->peer] |= of_gpu;
+            examination->logged->host[table->peer] = true;
+        }
     }
     if (has_symptom && (!premises.lists_settings || premises.releases != 0)) {
         ux_assume(examination, "The log does not list UCX's release and settings, so they were "

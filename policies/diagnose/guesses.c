@@ -87,13 +87,15 @@ static const row_t rows[] = {
     SETTING("UCX_IB_GPU_DIRECT_RDMA", SUSPECT, 2.6, GPU, "no"),
     SETTING("UCX_CUDA_IPC_ENABLE_GET_ZCOPY", SUSPECT, 3.5, CUDA | NEAR, "off"),
     SETTING("UCX_MEMTYPE_COPY_ENABLE", SUSPECT, 3.0, GPU, "n"),
+    SETTING("UCX_PROTO_EMULATION_ENABLE", SUSPECT, 2.5, ONE_SIDED, "n"),
     SETTING("UCX_ZCOPY_THRESH", SUSPECT, 3.5, 0, "inf"),
     SETTING("UCX_RMA_PPLN_ENABLE", DETAIL, 1.5, GPU | ONE_SIDED, "y"),
     SETTING("UCX_MAX_RNDV_RAILS", DETAIL, 0.5, RDMA | MESSAGES, "1"),
     SETTING("UCX_MAX_RMA_RAILS", DETAIL, 0.3, RDMA | ONE_SIDED, "2"),
-    {"peer's UCX_TLS", SUSPECT, 3.8, 0, {{"remote-setting", "UCX_TLS=tcp,cuda_copy,rocm_copy"}}},
-    {"peer's UCX_TLS", SUSPECT, 3.8, NO_RDMA, {{"remote-setting", "UCX_TLS=^ib"}}},
-    {"peer's UCX_TLS", SUSPECT, 3.8, NEAR | GPU, {{"remote-setting", "UCX_TLS=^cuda_ipc,rocm_ipc"}}},
+    {"peer's transports", SUSPECT, 3.8, 0, {{"remote-setting", "UCX_TLS=tcp,cuda_copy,rocm_copy"}}},
+    {"peer's transports", SUSPECT, 3.8, NO_RDMA, {{"remote-setting", "UCX_TLS=^ib"}}},
+    {"peer's transports", SUSPECT, 3.8, NEAR | GPU, {{"remote-setting", "UCX_TLS=^cuda_ipc,rocm_ipc"}}},
+    {"peer's transports", SUSPECT, 3.0, FAR, {{"remote-visible-nics", "none"}}},
     {"own UCX_TLS", SUSPECT, 2.0, GPU, {{"local-setting", "UCX_TLS=" UX_NO_GPU_TRANSPORTS}}},
     {"connect", DETAIL, 0.5, 0, {{"connect", "listener"}}},
     {"ranks", DETAIL, 0.1, 0, {{"ppn", "2"}, {"num-eps", "2"}}},
@@ -252,7 +254,11 @@ static void add_seen_lists(lister_t *lister)
     }
     const ux_strings_t *missing = &lister->premises->missing;
     add_row(lister, &(row_t)SETTING("UCX_NET_DEVICES", SUSPECT, 2.0, NO_RDMA, interface));
-    if (missing->count > 0) {
+    if (missing->count == 0) {
+        const char *setting = ux_format(arena, "UCX_NET_DEVICES=%s", interface);
+        add_row(lister,
+                &(row_t){"peer's devices", SUSPECT, 3.4, FAR, {{"remote-setting", setting}}});
+    } else {
         const char *names = ux_strings_join(arena, missing, ",");
         add_row(lister, &(row_t)SETTING("UCX_NET_DEVICES", BACKDROP, 0, 0, names));
         add_row(lister, &(row_t)SETTING("UCX_NET_DEVICES", BACKDROP, 0.5, 0,

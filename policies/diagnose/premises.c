@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_LISTED = 256 /* settings; far more than any job has */
+};
+
 /* The newest release that lays its tables out so is assumed, and the others may be guessed. */
 static void open_release(const ux_examination_t *examination, ux_premises_t *premises)
 {
@@ -23,9 +27,11 @@ static void open_release(const ux_examination_t *examination, ux_premises_t *pre
         ux_term_release(examination->arena, UX_ASSUMED, ux_releases[likeliest].version);
 }
 
-static void take_release(const ux_examination_t *examination, ux_premises_t *premises)
+static void take_release(const ux_examination_t *examination, size_t process,
+                         ux_premises_t *premises)
 {
-    const char *version = examination->dossier->log->tables.ucx;
+    const ux_log_note_t *own = ux_log_note(examination->dossier->log, UX_NOTE_RELEASE, process);
+    const char *version = own != NULL ? own->text : examination->dossier->log->tables.ucx;
     ux_spec_t *spec = &premises->spec;
     const ux_machine_t *machine =
         spec->machine.count > 0 ? ux_last(spec->machine)->machine->machine : NULL;
@@ -70,15 +76,30 @@ static void follow_log(ux_arena_t *arena, ux_spec_t *spec, const ux_gathered_t *
     spec->arguments = ux_terms_join(arena, lists, spec->arguments);
 }
 
-ux_premises_t ux_premises_of(const ux_examination_t *examination, const ux_spec_t *spec)
+/* Where all that printed a list printed the same, it holds for the others too. */
+static ux_gathered_t listed_settings(ux_arena_t *arena, const ux_log_t *log, size_t process)
+{
+    size_t lists = 0;
+    for (size_t i = 0; i < log->note_count; i++) {
+        lists += log->notes[i].kind == UX_NOTE_SETTINGS;
+    }
+    ux_gathered_t listed = {0};
+    listed.items = (ux_assignment_t *)ux_log_settings(
+        arena, log, lists == 1 ? UX_ANY_PROCESS : process, &listed.count);
+    listed.count = UX_MIN(listed.count, (size_t)MOST_LISTED);
+    return listed;
+}
+
+ux_premises_t ux_premises_of(const ux_examination_t *examination, const ux_spec_t *spec,
+                             size_t process)
 {
     ux_arena_t *arena = examination->arena;
     const ux_dossier_t *dossier = examination->dossier;
-    ux_premises_t premises = {*spec, .lists_settings = dossier->logged.count > 0,
-                              .seen = ux_logged_lanes(arena, dossier->log),
-                              .callers = dossier->callers,
-                              .missing = ux_missing_devices(arena, dossier->log)};
-    take_release(examination, &premises);
-    follow_log(arena, &premises.spec, &dossier->logged);
+    const ux_gathered_t listed = listed_settings(arena, dossier->log, process);
+    ux_premises_t premises = {
+        *spec, .lists_settings = listed.count > 0, .seen = ux_logged_lanes(arena, dossier->log),
+        .callers = dossier->callers, .missing = ux_missing_devices(arena, dossier->log)};
+    take_release(examination, process, &premises);
+    follow_log(arena, &premises.spec, &listed);
     return premises;
 }

@@ -59,24 +59,28 @@ static void add_offered_devices(ux_arena_t *arena, const ux_complaint_t *complai
     }
 }
 
+static void add_table_lanes(ux_arena_t *arena, const ux_table_t *table, ux_row_lanes_t *lanes)
+{
+    for (size_t row = 0; row < table->range_count; row++) {
+        const ux_row_lanes_t *own = &table->ranges[row].lanes;
+        for (unsigned lane = 0; lane < own->count; lane++) {
+            add_lane(arena, lanes, own->items[lane]);
+        }
+    }
+}
+
 ux_row_lanes_t ux_logged_lanes(ux_arena_t *arena, const ux_log_t *log)
 {
     ux_row_lanes_t lanes = {0};
     for (size_t i = 0; i < log->tables.table_count; i++) {
-        const ux_table_t *table = &log->tables.tables[i];
-        for (size_t row = 0; row < table->range_count; row++) {
-            const ux_row_lanes_t *own = &table->ranges[row].lanes;
-            for (unsigned lane = 0; lane < own->count; lane++) {
-                add_lane(arena, &lanes, own->items[lane]);
-            }
-        }
+        add_table_lanes(arena, &log->tables.tables[i], &lanes);
     }
     for (size_t i = 0; i < log->note_count; i++) {
         if (log->notes[i].kind == UX_NOTE_LANES || log->notes[i].kind == UX_NOTE_NO_TRANSPORT) {
             add_named_lanes(arena, log->notes[i].text, &lanes);
         }
     }
-    add_offered_devices(arena, ux_complaint_for(log, "UCX_NET_DEVICES"), &lanes);
+    add_offered_devices(arena, ux_missing_device_complaint(log), &lanes);
     return lanes;
 }
 
@@ -146,6 +150,7 @@ static void add_exhibit(ux_arena_t *arena, ux_scene_t *all, ux_exhibit_t exhibit
 {
     exhibit.query = exhibit.table.query;
     ux_query_complete(&exhibit.query);
+    exhibit.unplaced = exhibit.table.peer == UX_PEER_COUNT;
     exhibit.table.peer =
         exhibit.table.peer != UX_PEER_COUNT ? exhibit.table.peer : likely_peer(&exhibit.table);
     *UX_APPEND(arena, all->exhibits, all->exhibit_count) = exhibit;
@@ -161,7 +166,11 @@ static void add_tables(ux_arena_t *arena, const ux_log_t *log, const ux_triage_t
     }
     for (size_t i = 0; i < triage->concern_count; i++) {
         const ux_concern_t *concern = &triage->concerns[i];
-        if (concern->max >= UX_BULK_SIZE || log->origins[concern->table].uses != NULL) {
+        const ux_table_t *table = &log->tables.tables[concern->table];
+        /* Where the log lost a table's last rows, the last that it has is all there is to go by. */
+        const bool is_last = table->partial && concern->range != NULL &&
+                             concern->range == &table->ranges[table->range_count - 1];
+        if (concern->max >= UX_BULK_SIZE || is_last || log->origins[concern->table].uses != NULL) {
             note_concern(&exhibits[concern->table], concern->kind, concern->range, concern->min);
         }
     }
@@ -186,7 +195,8 @@ static void add_errors(ux_arena_t *arena, const ux_log_t *log, ux_scene_t *all)
 
 /* As in "intra-node rma_am(tcp/eth1) am(tcp/eth1 cuda_ipc/cuda)". Only TCP is certain to be slow.
  */
-static void add_summary(ux_arena_t *arena, const ux_log_note_t *note, ux_scene_t *all)
+static void add_summary(ux_arena_t *arena, const ux_log_note_t *note, const ux_bitmap_t *tabled,
+                        ux_scene_t *all)
 {
     static const struct {
         const char *role;
@@ -197,7 +207,13 @@ static void add_summary(ux_arena_t *arena, const ux_log_note_t *note, ux_scene_t
         const char *name = ux_locality_names[peer];
         table.peer = strncmp(note->text, name, strlen(name)) == 0 ? peer : table.peer;
     }
-    for (size_t i = 0; i < UX_COUNT(roles); i++) {
+    /* A process's tables say more than its summary. */
+    bool is_news = false;
+    for (size_t process = 0; (process = ux_bitmap_next(&note->seen.processes, process)) != SIZE_MAX;
+         process++) {
+        is_news |= !ux_bitmap_has(&tabled[table.peer], process);
+    }
+    for (size_t i = 0; is_news && i < UX_COUNT(roles); i++) {
         const char *role = strstr(note->text, roles[i].role);
         ux_range_t row = {.max = UX_SIZE_INF, .description = "", .config = ""};
         if (role != NULL) {
@@ -252,8 +268,15 @@ static unsigned gpu_of(const ux_exhibit_t *exhibit)
 static ux_scene_t gather(ux_arena_t *arena, const ux_scene_t *all, const ux_exhibit_t *lead)
 {
     const size_t process = ux_bitmap_next(&lead->seen->processes, 0);
-    ux_scene_t scene = {lead->table.peer, .gpu = gpu_of(lead)};
+    ux_scene_t scene = {lead->table.peer, .gpu = gpu_of(lead), .process = process};
     ux_index_t asked = {0};
+    for (const ux_exhibit_t *own = all->exhibits; own < all->exhibits + all->exhibit_count; own++) {
+        if (ux_bitmap_has(&own->seen->processes, process)) {
+            add_table_lanes(arena, &own->table, &scene.offered);
+            add_named_lanes(arena, own->source == UX_EXHIBIT_LANES ? own->text : "",
+                            &scene.offered);
+        }
+    }
     for (unsigned pass = 0; pass < 2; pass++) {
         for (const ux_exhibit_t *exhibit = lead; exhibit < all->exhibits + all->exhibit_count;
              exhibit++) {
@@ -283,7 +306,8 @@ static void add_refusals(ux_arena_t *arena, const ux_log_t *log, ux_scenes_t *sc
 {
     for (size_t i = 0, count = 0; i < log->note_count && count < MOST_REFUSALS; i++) {
         if (log->notes[i].kind == UX_NOTE_NO_TRANSPORT) {
-            ux_scene_t scene = {UX_PEER_COUNT, .refusal = &log->notes[i]};
+            ux_scene_t scene = {UX_PEER_COUNT, .refusal = &log->notes[i],
+                                .process = ux_bitmap_next(&log->notes[i].seen.processes, 0)};
             add_named_lanes(arena, scene.refusal->text, &scene.offered);
             *UX_APPEND(arena, scenes->items, scenes->count) = scene;
             count++;
@@ -297,16 +321,25 @@ ux_scenes_t ux_scenes_of_log(ux_arena_t *arena, const ux_log_t *log, const ux_tr
     ux_scene_t all = {0};
     add_refusals(arena, log, &scenes);
     add_tables(arena, log, triage, &all);
-    for (size_t i = 0, tables = all.exhibit_count; i < log->note_count && tables == 0; i++) {
+    ux_bitmap_t tabled[UX_PEER_COUNT + 1] = {{0}};
+    for (const ux_exhibit_t *table = all.exhibits; table < all.exhibits + all.exhibit_count;
+         table++) {
+        for (size_t process = 0;
+             (process = ux_bitmap_next(&table->seen->processes, process)) != SIZE_MAX; process++) {
+            ux_bitmap_add(arena, &tabled[table->table.peer], process);
+            ux_bitmap_add(arena, &tabled[UX_PEER_COUNT], process);
+        }
+    }
+    for (size_t i = 0; i < log->note_count; i++) {
         if (log->notes[i].kind == UX_NOTE_LANES) {
-            add_summary(arena, &log->notes[i], &all);
+            add_summary(arena, &log->notes[i], tabled, &all);
         }
     }
     add_errors(arena, log, &all);
     if (all.exhibit_count > 0) {
         qsort(all.exhibits, all.exhibit_count, sizeof(*all.exhibits), by_weight);
     }
-    /* Nothing that a user can change makes a transfer to oneself fast or slow. */
+    /* Every process has tables for itself, whether or not it uses them. */
     unsigned done = UX_BIT(UX_PEER_SELF);
     for (const ux_exhibit_t *exhibit = all.exhibits; exhibit < all.exhibits + all.exhibit_count;
          exhibit++) {

@@ -23,6 +23,7 @@ typedef struct ux_exhibit {
     const char *text;           /* the message, unless it is a table */
     ux_concern_kind_t concern;  /* UX_CONCERN_KIND_COUNT unless it is a symptom */
     const ux_range_t *row;      /* the slow one; NULL for a gap */
+    bool unplaced;              /* the log does not say where the peer is */
     uint64_t from;              /* the first slow size */
 } ux_exhibit_t;
 
@@ -32,7 +33,8 @@ typedef struct ux_scene {
     size_t exhibit_count, symptom_count;
     unsigned gpu;
     const ux_log_note_t *refusal; /* UCX found no transport; there are then no tables */
-    ux_row_lanes_t offered;       /* the transports that the refusal lists */
+    size_t process;
+    ux_row_lanes_t offered; /* the transports that the process is seen to have */
 } ux_scene_t;
 
 typedef struct ux_scenes {

@@ -101,12 +101,9 @@ ux_strings_t ux_examine_stated(const ux_examination_t *examination)
             }
         }
     }
-    if (dossier->logged.count == 0) {
+    const ux_log_note_t *list = ux_log_note(log, UX_NOTE_SETTINGS, UX_ANY_PROCESS);
+    if (list == NULL) {
         return unlisted[false];
-    }
-    const ux_log_note_t *list = log->notes;
-    while (list->kind != UX_NOTE_SETTINGS) {
-        list++;
     }
     const ux_evidence_t evidence = {list->seen.first.file, list->seen.first.line, list->text};
     /* The log is taken to be of the side that it contradicts less. */
@@ -127,9 +124,6 @@ void ux_examine_settings(const ux_examination_t *examination, const ux_spec_t *s
     if (ux_spec_resolve_leniently(arena, spec, &scenario, &remarks, NULL, &(ux_error_t){0}) !=
         UX_OK) {
         return;
-    }
-    for (size_t i = 0; i < remarks.settings.note_count; i++) {
-        ux_warnings_add(examination->warnings, remarks.settings.notes[i].message);
     }
     for (unsigned side = 0; side < 1U + ux_spec_has_two_sides(spec); side++) {
         const ux_lint_t lint = ux_lint_settings(arena, &scenario);

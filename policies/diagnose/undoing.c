@@ -79,10 +79,6 @@ static const char *setting_text(ux_arena_t *arena, const ux_assignment_t *settin
                                 bool of_peer)
 {
     const char *word = ux_format(arena, "%s=%s", setting->name, setting->value);
-    if (guessed && strcmp(setting->value, UX_NO_GPU_TRANSPORTS) == 0) {
-        return "this process has no GPU transport: it sees no GPU, or its UCX_TLS or its build of "
-               "UCX leaves them out";
-    }
     return ux_format(arena, guessed ? "a setting such as %s%s" : "the setting %s%s", word,
                      of_peer ? " at the peer" : "");
 }
@@ -104,10 +100,22 @@ static void add_setting(lister_t *lister, const ux_assignment_t *setting, bool o
                                      .sign = ux_format(arena, "%s is set", setting->name),
                                      .guessed = guessed});
         change(arena, undoing, "unset", setting->name);
+        if (guessed && strcmp(setting->value, UX_NO_GPU_TRANSPORTS) == 0) {
+            undoing->culprit = (ux_culprit_t){
+                setting->name,
+                "this process has no GPU transport: it sees no GPU, or its UCX_TLS or its build of "
+                "UCX leaves them out",
+                "Let this process see a GPU, with a UCX that has the GPU's transports.",
+                DEVICES_PROBE,
+                "one side lists no cuda_copy or rocm_copy",
+                .guessed = true};
+            return;
+        }
         add_remedy(arena, &undoing->culprit,
                    (ux_remedy_t){UX_REMEDY_UNSET, setting->name,
                                  .whom = of_peer ? UX_WHOM_PEER : UX_WHOM_LOCAL});
-    } else if (of_peer && undoing->culprit.remedies.items->whom == UX_WHOM_LOCAL) {
+    } else if (of_peer && undoing->culprit.remedies.count > 0 &&
+               undoing->culprit.remedies.items->whom == UX_WHOM_LOCAL) {
         undoing->culprit.remedies.items->whom = UX_WHOM_BOTH;
     }
     ux_citation_t citation;
@@ -223,7 +231,10 @@ static void add_deployment(lister_t *lister)
             ux_number_or(lister->spec->remote_visible_nics, 0) >
         0) {
         add_option(lister,
-                   (ux_culprit_t){"nics", "the container has no RDMA device",
+                   (ux_culprit_t){"nics",
+                                  ux_number_or(lister->spec->visible_nics, 0) != 0
+                                      ? "the container has no RDMA device"
+                                      : "the peer has no RDMA device",
                                   "Give the container the node's RDMA devices.", DEVICES_PROBE,
                                   .sign = "no rc, dc or srd transport is listed"},
                    "visible-nics", "all");
@@ -265,7 +276,7 @@ static void add_memory(lister_t *lister)
         ux_undoing_t *undoing =
             add(lister, (ux_culprit_t){"mem", "the buffers are managed memory (cudaMallocManaged)",
                                        "Allocate the buffers that UCX moves with plain cudaMalloc.",
-                                       ENVIRONMENT_PROBE, .sign = "no allocator is configured"});
+                                       .probe = NULL});
         undoing->change_query = unmanage;
     }
     if (lister->scenario->peer == UX_PEER_INTRA && !ux_query_has_gpu_memory(query) &&
@@ -380,7 +391,7 @@ static void add_software(lister_t *lister)
             lister,
             (ux_culprit_t){"err-mode",
                            "the application asks to be told of a peer's failure (error mode "
-                           "peer), as NIXL and UCXX do, and that rules out shared memory",
+                           "peer), as NIXL and UCXX do, and that rules out some transports",
                            .advice = "Create the endpoints with UCP_ERR_HANDLING_MODE_NONE, if the "
                                      "application can do without."},
             "err-mode", "none");

@@ -28,7 +28,8 @@ static ux_table_t read_failure(ux_arena_t *arena, const char *text)
         }
     }
     ux_query_t *query = &table.query;
-    query->op = name_after(arena, text, "| ", ux_op_names, UX_OP_COUNT);
+    query->op = name_after(arena, text, strchr(text, '|') != NULL ? "| " : "found for ",
+                           ux_op_names, UX_OP_COUNT);
     const bool reads = strstr(text, " into ") != NULL;
     query->mem =
         name_after(arena, text, reads ? " into " : " from ", ux_mem_type_names, UX_MEM_UNKNOWN);

@@ -73,4 +73,13 @@ typedef struct ux_log {
     bool has_headings, has_wide_titles;
 } ux_log_t;
 
+#define UX_ANY_PROCESS SIZE_MAX
+
+/* The first message of this kind that the process printed, or NULL. */
+const ux_log_note_t *ux_log_note(const ux_log_t *log, ux_note_kind_t kind, size_t process);
+
+/* The settings of the process's first UCX_* line. */
+const ux_assignment_t *ux_log_settings(ux_arena_t *arena, const ux_log_t *log, size_t process,
+                                       size_t *count_p);
+
 #endif

@@ -23,9 +23,10 @@ static bool is_device(ux_mem_type_t type)
 
 /* What the tables show together. */
 typedef struct habits {
-    bool gpu_buffers, reads, writes, rendezvous;
+    bool gpu_buffers, reads, writes, rendezvous, tcp_within_node;
     int last_fast[UX_PEER_COUNT + 1]; /* the last configuration without TCP, by peer */
     int last_rdma;
+    bool gpu_peers[UX_PEER_COUNT + 1]; /* by peer, whether it gets GPU buffers */
     ux_bitmap_t used; /* the configurations with a table that UCX makes only on demand */
 } habits_t;
 
@@ -63,6 +64,8 @@ static habits_t survey(ux_arena_t *arena, const ux_tables_t *tables)
             continue;
         }
         habits.gpu_buffers |= is_device(query->mem);
+        habits.gpu_peers[table->peer] |= is_device(query->mem);
+        habits.tcp_within_node |= table->peer == UX_PEER_INTRA && ux_row_lanes_use(lanes, "tcp");
         habits.reads |= query->op == UX_OP_GET;
         habits.writes |= query->op == UX_OP_PUT;
         if (config >= 0 && config <= UINT16_MAX &&
@@ -107,8 +110,11 @@ static ux_traffic_t classify(const ux_table_t *table, const habits_t *habits)
         return UX_TRAFFIC_PAYLOAD;
     }
     const bool one_sided = habits->reads || has_own_writes(habits);
-    return habits->gpu_buffers || (ux_op_is_active_message(query->op) &&
-                                   (one_sided || (query->flags & UX_FLAG_AM_EAGER) != 0))
+    /* A listener's first configurations call a peer on the same node inter-node. */
+    const bool may_be_near = table->peer != UX_PEER_INTER || habits->tcp_within_node;
+    const bool beside_gpu = habits->gpu_peers[table->peer] || (habits->gpu_buffers && may_be_near);
+    return beside_gpu || (ux_op_is_active_message(query->op) &&
+                          (one_sided || (query->flags & UX_FLAG_AM_EAGER) != 0))
                ? UX_TRAFFIC_CONTROL
                : UX_TRAFFIC_PAYLOAD;
 }

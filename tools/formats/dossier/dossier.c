@@ -10,12 +10,9 @@
 #include "tools/formats/workload/trace_format.h"
 
 #include <glob.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum {
-    MOST_LOGGED_SETTINGS = 256 /* far more than any job has */
-};
 
 typedef struct clerk {
     ux_arena_t *arena;
@@ -109,11 +106,6 @@ static ux_status_t take_logs(const clerk_t *clerk, ux_read_progress_t progress)
         ux_log_t *all = UX_NEW(arena, ux_log_t);
         UX_TRY(ux_log_read_sources(arena, sources, count, progress, all, clerk->error));
         dossier->log = all;
-    }
-    if (count > 0) {
-        dossier->logged.items =
-            (ux_assignment_t *)ux_log_settings(arena, dossier->log, &dossier->logged.count);
-        dossier->logged.count = UX_MIN(dossier->logged.count, (size_t)MOST_LOGGED_SETTINGS);
     }
     return UX_OK;
 }
@@ -253,17 +245,27 @@ static ux_status_t name_the_rest(const clerk_t *clerk)
                                           "job or machine");
         }
     }
-    ux_strings_t reasons = {0};
+    bool any_used = false;
     for (size_t i = 0; i < clerk->filing->count; i++) {
         const ux_filed_t *filed = &clerk->filing->items[i];
         if (filed->kind != NULL) {
-            return UX_OK;
+            any_used = true;
+        } else {
+            ux_strings_addf(arena, &clerk->dossier->unused, "%s: %s", filed->name,
+                            filed->taken_for);
         }
-        ux_strings_addf(arena, &reasons, "%s: %s", filed->name, filed->taken_for);
     }
-    return reasons.count == 0 ? UX_OK
-                              : ux_fail(clerk->error, UX_BAD_INPUT, "%s\n%s",
-                                        ux_strings_join(arena, &reasons, "\n"), ux_log_advice);
+    const ux_strings_t *reasons = &clerk->dossier->unused;
+    return any_used || reasons->count == 0
+               ? UX_OK
+               : ux_fail(clerk->error, UX_BAD_INPUT, "%s\n%s",
+                         ux_strings_join(arena, reasons, "\n"), ux_log_advice);
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strverscmp(((const ux_recognised_t *)left)->name,
+                      ((const ux_recognised_t *)right)->name);
 }
 
 ux_status_t ux_dossier_read(ux_arena_t *arena, const ux_strings_t *paths,
@@ -285,6 +287,10 @@ ux_status_t ux_dossier_read(ux_arena_t *arena, const ux_strings_t *paths,
     if (machine != NULL && machine->provenance == UX_CAPTURED) {
         file_as(&clerk, "this host", "machine",
                 "its devices, and the settings of this environment");
+    }
+    /* Where two files compete for a place, the order of the arguments must not decide. */
+    if (clerk.count > 0) {
+        qsort(clerk.files, clerk.count, sizeof(*clerk.files), by_name);
     }
     UX_TRY(take_logs(&clerk, progress));
     take_machines(&clerk);

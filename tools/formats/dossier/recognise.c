@@ -75,7 +75,12 @@ static void try_log_and_settings(ux_arena_t *arena, ux_read_progress_t progress,
         file->fault = ux_strdup(arena, failure.message);
     }
     const bool is_known = file->is_trace || file->machine != NULL || file->topology != NULL;
-    if (!is_known && !shows_a_run(&log) && is_small) {
+    /* People paste their script above a dump. A machine file's settings are those of its capture.
+     */
+    const bool is_pasted =
+        is_small && file->machine != NULL &&
+        memmem(file->source.bytes, file->source.size, "Transport:", strlen("Transport:"));
+    if ((!is_known || is_pasted) && !shows_a_run(&log) && is_small) {
         file->settings = ux_settings_kind(arena, file->path, file->source.bytes, file->source.size);
     }
     if (shows_a_run(&log) || (!is_known && file->settings.words == NULL && file->fault == NULL &&

@@ -28,6 +28,15 @@ const char ux_log_advice[] =
     "UCX before 1.16 also needs UCX_PROTO_ENABLE=y. Tables go to standard output, or to\n"
     "UCX_LOG_FILE if that is set.";
 
+/* UCX's handlers of signals and of fatal errors print no level. */
+static bool is_last_word(const char *text)
+{
+    return strstr(text, "Caught signal ") != NULL ||
+           (strstr(text, ".c:") != NULL &&
+            (strstr(text, "Fatal: ") || strstr(text, "Assertion `") ||
+             strstr(text, "retry count exceeded")));
+}
+
 static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char *text)
 {
     const bool cut = writer->cut;
@@ -41,6 +50,8 @@ static void read_text(ux_assembler_t *assembler, const ux_writer_t *writer, char
             ux_ledger_add_note(ledger, kind, note, ux_ledger_process(ledger, writer));
         } else if (writer->has_level && writer->level != '\0' && strchr("EFWD", writer->level)) {
             ux_ledger_add_complaint(ledger, strchr("EF", writer->level) != NULL, text);
+        } else if (is_last_word(text)) {
+            ux_ledger_add_complaint(ledger, true, text);
         }
         if (note != NULL || writer->has_level) {
             return;
@@ -274,38 +285,4 @@ const char *ux_log_problem_text(ux_arena_t *arena, const ux_log_t *log, ux_probl
                       : ux_format(arena, "%" PRIu64 " %s%s (%s%s)", total, nouns[kind],
                                   ux_plural(total), ux_strings_join(arena, &places, ", "),
                                   total > places.count ? ", ..." : "");
-}
-
-/* A value may hold spaces, so only a word that starts like a setting ends it. */
-static const char *end_of_value(const char *value)
-{
-    for (value += strcspn(value, " "); *value != '\0'; value += 1 + strcspn(value + 1, " ")) {
-        const size_t name = strspn(value + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-        if (value[1 + name] == '=' && memmem(value + 1, name, "UCX_", strlen("UCX_")) != NULL) {
-            break;
-        }
-    }
-    return value;
-}
-
-const ux_assignment_t *ux_log_settings(ux_arena_t *arena, const ux_log_t *log, size_t *count_p)
-{
-    ux_assignment_t *items = NULL;
-    const ux_log_note_t *note = NULL;
-    for (size_t i = 0; i < log->note_count && note == NULL; i++) {
-        note = log->notes[i].kind == UX_NOTE_SETTINGS ? &log->notes[i] : NULL;
-    }
-    *count_p = 0;
-    if (note == NULL) {
-        return NULL;
-    }
-    for (const char *text = note->text, *equals; (equals = strchr(text, '='));) {
-        const char *stop = end_of_value(equals + 1);
-        *UX_APPEND(arena, items, *count_p) = (ux_assignment_t){
-            ux_strndup(arena, text, (size_t)(equals - text)),
-            ux_strndup(arena, equals + 1, (size_t)(stop - equals - 1)), UX_ORIGIN_SETTINGS_FILE,
-            ux_format(arena, "%s:%" PRIu64, note->seen.first.file, note->seen.first.line)};
-        text = stop + (*stop == ' ');
-    }
-    return items;
 }

@@ -42,9 +42,6 @@ bool ux_log_has_rows(const ux_log_t *log);
 /* "2 torn lines (a.log:7, 9)", or NULL if there are none of that kind. */
 const char *ux_log_problem_text(ux_arena_t *arena, const ux_log_t *log, ux_problem_kind_t kind);
 
-/* The settings of the log's first UCX_* line. */
-const ux_assignment_t *ux_log_settings(ux_arena_t *arena, const ux_log_t *log, size_t *count_p);
-
 /* How to make UCX print its tables. */
 extern const char ux_log_advice[];
 

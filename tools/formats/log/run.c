@@ -38,7 +38,7 @@ static unsigned features_of(const ux_log_t *log)
 ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log)
 {
     ux_run_t run = {.command = "import", .tables = log->tables};
-    run.settings.items = ux_log_settings(arena, log, &run.settings.count);
+    run.settings.items = ux_log_settings(arena, log, UX_ANY_PROCESS, &run.settings.count);
     const unsigned features = features_of(log);
     if (features != 0) {
         ux_run_add_detail(arena, &run, "features", ux_feature_letters(arena, features));

@@ -18,6 +18,7 @@ static const char signs[][SIGN_LENGTH + 1] = {
     "cp_",               /* titles: "by ucp_put*", "rendezvous data", "(null) from" */
     "dez", "ll)", "col", /* errors: "protocol", "transport" */
     "spo", "[re",        /* Ray's "[repeated" */
+    "ght", ".c:",        /* a crash: "Caught signal", and a place in UCX's source */
     "sni",               /* lines left out, as "<snip>" */
 };
 

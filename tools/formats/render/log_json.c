@@ -59,7 +59,7 @@ static void print_settings(ux_json_stream_t *json, const ux_log_t *log)
 {
     ux_arena_t arena = {0};
     size_t count;
-    const ux_assignment_t *settings = ux_log_settings(&arena, log, &count);
+    const ux_assignment_t *settings = ux_log_settings(&arena, log, UX_ANY_PROCESS, &count);
     for (size_t i = 0; i < count; i++) {
         json_object *item = json_object_new_object();
         ux_json_add_string(item, "name", settings[i].name);

@@ -63,6 +63,13 @@ test_changes_only_the_side_at_fault() {
     expect_json '.findings[0].fix | contains("b.sh: remove line 2") and (contains("a.sh") | not)'
 }
 
+test_says_what_it_could_not_read() {
+    # shellcheck disable=SC2016 # the script has the variable
+    printf '#!/bin/bash\nexport UCX_NET_DEVICES=$IFACE\nmpirun ./app\n' >job.sh
+    run 0 ucxplain diagnose job.sh --format markdown
+    expect_out 'apart from 1 note' && expect_out 'job.sh:2'
+}
+
 test_weighs_a_trace() {
     tar xzf "$root/tests/gpu/h100/traces.tar.gz"
     run 1 ucxplain diagnose --json traces/put_managed

@@ -122,4 +122,49 @@ test_a_logged_eager_row_is_not_zero_copy() {
     expect_json "${causes}[0]"' == "UCX_RNDV_THRESH"'
 }
 
+# Usage: rank NUMBER OPTION...
+# The tables of one process, under UCX's own prefix and after its list of settings.
+rank() {
+    local prefix="[1.000000] [node:$1:0]" settings
+    settings=$(printf '%s\n' "${@:2}" | grep ^UCX_ || true)
+    echo "$prefix parser.c:1 UCX  INFO  UCX_* env variables: UCX_PROTO_INFO=y $settings"
+    ucxplain select --machine dgx-h100 --format ucx "${@:2}" | sed "s/^/$prefix   /"
+}
+
+test_takes_the_settings_of_the_rank_that_is_slow() {
+    rank 1 --peer inter --op tag_send UCX_MAX_RNDV_RAILS=2 >a.log
+    rank 2 --peer inter --op tag_send UCX_NET_DEVICES=eth0 >b.log
+    run 1 ucxplain diagnose --json a.log b.log
+    expect_json '.findings[0].causes[0] | .key == "UCX_NET_DEVICES" and (.guessed | not)'
+}
+
+test_blames_the_peer_if_the_process_is_fast_with_another() {
+    { rank 1 --peer inter --mem cuda --op get &&
+        rank 1 --peer inter --mem cuda --op get --remote-setting=UCX_NET_DEVICES=eth0; } |
+        grep -v 'env variables' >two.log
+    run 1 ucxplain diagnose --json two.log
+    expect_json '.findings[0].causes | length > 1 and all(.text | contains("peer"))'
+}
+
+test_a_healthy_table_hides_nothing_else() {
+    rank 1 --peer intra --op tag_send | grep -v 'env variables' >healthy.log
+    run 0 ucxplain diagnose healthy.log
+    echo '[1.000000] [far:2:0] ucp_worker.c:1 UCX  INFO  ucp_context_0 inter-node cfg#1 tag(tcp/eth0)' >lanes.log
+    echo '[node:1:0:1] Caught signal 11 (Segmentation fault)' >crash.log
+    { rank 1 --peer intra --mem cuda --op tag_send && rank 1 --peer inter --op tag_send --set nics=0; } >mixed.log
+    run 1 ucxplain diagnose healthy.log lanes.log
+    run 1 ucxplain diagnose healthy.log crash.log
+    run 1 ucxplain diagnose mixed.log
+    run 1 ucxplain diagnose healthy.log "$root/examples/diagnose/vllm.yaml"
+    gzip -c mixed.log >packed.gz
+    run 0 ucxplain diagnose healthy.log packed.gz
+    expect_out 'Some files were not used'
+}
+
+test_predicts_with_the_settings_of_a_log_without_tables() {
+    rank 1 --op tag_send UCX_TLS=tcp,self | sed -n 1p >settings.log
+    run 1 ucxplain diagnose --json settings.log --machine cpu-ib
+    expect_json "${causes}[0]"' == "UCX_TLS"'
+}
+
 run_tests "$@"

@@ -1,0 +1,67 @@
+/* What was given and could not be judged. No verdict may pass over it in silence. */
+#include "engine/base/text.h"
+#include "policies/diagnose/examination.h"
+#include "policies/machine/facts.h"
+#include "policies/spec/resolve.h"
+
+static void report(const ux_examination_t *examination, const ux_strings_t *parts,
+                   const char *summary, const char *advice)
+{
+    enum {
+        MOST_SHOWN = 6
+    };
+    ux_arena_t *arena = examination->arena;
+    const ux_strings_t shown = {parts->items, UX_MIN(parts->count, (size_t)MOST_SHOWN)};
+    if (parts->count > 0) {
+        ux_report_finding(
+            examination,
+            &(ux_diagnosis_finding_t){
+                UX_SEVERITY_NOTE, summary,
+                ux_format(arena, "%s%s.", ux_strings_join(arena, &shown, ". "),
+                          parts->count > shown.count
+                              ? ux_format(arena, ", and %zu more", parts->count - shown.count)
+                              : ""),
+                .advice = advice});
+    }
+}
+
+static ux_strings_t unread_lines(ux_arena_t *arena, const ux_spec_t *spec)
+{
+    ux_strings_t lines = {0};
+    for (unsigned of_peer = 0; of_peer < 2; of_peer++) {
+        const ux_gathered_t settings = ux_spec_side_settings(arena, spec, of_peer, NULL);
+        for (size_t i = 0; i < settings.note_count; i++) {
+            ux_strings_add_once(arena, &lines, settings.notes[i].message);
+        }
+    }
+    return lines;
+}
+
+void ux_examine_gaps(const ux_examination_t *examination)
+{
+    ux_arena_t *arena = examination->arena;
+    const ux_dossier_t *dossier = examination->dossier;
+    const ux_strings_t lines = unread_lines(arena, &dossier->spec);
+    report(
+        examination, &lines,
+        "Some lines of your files were not understood, so the job may have other settings",
+        "Give what they come to as UCX_NAME=VALUE arguments, or add a log at UCX_LOG_LEVEL=info.");
+    report(examination, &dossier->unused, "Some files were not used",
+           "If one matters, mend what its reason names.");
+    const ux_term_t *machine = ux_last(dossier->spec.machine);
+    if (machine != NULL && machine->fault == NULL && machine->machine->machine != NULL) {
+        const ux_strings_t caveats = ux_machine_caveats(arena, machine->machine->machine);
+        report(examination, &caveats, "The machine's description has gaps",
+               "Give the whole output of `ucx_info -d`.");
+    }
+    ux_strings_t damage = {0};
+    const uint64_t *totals = dossier->log != NULL ? dossier->log->problem_totals : NULL;
+    if (totals != NULL && totals[UX_PROBLEM_TORN] + totals[UX_PROBLEM_ORPHAN] > 0) {
+        ux_strings_addf(arena, &damage, "The log has %s, and %s that no table claims",
+                        ux_counted(arena, totals[UX_PROBLEM_TORN], "torn line"),
+                        ux_counted(arena, totals[UX_PROBLEM_ORPHAN], "row"));
+    }
+    report(examination, &damage, "Some rows of the log could not be judged",
+           "Let each process write its own log, with UCX_LOG_FILE=ucx.%h.%p.log, and give them "
+           "whole.");
+}
