@@ -21,7 +21,7 @@ static ux_fate_t worse(ux_fate_t earlier, ux_fate_t later)
 static ux_fate_t send_on_lane(const char *packet, const ux_endpoint_t *endpoint, unsigned index)
 {
     if (index == UX_NO_INDEX) {
-        return (ux_fate_t){UX_DELIVERED};
+        return (ux_fate_t){.delivery = UX_DELIVERED};
     }
     const ux_lane_t *lane = &endpoint->lanes[index];
     return send(packet, lane->resource->iface,
@@ -43,7 +43,7 @@ static ux_fate_t send_message(const char *packet, const ux_endpoint_t *endpoint)
 
 static ux_fate_t greet(const ux_endpoint_t *endpoint)
 {
-    ux_fate_t fate = {UX_DELIVERED};
+    ux_fate_t fate = {.delivery = UX_DELIVERED};
     UX_FOR_EACH_BIT (lane,
                      ~ux_paired_lanes(endpoint) & (UINT64_MAX >> (64 - endpoint->lane_count))) {
         if (endpoint->lanes[lane].resource->iface->reach.greets) {
@@ -93,7 +93,7 @@ static ux_fate_t connect_pairs(const ux_exchange_t *exchange)
             }
         }
     }
-    return (ux_fate_t){UX_DELIVERED};
+    return (ux_fate_t){.delivery = UX_DELIVERED};
 }
 
 /* The last message takes the asker's AM lane. A paired one works only if its partner does. */
@@ -132,7 +132,7 @@ ux_fate_t ux_request_fate(const ux_endpoint_t *asker, const ux_endpoint_t *openi
 ux_fate_t ux_wireup_fate(const ux_endpoint_t *endpoint, bool higher_id)
 {
     if (endpoint->exchanges == NULL || endpoint->exchanges[higher_id].failure != NULL) {
-        return (ux_fate_t){UX_DELIVERED};
+        return (ux_fate_t){.delivery = UX_DELIVERED};
     }
     const ux_exchange_t *exchange = &endpoint->exchanges[higher_id];
     if (exchange->answer == NULL) {
