@@ -114,7 +114,7 @@ bool ucxplain_row_is_estimate(const ucxplain_row_t *row);        /* UCX's "(?)" 
  * The time that UCX estimates for one message of a size in the row, less any penalty with which it
  * steers its choice. It is no measurement. Negative outside the row, and for a live table.
  */
-double ucxplain_row_estimated_seconds(const ucxplain_row_t *row, uint64_t size);
+double ucxplain_row_unpenalised_seconds(const ucxplain_row_t *row, uint64_t size);
 
 /* The lanes that carry the data, and each one's percentage of it; NULL or 0 past the last. */
 size_t ucxplain_row_lane_count(const ucxplain_row_t *row);
@@ -161,8 +161,8 @@ ucxplain_status_t ucxplain_expect_policy(const ucxplain_scenario_t *scenario, co
  */
 
 /* `ucxplain select`, for one operation, or with NULL for the scenario's "op". */
-ucxplain_status_t ucxplain_tables(const ucxplain_scenario_t *scenario, const char *op,
-                                  ucxplain_result_t **result, ucxplain_error_t **error);
+ucxplain_status_t ucxplain_select_result(const ucxplain_scenario_t *scenario, const char *op,
+                                         ucxplain_result_t **result, ucxplain_error_t **error);
 
 /* Options: why-not=, all. */
 ucxplain_status_t ucxplain_explain(const ucxplain_scenario_t *scenario, const char *op,
@@ -218,18 +218,18 @@ const char *ucxplain_result_warning(const ucxplain_result_t *result, size_t inde
 const ucxplain_value_t *ucxplain_result_value(const ucxplain_result_t *result);
 void ucxplain_result_free(ucxplain_result_t *result);
 
-typedef enum ucxplain_kind {
-    UCXPLAIN_MISSING, /* of a NULL value */
-    UCXPLAIN_NULL,
-    UCXPLAIN_BOOL,
-    UCXPLAIN_NUMBER,
-    UCXPLAIN_STRING,
-    UCXPLAIN_ARRAY,
-    UCXPLAIN_OBJECT
-} ucxplain_kind_t;
+typedef enum ucxplain_value_kind {
+    UCXPLAIN_VALUE_MISSING, /* of a NULL value */
+    UCXPLAIN_VALUE_NULL,
+    UCXPLAIN_VALUE_BOOL,
+    UCXPLAIN_VALUE_NUMBER,
+    UCXPLAIN_VALUE_STRING,
+    UCXPLAIN_VALUE_ARRAY,
+    UCXPLAIN_VALUE_OBJECT
+} ucxplain_value_kind_t;
 
 /* These all take NULL, so a chain of them needs no check in between. */
-ucxplain_kind_t ucxplain_value_kind(const ucxplain_value_t *value);
+ucxplain_value_kind_t ucxplain_value_kind(const ucxplain_value_t *value);
 
 /* An object's member; an item of an array or an object. NULL if there is none. */
 const ucxplain_value_t *ucxplain_value_get(const ucxplain_value_t *value, const char *key);
@@ -243,7 +243,7 @@ ptrdiff_t ucxplain_value_count(const ucxplain_value_t *value);
 const char *ucxplain_value_string(const ucxplain_value_t *value);
 bool ucxplain_value_bool(const ucxplain_value_t *value);
 double ucxplain_value_number(const ucxplain_value_t *value);
-uint64_t ucxplain_value_size(const ucxplain_value_t *value);
+uint64_t ucxplain_value_bytes(const ucxplain_value_t *value);
 
 #pragma GCC visibility pop
 

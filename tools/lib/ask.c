@@ -60,7 +60,7 @@ static void print_with_warnings(const ux_reply_t *reply, json_object *document)
     ux_json_print(reply->json, document);
 }
 
-static ux_status_t answer_tables(ux_reply_t *reply, const void *data)
+static ux_status_t answer_select(ux_reply_t *reply, const void *data)
 {
     const request_t *request = data;
     ux_select_question_t question = {0};
@@ -71,10 +71,10 @@ static ux_status_t answer_tables(ux_reply_t *reply, const void *data)
     return UX_OK;
 }
 
-ucxplain_status_t ucxplain_tables(const ucxplain_scenario_t *scenario, const char *op,
-                                  ucxplain_result_t **result, ucxplain_error_t **error)
+ucxplain_status_t ucxplain_select_result(const ucxplain_scenario_t *scenario, const char *op,
+                                         ucxplain_result_t **result, ucxplain_error_t **error)
 {
-    return ux_library_ask(answer_tables, &(request_t){scenario, .op = op}, result, error);
+    return ux_library_ask(answer_select, &(request_t){scenario, .op = op}, result, error);
 }
 
 static ux_status_t answer_explain(ux_reply_t *reply, const void *data)

@@ -163,7 +163,7 @@ bool ucxplain_row_is_estimate(const ucxplain_row_t *row)
     return row->range.estimate;
 }
 
-double ucxplain_row_estimated_seconds(const ucxplain_row_t *row, uint64_t size)
+double ucxplain_row_unpenalised_seconds(const ucxplain_row_t *row, uint64_t size)
 {
     const bool inside = row->range.min <= size && size <= row->range.max;
     return inside ? ux_unpenalised_time(row->source, size) : -1;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 struct ucxplain_value {
-    ucxplain_kind_t kind;
+    ucxplain_value_kind_t kind;
     const char *key;
     union {
         bool flag;
@@ -24,7 +24,7 @@ static ucxplain_value_t copy(ux_arena_t *arena, json_object *json);
 
 static ucxplain_value_t copy_array(ux_arena_t *arena, json_object *json)
 {
-    ucxplain_value_t array = {UCXPLAIN_ARRAY, .count = json_object_array_length(json)};
+    ucxplain_value_t array = {UCXPLAIN_VALUE_ARRAY, .count = json_object_array_length(json)};
     array.items = UX_NEW_ARRAY(arena, ucxplain_value_t, array.count);
     for (size_t i = 0; i < array.count; i++) {
         array.items[i] = copy(arena, json_object_array_get_idx(json, i));
@@ -35,7 +35,7 @@ static ucxplain_value_t copy_array(ux_arena_t *arena, json_object *json)
 static ucxplain_value_t copy_object(ux_arena_t *arena, json_object *json)
 {
     ucxplain_value_t object = {
-        UCXPLAIN_OBJECT,
+        UCXPLAIN_VALUE_OBJECT,
         .items = UX_NEW_ARRAY(arena, ucxplain_value_t, (size_t)json_object_object_length(json))};
     json_object_iter member;
     json_object_object_foreachC(json, member)
@@ -50,20 +50,20 @@ static ucxplain_value_t copy(ux_arena_t *arena, json_object *json)
 {
     switch (json_object_get_type(json)) {
     case json_type_boolean:
-        return (ucxplain_value_t){UCXPLAIN_BOOL, .flag = json_object_get_boolean(json)};
+        return (ucxplain_value_t){UCXPLAIN_VALUE_BOOL, .flag = json_object_get_boolean(json)};
     case json_type_int:
     case json_type_double:
-        return (ucxplain_value_t){UCXPLAIN_NUMBER, .number = json_object_get_double(json),
+        return (ucxplain_value_t){UCXPLAIN_VALUE_NUMBER, .number = json_object_get_double(json),
                                   .size = json_object_get_uint64(json)};
     case json_type_string:
-        return (ucxplain_value_t){UCXPLAIN_STRING,
+        return (ucxplain_value_t){UCXPLAIN_VALUE_STRING,
                                   .string = ux_strdup(arena, json_object_get_string(json))};
     case json_type_array:
         return copy_array(arena, json);
     case json_type_object:
         return copy_object(arena, json);
     default:
-        return (ucxplain_value_t){.kind = UCXPLAIN_NULL};
+        return (ucxplain_value_t){.kind = UCXPLAIN_VALUE_NULL};
     }
 }
 
@@ -73,15 +73,16 @@ const ucxplain_value_t *ux_value_copy(ux_arena_t *arena, json_object *json)
     return ux_copy(arena, &value, sizeof(value));
 }
 
-ucxplain_kind_t ucxplain_value_kind(const ucxplain_value_t *value)
+ucxplain_value_kind_t ucxplain_value_kind(const ucxplain_value_t *value)
 {
-    return value != NULL ? value->kind : UCXPLAIN_MISSING;
+    return value != NULL ? value->kind : UCXPLAIN_VALUE_MISSING;
 }
 
 ptrdiff_t ucxplain_value_count(const ucxplain_value_t *value)
 {
-    const ucxplain_kind_t kind = ucxplain_value_kind(value);
-    return kind == UCXPLAIN_ARRAY || kind == UCXPLAIN_OBJECT ? (ptrdiff_t)value->count : -1;
+    const ucxplain_value_kind_t kind = ucxplain_value_kind(value);
+    return kind == UCXPLAIN_VALUE_ARRAY || kind == UCXPLAIN_VALUE_OBJECT ? (ptrdiff_t)value->count
+                                                                         : -1;
 }
 
 const ucxplain_value_t *ucxplain_value_at(const ucxplain_value_t *value, size_t index)
@@ -91,7 +92,7 @@ const ucxplain_value_t *ucxplain_value_at(const ucxplain_value_t *value, size_t 
 
 const ucxplain_value_t *ucxplain_value_get(const ucxplain_value_t *value, const char *key)
 {
-    if (ucxplain_value_kind(value) != UCXPLAIN_OBJECT || key == NULL) {
+    if (ucxplain_value_kind(value) != UCXPLAIN_VALUE_OBJECT || key == NULL) {
         return NULL;
     }
     for (size_t i = 0; i < value->count; i++) {
@@ -109,21 +110,23 @@ const char *ucxplain_value_key(const ucxplain_value_t *value)
 
 const char *ucxplain_value_string(const ucxplain_value_t *value)
 {
-    return ucxplain_value_kind(value) == UCXPLAIN_STRING ? value->string : NULL;
+    return ucxplain_value_kind(value) == UCXPLAIN_VALUE_STRING ? value->string : NULL;
 }
 
 bool ucxplain_value_bool(const ucxplain_value_t *value)
 {
-    return ucxplain_value_kind(value) == UCXPLAIN_BOOL && value->flag;
+    return ucxplain_value_kind(value) == UCXPLAIN_VALUE_BOOL && value->flag;
 }
 
 double ucxplain_value_number(const ucxplain_value_t *value)
 {
-    return ucxplain_value_kind(value) == UCXPLAIN_NUMBER ? value->number : NAN;
+    return ucxplain_value_kind(value) == UCXPLAIN_VALUE_NUMBER ? value->number : NAN;
 }
 
-uint64_t ucxplain_value_size(const ucxplain_value_t *value)
+uint64_t ucxplain_value_bytes(const ucxplain_value_t *value)
 {
-    const ucxplain_kind_t kind = ucxplain_value_kind(value);
-    return kind == UCXPLAIN_NUMBER ? value->size : kind == UCXPLAIN_NULL ? UCXPLAIN_INF : 0;
+    const ucxplain_value_kind_t kind = ucxplain_value_kind(value);
+    return kind == UCXPLAIN_VALUE_NUMBER ? value->size
+           : kind == UCXPLAIN_VALUE_NULL ? UCXPLAIN_INF
+                                         : 0;
 }

@@ -167,7 +167,7 @@ static void use_texts(transcript_t *transcript)
                            scenario, "overlay",
                            "format: 1\nrules: [{trait: zero-copy, disable: true}]", &error));
     RECORD(transcript, ucxplain_scenario_add(scenario, "op", "get", &error));
-    ASK(transcript, ucxplain_tables, scenario, NULL);
+    ASK(transcript, ucxplain_select_result, scenario, NULL);
     ucxplain_scenario_free(scenario);
 }
 

@@ -90,7 +90,7 @@ static void use_job(void **state)
 static void test_each_result_is_the_commands(void **state)
 {
     use_job(state);
-    assert_like_command(ucxplain_tables(*state, NULL, OUT), UCXPLAIN_OK, "select", JOB);
+    assert_like_command(ucxplain_select_result(*state, NULL, OUT), UCXPLAIN_OK, "select", JOB);
     assert_like_command(ucxplain_explain(*state, "get", 4096, NULL, OUT), UCXPLAIN_OK, "explain",
                         JOB, "--op=get", "--size=4k");
     assert_like_command(ucxplain_explain(*state, "put", 1, LIST("why-not=tcp", "all"), OUT),
@@ -145,7 +145,7 @@ static void test_a_result_is_walked_by_key_and_index(void **state)
     ucxplain_result_t *result = NULL;
     ucxplain_use_machine(state, "laptop");
     ucxplain_use(state, "UCX_RNDV_THRESH", "4k");
-    UCXPLAIN_ASSERT_(ucxplain_tables(*state, "tag_send", OUT));
+    UCXPLAIN_ASSERT_(ucxplain_select_result(*state, "tag_send", OUT));
     ucxplain_teardown(state);
     const ucxplain_value_t *root = ucxplain_result_value(result);
     const ucxplain_value_t *table = ucxplain_value_at(ucxplain_value_get(root, "tables"), 0);
@@ -155,14 +155,14 @@ static void test_a_result_is_walked_by_key_and_index(void **state)
     assert_int_equal(ucxplain_value_count(rows), 3);
     assert_null(ucxplain_value_at(rows, 3));
     assert_string_equal(ucxplain_value_string(ucxplain_value_get(last, "protocol")), "tag/rndv");
-    assert_int_equal(ucxplain_value_size(ucxplain_value_get(last, "min")), 4096);
+    assert_int_equal(ucxplain_value_bytes(ucxplain_value_get(last, "min")), 4096);
     assert_true(ucxplain_value_number(ucxplain_value_get(last, "min")) == 4096);
-    assert_int_equal(ucxplain_value_size(ucxplain_value_get(last, "max")), UCXPLAIN_INF);
+    assert_int_equal(ucxplain_value_bytes(ucxplain_value_get(last, "max")), UCXPLAIN_INF);
     assert_true(ucxplain_value_bool(ucxplain_value_get(last, "estimate")));
     assert_int_equal(ucxplain_value_count(ucxplain_value_get(table, "gaps")), 0);
 
     const ucxplain_value_t *missing = ucxplain_value_get(ucxplain_value_get(table, "gapz"), "x");
-    assert_int_equal(ucxplain_value_kind(missing), UCXPLAIN_MISSING);
+    assert_int_equal(ucxplain_value_kind(missing), UCXPLAIN_VALUE_MISSING);
     assert_int_equal(ucxplain_value_count(missing), -1);
     assert_true(isnan(ucxplain_value_number(missing)));
     assert_null(ucxplain_value_string(rows));
@@ -190,8 +190,8 @@ static void test_a_row_has_lanes_and_an_estimate(void **state)
     const double seconds = explained_seconds(state, "tag_send", "estimated_seconds");
     ucxplain_teardown(state);
     const ucxplain_row_t *row = ucxplain_table_find(table, 1 << 20);
-    assert_true(seconds > 0 && ucxplain_row_estimated_seconds(row, 1 << 20) == seconds);
-    assert_true(ucxplain_row_estimated_seconds(row, 1) < 0);
+    assert_true(seconds > 0 && ucxplain_row_unpenalised_seconds(row, 1 << 20) == seconds);
+    assert_true(ucxplain_row_unpenalised_seconds(row, 1) < 0);
     assert_int_equal(ucxplain_row_lane_count(row), 2);
     assert_string_equal(ucxplain_row_lane_transport(row, 1), "rc_mlx5");
     assert_non_null(strstr(ucxplain_row_config(row), ucxplain_row_lane_device(row, 1)));
@@ -210,7 +210,7 @@ static void test_an_estimate_leaves_out_the_penalty_of_a_last_resort(void **stat
     ucxplain_use(state, "UCX_PROTOS", "get/rndv,rndv/*,reconfig");
     UCXPLAIN_ASSERT_(ucxplain_select(*state, "get", &table, &ucxplain_error_));
     const double seconds =
-        ucxplain_row_estimated_seconds(ucxplain_table_find(table, 1 << 20), 1 << 20);
+        ucxplain_row_unpenalised_seconds(ucxplain_table_find(table, 1 << 20), 1 << 20);
     ucxplain_table_free(table);
     assert_true(seconds > 0 && seconds < explained_seconds(state, "get", "penalty_seconds"));
 }
@@ -239,7 +239,7 @@ static void test_scenarios_come_from_text_and_options_add_up(void **state)
     ucxplain_use_machine(state, "laptop");
     ucxplain_use(state, "op", "put");
     UCXPLAIN_ASSERT_(ucxplain_scenario_add(*state, "op", "get", &ucxplain_error_));
-    assert_like_command(ucxplain_tables(*state, NULL, OUT), UCXPLAIN_OK, "select",
+    assert_like_command(ucxplain_select_result(*state, NULL, OUT), UCXPLAIN_OK, "select",
                         "--machine=laptop", "--op=put", "--op=get");
 }
 
@@ -256,11 +256,13 @@ static void test_bad_questions_are_named(void **state)
     assert_fails(ucxplain_import(NULL, OUT), UCXPLAIN_BAD_INPUT, "no file");
     assert_fails(ucxplain_import(LIST("LICENSE"), OUT), UCXPLAIN_BAD_INPUT, "UCX_PROTO_INFO");
     ucxplain_use(state, "UCX_TLS", "self");
-    assert_fails(ucxplain_tables(*state, NULL, OUT), UCXPLAIN_FINDING, "self");
+    assert_fails(ucxplain_select_result(*state, NULL, OUT), UCXPLAIN_FINDING, "self");
     ucxplain_use(state, "oracle", "mock-uct");
-    assert_fails(ucxplain_tables(*state, NULL, OUT), UCXPLAIN_BAD_INPUT, "oracle needs ucx-prefix");
+    assert_fails(ucxplain_select_result(*state, NULL, OUT), UCXPLAIN_BAD_INPUT,
+                 "oracle needs ucx-prefix");
     ucxplain_use(state, "ucx-prefix", "nowhere");
-    assert_fails(ucxplain_tables(*state, NULL, OUT), UCXPLAIN_UNAVAILABLE, "no UCX at nowhere");
+    assert_fails(ucxplain_select_result(*state, NULL, OUT), UCXPLAIN_UNAVAILABLE,
+                 "no UCX at nowhere");
     assert_fails(ucxplain_explain(*state, "get", 1, NULL, OUT), UCXPLAIN_BAD_INPUT,
                  "only the model");
 }
@@ -280,7 +282,7 @@ static void use_install(void **state)
 static void test_assertions_hold_against_an_install_and_not_the_model(void **state)
 {
     use_install(state);
-    assert_like_command(ucxplain_tables(*state, "get", OUT), UCXPLAIN_OK, "select",
+    assert_like_command(ucxplain_select_result(*state, "get", OUT), UCXPLAIN_OK, "select",
                         "--machine=dgx-h100", "--ucx-prefix", INSTALL, "--peer=inter", "--mem=cuda",
                         "--op=get");
     UCXPLAIN_ASSERT_(ucxplain_scenario_set_text(
@@ -321,7 +323,7 @@ static void *ask_everything(void *argument)
 {
     task_t *task = argument;
     ucxplain_result_t **result = task->results;
-    ucxplain_tables(task->live, "get", result++, NULL);
+    ucxplain_select_result(task->live, "get", result++, NULL);
     ucxplain_explain(task->job, "get", 1, NULL, result++, NULL);
     ucxplain_check(task->job, "no-gaps", NULL, result++, NULL);
     ucxplain_fix(task->other, NULL, LIST("avoid=tcp", "effort=1"), result++, NULL);

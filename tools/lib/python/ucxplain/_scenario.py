@@ -78,14 +78,14 @@ class Scenario:
         return self.replace(**options) if options else self
 
     @overload
-    def select(self, op: str, **options: object) -> types.OneTable: ...
+    def select(self, op: str, **options: object) -> types.Selection: ...
     @overload
     def select(self, op: None = None, **options: object) -> types.Tables: ...
     def select(self, op: str | None = None, **options: object) -> types.Tables:
         """The table of one operation; or with none, the `tables` of the scenario's `op`."""
         job = self._with(options)
-        kind = types.Tables if op is None else types.OneTable
-        result = ask(kind, "tables", job._handle, encode_optional(op))
+        kind = types.Tables if op is None else types.Selection
+        result = ask(kind, "select_result", job._handle, encode_optional(op))
         if op is not None:
             vars(result).update(vars(result.tables[0]))
         return result

@@ -44,7 +44,7 @@ class Tables(Result):
     tables: list[Table]
 
 
-class OneTable(Tables, Table):
+class Selection(Tables, Table):
     """The tables of one operation, with the keys of that one table too."""
 
 
