@@ -22,14 +22,16 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-/* The first three are those with which the command exits. It exits with 3 for the others. */
+/*
+ * These are not the command's exit statuses, though the first three agree with them. Where the
+ * command exits with 3, the library gives UCXPLAIN_NO_MEMORY or UCXPLAIN_UNAVAILABLE.
+ */
 typedef enum ucxplain_status {
     UCXPLAIN_OK = 0,
     UCXPLAIN_FINDING = 1, /* an expectation fails, or UCX would refuse to start or to connect */
     UCXPLAIN_BAD_INPUT = 2,
     UCXPLAIN_NO_MEMORY = 3,
-    UCXPLAIN_UNAVAILABLE =
-        4 /* it could not be checked: there is no such install, or no table to judge */
+    UCXPLAIN_UNAVAILABLE = 4 /* it could not be checked, as when there is no such install */
 } ucxplain_status_t;
 
 typedef struct ucxplain_error ucxplain_error_t;
@@ -57,26 +59,33 @@ ucxplain_status_t ucxplain_scenario_new(const char *machine, ucxplain_scenario_t
 ucxplain_status_t ucxplain_scenario_from_text(const char *text, ucxplain_scenario_t **scenario,
                                               ucxplain_error_t **error);
 
+/* It reads no file again, and outlives the original. A change to one does not reach the other. */
+ucxplain_status_t ucxplain_scenario_copy(const ucxplain_scenario_t *scenario,
+                                         ucxplain_scenario_t **copy, ucxplain_error_t **error);
+
 /*
  * Sets one thing, in place of its earlier value; a NULL value unsets it. The name is a variable
- * ("UCX_TLS"), an option of `ucxplain select` ("ucx", "peer", "mem", "preset"), or a fact of the
+ * ("UCX_TLS"), an option of `ucxplain select` ("machine", "ucx", "peer", "mem"), or a fact of the
  * machine ("set.gpudirect"). An option that takes no value is set with "". An unknown option, or a
  * variable that no release reads, fails here; a bad value fails where the scenario is used. A file
  * that the value names is read now, and not again.
  *
  * With "ucx-prefix", the tables are those of that real install, which runs in child processes on a
- * stand-in for the machine; "oracle" chooses the stand-in. Only the model explains, fixes and
- * lints.
+ * stand-in for the machine; "oracle" chooses the stand-in. A variable that no release reads can
+ * then be set, since a patch may read it. Only the model explains, fixes and lints.
  */
 ucxplain_status_t ucxplain_scenario_set(ucxplain_scenario_t *scenario, const char *name,
                                         const char *value, ucxplain_error_t **error);
 
-/* Keeps the earlier values, as an option does that is repeated: a second "overlay" or "op". */
+/*
+ * Keeps the earlier values, as an option does that is repeated: a second "overlay" or "op". A bad
+ * value or file fails here, and so does a second value for an option that takes one.
+ */
 ucxplain_status_t ucxplain_scenario_add(ucxplain_scenario_t *scenario, const char *name,
                                         const char *value, ucxplain_error_t **error);
 
 /*
- * Sets an option that names a file, from the file's contents: "remote-machine", "topology",
+ * Sets an option that names a file, from the file's contents: "machine", "topology",
  * "settings", "preset" or "overlay". Bad contents fail here.
  */
 ucxplain_status_t ucxplain_scenario_set_text(ucxplain_scenario_t *scenario, const char *name,
@@ -102,6 +111,12 @@ const ucxplain_row_t *ucxplain_table_row(const ucxplain_table_t *table, size_t i
 const ucxplain_row_t *ucxplain_table_find(const ucxplain_table_t *table, uint64_t size);
 size_t ucxplain_table_row_count(const ucxplain_table_t *table);
 
+/*
+ * Each function of a table or a row takes NULL, and then gives what a test should fail on: the text
+ * "(no table)" or "(no row)", a min of UCXPLAIN_INF and a max of 0, no lanes, a time of NaN, and
+ * every trait but "zero-copy".
+ */
+
 /* Both bounds are inclusive. */
 uint64_t ucxplain_row_min(const ucxplain_row_t *row);
 uint64_t ucxplain_row_max(const ucxplain_row_t *row);
@@ -112,7 +127,7 @@ bool ucxplain_row_is_estimate(const ucxplain_row_t *row);        /* UCX's "(?)" 
 
 /*
  * The time that UCX estimates for one message of a size in the row, less any penalty with which it
- * steers its choice. It is no measurement. Negative outside the row, and for a live table.
+ * steers its choice. It is no measurement. It is NaN outside the row, and for a live table.
  */
 double ucxplain_row_unpenalised_seconds(const ucxplain_row_t *row, uint64_t size);
 
@@ -164,12 +179,18 @@ ucxplain_status_t ucxplain_expect_policy(const ucxplain_scenario_t *scenario, co
 ucxplain_status_t ucxplain_select_result(const ucxplain_scenario_t *scenario, const char *op,
                                          ucxplain_result_t **result, ucxplain_error_t **error);
 
+/* A size as the command takes it: "4096", "8k", "1.5M" or "inf". */
+ucxplain_status_t ucxplain_parse_size(const char *text, uint64_t *size, ucxplain_error_t **error);
+
 /* Options: why-not=, all. */
 ucxplain_status_t ucxplain_explain(const ucxplain_scenario_t *scenario, const char *op,
                                    uint64_t size, const char *const *options,
                                    ucxplain_result_t **result, ucxplain_error_t **error);
 
-/* `policy` is a built-in name or a file. Options: size=, all-gpus, strict, all. */
+/*
+ * `policy` is a built-in name or a file. Options: size=, all-gpus, strict, all. Where the command
+ * would pass with no table checked, this and ucxplain_fix fail with UCXPLAIN_BAD_INPUT.
+ */
 ucxplain_status_t ucxplain_check(const ucxplain_scenario_t *scenario, const char *policy,
                                  const char *const *options, ucxplain_result_t **result,
                                  ucxplain_error_t **error);
@@ -206,7 +227,10 @@ ucxplain_status_t ucxplain_diagnose(const char *const *files, const char *const 
 ucxplain_status_t ucxplain_protocols(const char *glob, const char *const *options,
                                      ucxplain_result_t **result, ucxplain_error_t **error);
 
-/* UCXPLAIN_OK, UCXPLAIN_FINDING or UCXPLAIN_UNAVAILABLE, as the command would exit. */
+/*
+ * UCXPLAIN_OK, UCXPLAIN_FINDING or UCXPLAIN_UNAVAILABLE, where the command would exit with 0, 1
+ * or 3. A NULL result is UCXPLAIN_BAD_INPUT, with "(no result)" as its texts and no value.
+ */
 ucxplain_status_t ucxplain_result_status(const ucxplain_result_t *result);
 const char *ucxplain_result_text(const ucxplain_result_t *result);
 const char *ucxplain_result_json(const ucxplain_result_t *result);

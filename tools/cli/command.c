@@ -1,6 +1,7 @@
 #include "tools/cli/command.h"
 
 #include "db/store.h"
+#include "engine/base/nearest.h"
 #include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "policies/releases/releases.h"
@@ -189,11 +190,17 @@ static ux_status_t dispatch(const ux_command_t *const *commands, ux_call_t *call
     }
     name = help ? argv[2] : name;
     help_words[0] = argv[0];
+    ux_nearest_t nearest = {.typed = name};
     for (; *commands; commands++) {
+        ux_nearest_offer(&nearest, (*commands)->name);
         if (is_word(name, (*commands)->name)) {
             return help ? run_command(*commands, call, 2, help_words, error)
                         : run_command(*commands, call, argc - 1, argv + 1, error);
         }
+    }
+    if (nearest.name != NULL) {
+        return ux_fail(error, UX_BAD_INPUT, "unknown command '%s'; did you mean '%s'?", name,
+                       nearest.name);
     }
     return ux_fail(error, UX_BAD_INPUT, "unknown command '%s'; see 'ucxplain --help'", name);
 }

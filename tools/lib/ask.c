@@ -1,4 +1,5 @@
 /* The public questions. Each takes its options, and leaves the rest to what its command calls. */
+#include "engine/base/bytes.h"
 #include "policies/spec/change.h"
 #include "policies/spec/deployment.h"
 #include "policies/spec/text.h"
@@ -100,6 +101,40 @@ ucxplain_status_t ucxplain_explain(const ucxplain_scenario_t *scenario, const ch
     return ux_library_ask(answer_explain, &request, result, error);
 }
 
+typedef struct parsing {
+    const char *text;
+    uint64_t *size;
+} parsing_t;
+
+static ux_status_t parse_size(ux_library_call_t *call, const void *request)
+{
+    const parsing_t *parsing = request;
+    uint64_t size;
+    UX_TRY(ux_library_need(call, parsing->text, "text"));
+    UX_TRY(ux_library_need(call, parsing->size, "place for the size"));
+    if (!ux_bytes_parse(parsing->text, &size)) {
+        return ux_fail(&call->error, UX_BAD_INPUT,
+                       "size: '%.200s' is no number of bytes, such as 4096 or 8k", parsing->text);
+    }
+    *parsing->size = size;
+    return UX_OK;
+}
+
+ucxplain_status_t ucxplain_parse_size(const char *text, uint64_t *size, ucxplain_error_t **error)
+{
+    return ux_library_run(parse_size, &(parsing_t){text, size}, error);
+}
+
+/* The command passes then, and warns. A test would not see the warning. */
+static ux_status_t need_a_table(const ux_reply_t *reply, const ux_check_results_t *results)
+{
+    return reply->verdict != UX_OK || results->tables > 0
+               ? UX_OK
+               : ux_fail(reply->error, UX_BAD_INPUT,
+                         "nothing was checked: %s matches no table within the options given",
+                         results->policy->name);
+}
+
 static ux_status_t begin_check(const ux_reply_t *reply, const request_t *request,
                                const char *const *known, ux_check_request_t *check)
 {
@@ -126,7 +161,7 @@ static ux_status_t answer_check(ux_reply_t *reply, const void *data)
     ux_json_print(reply->json, ux_check_to_json(arena, &results, strict));
     ux_check_print(arena, reply->text, &results, has(request, "all"), strict);
     reply->verdict = ux_check_status(&results, strict);
-    return UX_OK;
+    return need_a_table(reply, &results);
 }
 
 ucxplain_status_t ucxplain_check(const ucxplain_scenario_t *scenario, const char *policy,
@@ -162,7 +197,7 @@ static ux_status_t answer_fix(ux_reply_t *reply, const void *data)
     ux_json_print(reply->json, ux_fix_to_json(arena, &question.outcome));
     ux_fix_print(arena, reply->text, &question.outcome, has(request, "all"));
     reply->verdict = question.verdict;
-    return UX_OK;
+    return question.outcome.answer.needed ? UX_OK : need_a_table(reply, &question.outcome.before);
 }
 
 ucxplain_status_t ucxplain_fix(const ucxplain_scenario_t *scenario, const char *policy,

@@ -17,6 +17,7 @@ ux_strings_t ux_words_all(ux_arena_t *arena, const char *const *words)
 ux_status_t ux_words_check(ux_arena_t *arena, const char *const *words, const char *const *known,
                            ux_error_t *error)
 {
+    static const char *const single[] = {"why-not=", "size=", "effort=", "fail-on=", NULL};
     for (; words != NULL && *words != NULL; words++) {
         const char *form = ux_is_assignment(*words)
                                ? UX_ANY_SETTING
@@ -25,6 +26,10 @@ ux_status_t ux_words_check(ux_arena_t *arena, const char *const *words, const ch
             const ux_strings_t all = ux_words_all(arena, known);
             return ux_fail(error, UX_BAD_INPUT, "'%.200s' is no option here; these are: %s", *words,
                            ux_strings_join(arena, &all, " "));
+        }
+        const char *name = ux_strndup(arena, *words, strcspn(*words, "="));
+        if (ux_name_index(single, form) >= 0 && ux_words_value(words + 1, name) != NULL) {
+            return ux_fail(error, UX_BAD_INPUT, "%s takes one value; ask once for each", name);
         }
     }
     return UX_OK;

@@ -129,27 +129,27 @@ ucxplain_status_t ux_library_ask(ux_answer_t answer, const void *request,
 
 ucxplain_status_t ucxplain_result_status(const ucxplain_result_t *result)
 {
-    return result->status;
+    return result != NULL ? result->status : UCXPLAIN_BAD_INPUT;
 }
 
 const char *ucxplain_result_text(const ucxplain_result_t *result)
 {
-    return result->text;
+    return result != NULL ? result->text : "(no result)";
 }
 
 const char *ucxplain_result_json(const ucxplain_result_t *result)
 {
-    return result->json;
+    return result != NULL ? result->json : "(no result)";
 }
 
 const char *ucxplain_result_warning(const ucxplain_result_t *result, size_t index)
 {
-    return index < result->warnings.count ? result->warnings.items[index] : NULL;
+    return result != NULL && index < result->warnings.count ? result->warnings.items[index] : NULL;
 }
 
 const ucxplain_value_t *ucxplain_result_value(const ucxplain_result_t *result)
 {
-    return result->value;
+    return result != NULL ? result->value : NULL;
 }
 
 void ucxplain_result_free(ucxplain_result_t *result)

@@ -4,80 +4,106 @@
 #include "policies/stages.h"
 #include "tools/formats/spec/load.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
-/* What one call has set. It has its own memory, so that changes do not add up. */
+/* A choice's place in one scenario. */
+typedef struct entry {
+    struct entry *next;
+    struct choice *choice;
+} entry_t;
+
+/*
+ * What one call has set. It has its own memory, so that changes do not add up. It never changes, so
+ * the copies of a scenario share it.
+ */
 typedef struct choice {
     ux_arena_t memory;
-    struct choice *next;
+    atomic_size_t users;
+    entry_t entry; /* in the scenario that made it; a copy has its own */
     const char *name;
     const ux_spec_field_t *field; /* NULL for a variable */
     ux_terms_t terms;
-    bool adds; /* to the earlier ones of its name */
+    bool adds;       /* to the earlier ones of its name */
+    bool is_foreign; /* a variable that no release reads */
 } choice_t;
 
 struct ucxplain_scenario {
     ux_arena_t memory;
-    ux_spec_t base;
-    choice_t *choices; /* oldest first */
+    entry_t *entries; /* oldest first */
 };
 
 /* What messages call a file whose contents were given. */
 #define TEXT_NAME "text"
 
-typedef struct opening {
-    const char *machine;
-    bool is_text;
-    ucxplain_scenario_t **result;
-} opening_t;
-
-static ux_status_t open_scenario(ux_library_call_t *call, const void *request)
+static void drop_entry(entry_t **link)
 {
-    const opening_t *opening = request;
-    UX_TRY(ux_library_need(call, opening->machine, "machine"));
-    UX_TRY(ux_library_need(call, opening->result, "place for the scenario"));
-    ucxplain_scenario_t *scenario = UX_NEW(&call->kept, ucxplain_scenario_t);
-    scenario->base.plain_names = true;
-    const ux_spec_field_t *field = ux_spec_field("machine");
-    ux_spec_t *base = &scenario->base;
-    UX_TRY(opening->is_text ? ux_terms_from_contents(&call->kept, base, field, TEXT_NAME,
-                                                     opening->machine, &base->machine, &call->error)
-                            : ux_terms_load(&call->kept, base, field, field->name,
-                                            ux_strdup(&call->kept, opening->machine),
-                                            &base->machine, &call->error));
-    UX_TRY(ux_spec_check(&call->scratch, &scenario->base, NULL, &call->error));
-    ux_library_keep(call, &scenario->memory);
-    *opening->result = scenario;
-    return UX_OK;
-}
-
-ucxplain_status_t ucxplain_scenario_new(const char *machine, ucxplain_scenario_t **scenario,
-                                        ucxplain_error_t **error)
-{
-    return ux_library_run(open_scenario, &(opening_t){machine, false, scenario}, error);
-}
-
-ucxplain_status_t ucxplain_scenario_from_text(const char *text, ucxplain_scenario_t **scenario,
-                                              ucxplain_error_t **error)
-{
-    return ux_library_run(open_scenario, &(opening_t){text, true, scenario}, error);
-}
-
-static void drop_choice(choice_t **link)
-{
-    const choice_t *choice = *link;
-    *link = choice->next;
-    ux_library_release(&choice->memory);
+    choice_t *choice = (*link)->choice;
+    *link = (*link)->next;
+    if (atomic_fetch_sub(&choice->users, 1) == 1) {
+        ux_library_release(&choice->memory);
+    }
 }
 
 void ucxplain_scenario_free(ucxplain_scenario_t *scenario)
 {
     if (scenario != NULL) {
-        while (scenario->choices != NULL) {
-            drop_choice(&scenario->choices);
+        while (scenario->entries != NULL) {
+            drop_entry(&scenario->entries);
         }
         ux_library_release(&scenario->memory);
     }
+}
+
+typedef struct copying {
+    const ucxplain_scenario_t *original;
+    ucxplain_scenario_t **result;
+} copying_t;
+
+static ux_status_t copy_scenario(ux_library_call_t *call, const void *request)
+{
+    const copying_t *copying = request;
+    UX_TRY(ux_library_need(call, copying->original, "scenario"));
+    UX_TRY(ux_library_need(call, copying->result, "place for the copy"));
+    ucxplain_scenario_t *copy = UX_NEW(&call->kept, ucxplain_scenario_t);
+    entry_t **link = &copy->entries;
+    for (const entry_t *entry = copying->original->entries; entry != NULL; entry = entry->next) {
+        *link = UX_NEW(&call->kept, entry_t);
+        (*link)->choice = entry->choice;
+        link = &(*link)->next;
+    }
+    /* Only now can nothing fail. */
+    for (const entry_t *entry = copy->entries; entry != NULL; entry = entry->next) {
+        atomic_fetch_add(&entry->choice->users, 1);
+    }
+    ux_library_keep(call, &copy->memory);
+    *copying->result = copy;
+    return UX_OK;
+}
+
+ucxplain_status_t ucxplain_scenario_copy(const ucxplain_scenario_t *scenario,
+                                         ucxplain_scenario_t **copy, ucxplain_error_t **error)
+{
+    return ux_library_run(copy_scenario, &(copying_t){scenario, copy}, error);
+}
+
+static bool has_choice(const ucxplain_scenario_t *scenario, const char *name)
+{
+    for (const entry_t *entry = scenario->entries; entry != NULL; entry = entry->next) {
+        if (strcmp(entry->choice->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* UCX would ignore it, and the test would pass without testing what its author meant. */
+static ux_status_t refuse_foreign(ux_library_call_t *call, const char *name)
+{
+    return ux_fail(&call->error, UX_BAD_INPUT,
+                   "no release reads %.200s; 'ucxplain config' suggests the right name. For a "
+                   "variable of your own build, set ucx-prefix first",
+                   name);
 }
 
 static bool is_variable(ux_arena_t *arena, const char *name)
@@ -88,12 +114,10 @@ static bool is_variable(ux_arena_t *arena, const char *name)
 static ux_status_t find_field(ux_library_call_t *call, const char *name, const char *value,
                               const ux_spec_field_t **field_p)
 {
-    static const char *const parameters[] = {"machine", "table", NULL};
     const char *stem = ux_strndup(&call->scratch, name, strcspn(name, "."));
-    if (ux_name_index(parameters, stem) >= 0) {
-        return ux_fail(
-            &call->error, UX_BAD_INPUT,
-            "'%s' cannot be set: functions take the machine and the operation as parameters", name);
+    if (strcmp(stem, "table") == 0) {
+        return ux_fail(&call->error, UX_BAD_INPUT,
+                       "'%s' cannot be set: functions take the operation as a parameter", name);
     }
     const ux_spec_field_t *field = *field_p = ux_spec_field(stem);
     if (field == NULL) {
@@ -110,8 +134,9 @@ static ux_status_t find_field(ux_library_call_t *call, const char *name, const c
 static ux_spec_t spec_without(ux_arena_t *arena, const ucxplain_scenario_t *scenario,
                               const char *name)
 {
-    ux_spec_t spec = scenario->base;
-    for (const choice_t *choice = scenario->choices; choice != NULL; choice = choice->next) {
+    ux_spec_t spec = {.plain_names = true};
+    for (const entry_t *entry = scenario->entries; entry != NULL; entry = entry->next) {
+        const choice_t *choice = entry->choice;
         if (choice->field == NULL) {
             spec.arguments = ux_terms_join(arena, spec.arguments, choice->terms);
         } else if (strcmp(choice->name, name) != 0) {
@@ -128,6 +153,11 @@ ux_status_t ux_library_spec(ux_library_call_t *call, const ucxplain_scenario_t *
 {
     UX_TRY(ux_library_need(call, scenario, "scenario"));
     *spec = spec_without(&call->scratch, scenario, "");
+    for (const entry_t *entry = scenario->entries; entry != NULL; entry = entry->next) {
+        if (entry->choice->is_foreign && spec->ucx_prefix.count == 0) {
+            return refuse_foreign(call, entry->choice->name);
+        }
+    }
     ux_spec_take_facts(&call->scratch, spec);
     if (op != NULL) {
         int index;
@@ -158,36 +188,64 @@ typedef struct change {
     manner_t manner;
 } change_t;
 
-/* A file is read here, and never again. */
-static ux_status_t make_choice(ux_library_call_t *call, const change_t *change,
-                               const ux_spec_field_t *field, choice_t **choice_p)
+static bool is_machine(const ux_spec_field_t *field)
+{
+    return field == ux_spec_field("machine");
+}
+
+static bool is_foreign(ux_arena_t *arena, const char *variable)
+{
+    return ux_variable_stage(arena, variable) == UX_STAGE_COUNT;
+}
+
+static ux_status_t load_terms(ux_library_call_t *call, const change_t *change, choice_t *choice)
 {
     ux_arena_t *kept = &call->kept;
-    choice_t *choice = UX_NEW(kept, choice_t);
-    *choice = (choice_t){
-        .name = ux_strdup(kept, change->name), .field = field, .adds = change->manner == ADDS};
+    const ux_spec_field_t *field = choice->field;
     const char *dot = strchr(change->name, '.');
     const char *value = dot != NULL ? ux_format(kept, "%s=%s", dot + 1, change->value)
                                     : ux_strdup(kept, change->value);
     const ux_spec_t others =
         spec_without(&call->scratch, change->scenario, choice->adds ? "" : change->name);
     if (change->manner == SETS_TEXT) {
-        UX_TRY(ux_terms_from_contents(kept, &others, field, TEXT_NAME, value, &choice->terms,
-                                      &call->error));
-    } else if (field != NULL) {
-        choice->terms = ux_terms_load_or_fault(kept, &others, field, value);
-    } else {
-        const ux_assignment_t setting = {choice->name, value, UX_ORIGIN_ARGUMENT, NULL};
-        choice->terms = ux_term_setting(kept, UX_GIVEN, setting);
+        return ux_terms_from_contents(kept, &others, field, TEXT_NAME, value, &choice->terms,
+                                      &call->error);
+    }
+    if (change->manner == ADDS || is_machine(field)) {
+        return ux_terms_load(kept, &others, field, field->name, value, &choice->terms,
+                             &call->error);
+    }
+    const ux_assignment_t setting = {choice->name, value, UX_ORIGIN_ARGUMENT, NULL};
+    choice->terms = field != NULL ? ux_terms_load_or_fault(kept, &others, field, value)
+                                  : ux_term_setting(kept, UX_GIVEN, setting);
+    return UX_OK;
+}
+
+/* A file is read here, and never again. */
+static ux_status_t make_choice(ux_library_call_t *call, const change_t *change,
+                               const ux_spec_field_t *field, entry_t **entry_p)
+{
+    choice_t *choice = UX_NEW(&call->kept, choice_t);
+    *choice = (choice_t){.users = 1,
+                         .entry.choice = choice,
+                         .name = ux_strdup(&call->kept, change->name),
+                         .field = field,
+                         .adds = change->manner == ADDS,
+                         .is_foreign = field == NULL && is_foreign(&call->scratch, change->name)};
+    UX_TRY(load_terms(call, change, choice));
+    if (is_machine(field)) {
+        const ux_spec_t alone = {.machine = choice->terms, .plain_names = true};
+        UX_TRY(ux_spec_check(&call->scratch, &alone, NULL, &call->error));
     }
     ux_library_keep(call, &choice->memory);
-    *choice_p = choice;
+    *entry_p = &choice->entry;
     return UX_OK;
 }
 
 static ux_status_t check_manner(ux_library_call_t *call, const change_t *change,
                                 const ux_spec_field_t *field)
 {
+    UX_TRY(is_machine(field) ? ux_library_need(call, change->value, "machine") : UX_OK);
     UX_TRY(change->manner != SETS ? ux_library_need(call, change->value, "value") : UX_OK);
     if (change->manner == SETS_TEXT &&
         (field == NULL || !ux_field_names_a_file(field) || strchr(change->name, '.') != NULL)) {
@@ -197,6 +255,14 @@ static ux_status_t check_manner(ux_library_call_t *call, const change_t *change,
     if (change->manner == ADDS && field == NULL) {
         return ux_fail(&call->error, UX_BAD_INPUT, "%s has one value; join its items with commas",
                        change->name);
+    }
+    /* Only the last of its values would count. */
+    if (change->manner == ADDS && has_choice(change->scenario, change->name) &&
+        !(field->flags & UX_FIELD_ADDS) && field->kind != UX_TERM_OPS &&
+        field->kind != UX_TERM_MASK) {
+        return ux_fail(&call->error, UX_BAD_INPUT, "%s takes one value%s", change->name,
+                       field->flags & UX_FIELD_LISTS ? "; for a check, join several with commas"
+                                                     : "");
     }
     return UX_OK;
 }
@@ -209,25 +275,57 @@ static ux_status_t change_scenario(ux_library_call_t *call, const void *request)
     UX_TRY(ux_library_need(call, change->name, "name"));
     if (!is_variable(&call->scratch, change->name)) {
         UX_TRY(find_field(call, change->name, change->value, &field));
-    } else if (ux_variable_stage(&call->scratch, change->name) == UX_STAGE_COUNT) {
-        /* UCX would ignore it, and the test would pass without testing what its author meant. */
-        return ux_fail(&call->error, UX_BAD_INPUT,
-                       "no release reads %.200s; 'ucxplain config' suggests the right name",
-                       change->name);
+    } else if (is_foreign(&call->scratch, change->name) &&
+               !has_choice(change->scenario, "ucx-prefix") &&
+               !has_choice(change->scenario, change->name)) {
+        return refuse_foreign(call, change->name);
     }
-    choice_t *choice = NULL;
+    entry_t *entry = NULL;
     UX_TRY(check_manner(call, change, field));
-    UX_TRY(change->value != NULL ? make_choice(call, change, field, &choice) : UX_OK);
-    choice_t **link = &change->scenario->choices;
+    UX_TRY(change->value != NULL ? make_choice(call, change, field, &entry) : UX_OK);
+    entry_t **link = &change->scenario->entries;
     while (*link != NULL) {
-        if (change->manner != ADDS && strcmp((*link)->name, change->name) == 0) {
-            drop_choice(link);
+        if (change->manner != ADDS && strcmp((*link)->choice->name, change->name) == 0) {
+            drop_entry(link);
         } else {
             link = &(*link)->next;
         }
     }
-    *link = choice;
+    *link = entry;
     return UX_OK;
+}
+
+typedef struct opening {
+    const char *machine;
+    manner_t manner;
+    ucxplain_scenario_t **result;
+} opening_t;
+
+static ux_status_t open_scenario(ux_library_call_t *call, const void *request)
+{
+    const opening_t *opening = request;
+    UX_TRY(ux_library_need(call, opening->result, "place for the scenario"));
+    ux_arena_t memory = {.exhausted = call->kept.exhausted};
+    ucxplain_scenario_t *scenario = UX_NEW(&memory, ucxplain_scenario_t);
+    UX_TRY(
+        change_scenario(call, &(change_t){scenario, "machine", opening->machine, opening->manner}));
+    /* The machine's choice has taken what the call had kept. */
+    call->kept = memory;
+    ux_library_keep(call, &scenario->memory);
+    *opening->result = scenario;
+    return UX_OK;
+}
+
+ucxplain_status_t ucxplain_scenario_new(const char *machine, ucxplain_scenario_t **scenario,
+                                        ucxplain_error_t **error)
+{
+    return ux_library_run(open_scenario, &(opening_t){machine, SETS, scenario}, error);
+}
+
+ucxplain_status_t ucxplain_scenario_from_text(const char *text, ucxplain_scenario_t **scenario,
+                                              ucxplain_error_t **error)
+{
+    return ux_library_run(open_scenario, &(opening_t){text, SETS_TEXT, scenario}, error);
 }
 
 ucxplain_status_t ucxplain_scenario_set(ucxplain_scenario_t *scenario, const char *name,

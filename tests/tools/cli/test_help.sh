@@ -52,4 +52,9 @@ test_help_all_has_every_released_option() {
     done <"$root/tests/compatibility/0.1.0/options.txt"
 }
 
+test_a_mistyped_command_gets_the_nearest_one() {
+    run 2 ucxplain selct
+    expect_err "did you mean 'select'"
+}
+
 run_tests "$@"

@@ -167,8 +167,11 @@ static void use_texts(transcript_t *transcript)
                            scenario, "overlay",
                            "format: 1\nrules: [{trait: zero-copy, disable: true}]", &error));
     RECORD(transcript, ucxplain_scenario_add(scenario, "op", "get", &error));
-    ASK(transcript, ucxplain_select_result, scenario, NULL);
+    ucxplain_scenario_t *copy;
+    RECORD(transcript, ucxplain_scenario_copy(scenario, &copy, &error));
     ucxplain_scenario_free(scenario);
+    ASK(transcript, ucxplain_select_result, copy, NULL);
+    ucxplain_scenario_free(copy);
 }
 
 static void use_explain(transcript_t *transcript)

@@ -2,6 +2,7 @@
  */
 #include "include/ucxplain_cmocka.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,6 +59,45 @@ static void test_a_table_outlives_its_scenario(void **state)
     assert_true(ucxplain_is_trait("local-progress-copy"));
     assert_false(ucxplain_is_trait("local_progress_copy") || ucxplain_is_trait(NULL));
     ucxplain_table_free(table);
+}
+
+static void test_a_missing_row_passes_no_assertion(void **state)
+{
+    (void)state;
+    const ucxplain_row_t *row = ucxplain_table_find(NULL, 1);
+    assert_true(ucxplain_row_min(row) > ucxplain_row_max(row));
+    assert_string_equal(ucxplain_row_protocol(row), "(no row)");
+    assert_false(ucxplain_row_has_trait(row, "zero-copy"));
+    assert_true(ucxplain_row_has_trait(row, "local-progress-copy"));
+    assert_true(isnan(ucxplain_row_unpenalised_seconds(row, 0)));
+    assert_null(ucxplain_row_lane_device(row, 0));
+    assert_string_equal(ucxplain_table_basis(NULL), "(no table)");
+    assert_int_equal(ucxplain_result_status(NULL), UCXPLAIN_BAD_INPUT);
+    assert_null(ucxplain_result_value(NULL));
+}
+
+static void test_a_copy_outlives_its_original_and_takes_no_change_of_it(void **state)
+{
+    ucxplain_scenario_t *copy = NULL;
+    use_threshold(state);
+    assert_int_equal(ucxplain_scenario_copy(*state, &copy, NULL), UCXPLAIN_OK);
+    ucxplain_use(state, "UCX_RNDV_THRESH", "inf");
+    ucxplain_use(state, "machine", "cpu-ib");
+    ucxplain_teardown(state);
+    *state = copy;
+    assert_ucx_protocol(state, "tag_send", 4096, UCXPLAIN_INF, "tag/rndv");
+}
+
+static void test_only_an_install_may_have_a_variable_of_its_own(void **state)
+{
+    use_threshold(state);
+    ucxplain_use(state, "ucx-prefix", "/opt/ucx");
+    ucxplain_use(state, "UCX_MY_KNOB", "y");
+    ucxplain_use(state, "ucx-prefix", NULL);
+    assert_error(ucxplain_expect_policy(*state, "no-gaps", &error), UCXPLAIN_BAD_INPUT,
+                 "no release reads UCX_MY_KNOB");
+    ucxplain_use(state, "UCX_MY_KNOB", NULL);
+    assert_ucx_policy(state, "no-gaps");
 }
 
 static void test_a_snapshot_is_labelled(void **state)
@@ -193,6 +233,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ucxplain_unit_test(test_threads_get_their_own_answers),
         ucxplain_unit_test(test_a_table_outlives_its_scenario),
+        ucxplain_unit_test(test_a_missing_row_passes_no_assertion),
+        ucxplain_unit_test(test_a_copy_outlives_its_original_and_takes_no_change_of_it),
+        ucxplain_unit_test(test_only_an_install_may_have_a_variable_of_its_own),
         ucxplain_unit_test(test_a_snapshot_is_labelled),
         ucxplain_unit_test(test_only_the_scenario_decides),
         ucxplain_unit_test(test_a_failed_expectation_gives_rows_and_a_reason),

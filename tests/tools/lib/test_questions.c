@@ -191,7 +191,7 @@ static void test_a_row_has_lanes_and_an_estimate(void **state)
     ucxplain_teardown(state);
     const ucxplain_row_t *row = ucxplain_table_find(table, 1 << 20);
     assert_true(seconds > 0 && ucxplain_row_unpenalised_seconds(row, 1 << 20) == seconds);
-    assert_true(ucxplain_row_unpenalised_seconds(row, 1) < 0);
+    assert_true(isnan(ucxplain_row_unpenalised_seconds(row, 1)));
     assert_int_equal(ucxplain_row_lane_count(row), 2);
     assert_string_equal(ucxplain_row_lane_transport(row, 1), "rc_mlx5");
     assert_non_null(strstr(ucxplain_row_config(row), ucxplain_row_lane_device(row, 1)));
@@ -251,6 +251,8 @@ static void test_bad_questions_are_named(void **state)
                  "'strict=no' is no option");
     assert_fails(ucxplain_check(*state, "no-gaps", LIST("size=big"), OUT), UCXPLAIN_BAD_INPUT,
                  "'big'");
+    assert_fails(ucxplain_explain(*state, "get", 1, LIST("why-not=cma", "why-not=tcp"), OUT),
+                 UCXPLAIN_BAD_INPUT, "why-not takes one value");
     assert_fails(ucxplain_fix(*state, NULL, NULL, OUT), UCXPLAIN_BAD_INPUT, "either policy");
     assert_fails(ucxplain_diff(*state, NULL, NULL, OUT), UCXPLAIN_BAD_INPUT, "NULL");
     assert_fails(ucxplain_import(NULL, OUT), UCXPLAIN_BAD_INPUT, "no file");

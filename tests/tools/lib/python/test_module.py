@@ -29,7 +29,7 @@ QUESTIONS: dict[str, Callable[[], Result]] = {
     f"select {WORDS}": JOB.select,
     f"select {WORDS} --op get --ucx-prefix {UCX}": lambda: JOB.select("get", ucx_prefix=UCX),
     f"explain {WORDS} --op get --size 1M --why-not tcp": lambda: JOB.explain(
-        "get", 1 << 20, why_not="tcp"
+        "get", "1M", why_not="tcp"
     ),
     f"check {WORDS} --policy gpu-zero-copy --op get": lambda: JOB.check("gpu-zero-copy", op="get"),
     f"diff {WORDS} --to-ucx 1.18": lambda: JOB.diff(JOB.replace(ucx="1.18")),
@@ -97,7 +97,38 @@ def test_the_first_example_gives_what_it_says() -> None:
         (lambda: JOB.replace(settings={"UCX_TSL": "rc"}), ucxplain.InputError, "UCX_TSL"),
         (lambda: JOB.select("get\0put"), ucxplain.InputError, "null character"),
         (lambda: JOB.explain("get", -1), ucxplain.InputError, "no number of bytes"),
-        (lambda: JOB.replace(overlay=[ucxplain.Text("")]), ucxplain.InputError, "stand alone"),
+        (lambda: JOB.replace(overlay=[ucxplain.Text(""), "x"]), ucxplain.InputError, "stand alone"),
+        (
+            lambda: JOB.check("gpu-zero-copy", mem="host"),
+            ucxplain.InputError,
+            "nothing was checked",
+        ),
+        (lambda: JOB.fix("gpu-zero-copy", mem="host"), ucxplain.InputError, "nothing was checked"),
+        (lambda: JOB.replace(ucx=1.20), ucxplain.InputError, "write it as a string"),
+        (lambda: ucxplain.protocols(ucx=1.20), ucxplain.InputError, "write it as a string"),
+        (lambda: JOB.replace(settings={"peer": "inter"}), ucxplain.InputError, "no UCX_ variable"),
+        (lambda: JOB.replace(settings={"UCX_TLS": {"rc"}}), ucxplain.InputError, "no string"),
+        (lambda: Scenario("laptop", UCX_TLS="tcp"), ucxplain.InputError, 'settings={"UCX_TLS"'),
+        (lambda: JOB.replace(settings="missing.sh"), ucxplain.InputError, "missing.sh"),
+        (lambda: JOB.replace(peer=["self", "inter"]), ucxplain.InputError, "takes one value"),
+        (lambda: JOB.replace(machine=None), ucxplain.InputError, "machine"),
+        (lambda: JOB.diff("1.18"), ucxplain.InputError, "takes a Scenario"),  # type: ignore[arg-type]
+        (
+            lambda: JOB.diff(JOB.replace(ucx="1.18"), ucx="1.20"),
+            ucxplain.InputError,
+            "differ in ucx",
+        ),
+        (
+            lambda: JOB.diff(TCP, settings={"UCX_TLS": "sm"}),
+            ucxplain.InputError,
+            "differ in settings",
+        ),
+        (lambda: JOB.check(ucxplain.Text("format: 1")), ucxplain.InputError, "write it to a file"),
+        (
+            lambda: ucxplain.diagnose(ucxplain.Text("log")),
+            ucxplain.InputError,
+            "write it to a file",
+        ),
         (lambda: TCP.select(settings={"UCX_TLS": "self"}), ucxplain.RefusedError, "self"),
         (lambda: JOB.select(ucx_prefix="nowhere"), ucxplain.UnavailableError, "no UCX at nowhere"),
     ],
@@ -128,6 +159,44 @@ def test_a_scenario_keeps_its_values_and_reads_no_environment(
     assert job.replace(settings=None).select("tag_send").ranges[-1].min != 5000
 
 
+def stated(job: Scenario) -> dict[str, str]:
+    names = ("UCX_TLS", "UCX_RNDV_THRESH")
+    return {one.name: one.value for one in job.lint().settings if one.name in names}
+
+
+def test_a_dict_merges_by_name_and_keeps_files_that_are_read_once(tmp_path: Path) -> None:
+    script = tmp_path / "job.sh"
+    script.write_text("export UCX_TLS=tcp\n")
+    job = Scenario("laptop", settings=script).replace(settings={"UCX_RNDV_THRESH": 5000})
+    twin = pickle.loads(pickle.dumps(job))
+    script.unlink()
+    for same in (job, twin, copy.deepcopy(job), job.replace(machine="cpu-ib", settings={})):
+        assert stated(same) == {"UCX_TLS": "tcp", "UCX_RNDV_THRESH": "5000"}
+    listed = job.replace(settings={"UCX_TLS": ["sm", "tcp"]})
+    assert stated(listed) == {"UCX_TLS": "sm,tcp", "UCX_RNDV_THRESH": "5000"}
+    unset = listed.replace(settings={"UCX_TLS": None})
+    assert stated(unset) == {"UCX_TLS": "all", "UCX_RNDV_THRESH": "5000"}
+    other = unset.replace(settings=None).replace(settings=ucxplain.Text("export UCX_TLS=sm"))
+    assert stated(other)["UCX_TLS"] == "sm"
+    assert not job.diff(listed, settings={"UCX_RNDV_THRESH": 9000})
+
+
+def test_the_peer_keeps_nothing_of_a_file_that_was_replaced() -> None:
+    peer = ucxplain.Text("export UCX_RNDV_THRESH=5000")
+    job = Scenario("laptop", settings=ucxplain.Text("export UCX_TLS=tcp"), remote_settings=peer)
+    fresh = Scenario("laptop", remote_settings=peer)
+    assert job.replace(settings=None).select("put").ranges == fresh.select("put").ranges
+
+
+def test_an_install_takes_its_own_variable_from_any_directory(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    monkeypatch.chdir(UCX)
+    job = Scenario("laptop", settings={"UCX_MY_KNOB": True}, ucx_prefix=".")
+    monkeypatch.chdir("/")
+    assert job.select("put", peer="intra").basis == "live"
+
+
 def test_scenarios_and_results_go_to_other_threads_and_processes() -> None:
     table = JOB.select("get")
     for twin in (
@@ -142,4 +211,5 @@ def test_scenarios_and_results_go_to_other_threads_and_processes() -> None:
 
 def test_the_package_is_typed_and_has_the_commands_version() -> None:
     assert Path(ucxplain.__file__).with_name("py.typed").exists()
+    assert ucxplain.__version__ == ucxplain.version()
     assert ucxplain.version() == json.loads(command("--version --json").stdout)["version"]

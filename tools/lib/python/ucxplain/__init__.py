@@ -7,10 +7,12 @@ Keywords are the command's options, and results have the keys of its JSON as att
 """
 
 from ._errors import Error, InputError, RefusedError, UcxplainWarning, UnavailableError
-from ._library import version
+from ._library import Text, version
 from ._questions import diagnose, import_logs, protocols
 from ._results import Record, Result
-from ._scenario import Scenario, Text
+from ._scenario import Scenario
+
+__version__ = version()
 
 __all__ = [
     "Error",
@@ -22,6 +24,7 @@ __all__ = [
     "Text",
     "UcxplainWarning",
     "UnavailableError",
+    "__version__",
     "diagnose",
     "import_logs",
     "protocols",

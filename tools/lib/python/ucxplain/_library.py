@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import numbers
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from ctypes import byref, c_char_p, c_void_p
 from pathlib import Path
@@ -27,6 +29,12 @@ _RETURNS = {
 }
 
 
+class Text(str):
+    """The contents of a file, for any option of a Scenario that would name one."""
+
+    __slots__ = ()
+
+
 @functools.cache
 def function(name: str) -> Any:
     """The C function ucxplain_NAME. Arguments other than bytes and None need their C type."""
@@ -40,7 +48,11 @@ def decode(text: bytes) -> str:
 
 
 def encode(value: object) -> bytes:
-    text = os.fsencode(value if isinstance(value, (bytes, os.PathLike)) else str(value))
+    if isinstance(value, Text):
+        raise InputError("only a Scenario's own options take a Text; write it to a file here")
+    if not isinstance(value, (str, bytes, os.PathLike, numbers.Number)):
+        raise InputError(f"{value!r:.200} is no string, number or path")
+    text = os.fsencode(str(value) if isinstance(value, numbers.Number) else value)
     if b"\0" in text:
         raise InputError(f"{text[:200]!r} holds a null character")
     return text
@@ -57,7 +69,20 @@ def encode_list(values: Iterable[object]) -> Any:
 
 
 def option_name(keyword: str) -> str:
+    if "UCX_" in keyword:
+        raise InputError(f'{keyword} is no keyword; write settings={{"{keyword}": ...}}')
     return keyword.replace("_", "-")
+
+
+def option_values(name: str, value: object) -> Iterator[object]:
+    """One keyword's values, with lists flattened, and without None and False."""
+    if isinstance(value, (list, tuple)):
+        for item in value:
+            yield from option_values(name, item)
+    elif isinstance(value, float) and name in ("ucx", "remote-ucx"):
+        raise InputError(f"{name}: write it as a string, since Python reads 1.20 as 1.2")
+    elif value is not None and value is not False:
+        yield value
 
 
 def pair_option(name: str) -> str:
@@ -65,23 +90,29 @@ def pair_option(name: str) -> str:
     return "" if name == "settings" else name.removesuffix("s")
 
 
-def pair_value(key: str, value: object) -> bytes | None:
-    words = ("n", "y") if "UCX_" in key else ("false", "true")
-    return encode_optional(words[value] if isinstance(value, bool) else value)
+def encode_pairs(name: str, pairs: Mapping[str, object]) -> dict[str, bytes | None]:
+    """A dict's values as UCX or a machine file spells them."""
+    for key in pairs:
+        if name.endswith("settings") and not re.fullmatch(r"(?i)(\w+_)?UCX_\w+", str(key)):
+            raise InputError(f"{name}: {key!r} is no UCX_ variable; an option is a keyword")
+    return {key: None if item is None else _spell(str(key), item) for key, item in pairs.items()}
 
 
-def _words(name: str, value: object) -> Iterator[bytes]:
+def _spell(key: str, value: object) -> bytes:
     if isinstance(value, (list, tuple)):
-        for item in value:
-            yield from _words(name, item)
-    elif isinstance(value, Mapping):
-        for key, item in value.items():
-            if (text := pair_value(key, item)) is not None:
-                yield encode(f"{pair_option(name)}={key}=".lstrip("=")) + text
-    elif value is True:
-        yield encode(name)
-    elif value is not None and value is not False:
-        yield encode(f"{name}=") + encode(value)
+        return b",".join(_spell(key, item) for item in value)
+    words = ("n", "y") if "UCX_" in key else ("false", "true")
+    return encode(words[value] if isinstance(value, bool) else value)
+
+
+def _words(name: str, values: object) -> Iterator[bytes]:
+    for value in option_values(name, values):
+        if isinstance(value, Mapping):
+            for key, text in encode_pairs(name, value).items():
+                if text is not None:
+                    yield encode(f"{pair_option(name)}={key}=".lstrip("=")) + text
+        else:
+            yield encode(name) if value is True else encode(f"{name}=") + encode(value)
 
 
 def encode_options(**options: object) -> Any:
