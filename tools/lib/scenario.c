@@ -205,6 +205,11 @@ static ux_status_t load_terms(ux_library_call_t *call, const change_t *change, c
     const char *dot = strchr(change->name, '.');
     const char *value = dot != NULL ? ux_format(kept, "%s=%s", dot + 1, change->value)
                                     : ux_strdup(kept, change->value);
+    if (field == NULL) {
+        const ux_assignment_t setting = {choice->name, value, UX_ORIGIN_ARGUMENT, NULL};
+        choice->terms = ux_term_setting(kept, UX_GIVEN, setting);
+        return UX_OK;
+    }
     const ux_spec_t others =
         spec_without(&call->scratch, change->scenario, choice->adds ? "" : change->name);
     if (change->manner == SETS_TEXT) {
@@ -215,9 +220,7 @@ static ux_status_t load_terms(ux_library_call_t *call, const change_t *change, c
         return ux_terms_load(kept, &others, field, field->name, value, &choice->terms,
                              &call->error);
     }
-    const ux_assignment_t setting = {choice->name, value, UX_ORIGIN_ARGUMENT, NULL};
-    choice->terms = field != NULL ? ux_terms_load_or_fault(kept, &others, field, value)
-                                  : ux_term_setting(kept, UX_GIVEN, setting);
+    choice->terms = ux_terms_load_or_fault(kept, &others, field, value);
     return UX_OK;
 }
 
