@@ -3,13 +3,19 @@
 #include "engine/base/progress.h"
 #include "engine/base/sketch.h"
 #include "policies/checks/names.h"
+#include "policies/checks/summaries.h"
 #include "policies/log/failures.h"
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 #include "policies/warnings/caveats.h"
 #include "policies/warnings/cuda.h"
 #include "policies/words/title.h"
 
 #include <string.h>
+
+enum {
+    MOST_DOUBTS = 3 /* that a result names; the warnings have them all */
+};
 
 const char *const ux_rule_outcome_names[] = {"passed",   "broken",    "unmatched",
                                              "excluded", "undecided", NULL};
@@ -355,6 +361,18 @@ static bool has_failed(const ux_check_results_t *results, bool strict)
            (strict && results->counts[UX_SEVERITY_WARNING] > 0);
 }
 
+/* A verdict is about the job as it was read, which may not be the job that runs. */
+static const char *doubt_of_files(ux_arena_t *arena, const ux_spec_t *spec)
+{
+    ux_strings_t places = ux_spec_doubts(arena, spec);
+    const size_t count = places.count;
+    places.count = UX_MIN(count, (size_t)MOST_DOUBTS);
+    return count == 0 ? NULL
+                      : ux_format(arena, "but the job may differ from what was read at %s%s",
+                                  ux_strings_join(arena, &places, ", "),
+                                  count > places.count ? " and elsewhere" : "");
+}
+
 static ux_status_t run(ux_arena_t *arena, const ux_plan_t *plan, bool brief, bool strict,
                        ux_check_results_t *results, ux_error_t *error)
 {
@@ -376,8 +394,14 @@ static ux_status_t run(ux_arena_t *arena, const ux_plan_t *plan, bool brief, boo
     }
     ux_arena_free(checker.scratch);
     ux_arena_free(checker.series.arena);
+    const char *doubt = brief ? NULL : doubt_of_files(arena, &plan->request->spec);
     for (size_t i = 0; i < plan->policy.rule_count; i++) {
-        conclude(arena, &results->rules[i], plan->lacks[i]);
+        ux_rule_result_t *result = &results->rules[i];
+        conclude(arena, result, plan->lacks[i]);
+        if (doubt != NULL && result->outcome == UX_RULE_PASSED) {
+            result->remark =
+                result->remark != NULL ? ux_format(arena, "%s; %s", result->remark, doubt) : doubt;
+        }
     }
     return status;
 }
@@ -525,6 +549,12 @@ static const char *doubt_of(ux_arena_t *arena, const ux_check_request_t *request
     }
     for (ux_problem_kind_t kind = 0; request->log != NULL && kind < UX_PROBLEM_KIND_COUNT; kind++) {
         torn |= request->log->problem_totals[kind] > 0;
+    }
+    const unsigned peers = scope_of_options(&request->spec).peers;
+    const char *unseen =
+        request->log != NULL ? ux_doubt_of_summaries(arena, request->log, rule, peers) : NULL;
+    if (unseen != NULL) {
+        return unseen;
     }
     /* Where one table is torn, others may be lost altogether. */
     return torn ? "some lines of the log's tables could not be read" : NULL;

@@ -9,6 +9,8 @@
 typedef struct ux_settings_note {
     const char *name;    /* the variable as typed; may be NULL */
     const char *message; /* whole, with its place; may hold users' control characters */
+    const char *doubt;   /* its place, if the job may differ there from what was read; else NULL */
+    const char *awaits;  /* what would settle that: an option with its dashes, or a file's name */
 } ux_settings_note_t;
 
 /* Where UCX looks for a ucx.conf, in the order in which it reads them. */
@@ -37,6 +39,7 @@ typedef struct ux_gathered {
     /* Of a file of --settings. A stored one has no role. */
     const struct ux_job_role *role;
     bool is_process;                /* as its role says */
+    bool is_image;                  /* what a container starts from */
     const struct ux_gathered *peer; /* its second side, if it has two */
 
     /* The sections of a ucx.conf depend on the CPU, so it stays text until that is known. */

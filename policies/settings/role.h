@@ -12,7 +12,7 @@ typedef enum ux_topic {
     UX_TOPIC_NET,
     UX_TOPIC_GPUS,
     UX_TOPIC_CONTAINER,  /* an id, which is equal for the processes of one container */
-    UX_TOPIC_GPU_COUNT,  /* a number */
+    UX_TOPIC_GPU_COUNT,  /* a number, or UX_SOME_GPUS */
     UX_TOPIC_GPU_INDEX,  /* the machine's GPU that is the container's only one */
     UX_TOPIC_VISIBLE,    /* CUDA_VISIBLE_DEVICES, or UX_ONE_GPU */
     UX_TOPIC_NICS,       /* "all" or "none" */
@@ -27,6 +27,7 @@ typedef enum ux_topic {
 
 #define UX_OF_HOST "host"
 #define UX_ONE_GPU "one"
+#define UX_SOME_GPUS "some" /* a batch job has them, which says nothing of one container */
 
 typedef struct ux_clue {
     const char *value; /* NULL if the file does not say */

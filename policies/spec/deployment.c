@@ -33,6 +33,11 @@ static bool describes_process(const ux_term_t *term)
     return term->fault == NULL && term->settings->is_process;
 }
 
+static bool describes_image(const ux_term_t *term)
+{
+    return term->fault == NULL && term->settings->is_image;
+}
+
 bool ux_spec_has_two_sides(const ux_spec_t *spec)
 {
     bool two = spec->remote_settings.count > 0;
@@ -47,18 +52,27 @@ const ux_gathered_t *const *ux_spec_side_files(ux_arena_t *arena, const ux_spec_
 {
     const ux_gathered_t **files = NULL;
     const ux_terms_t own = of_peer ? spec->remote_settings : (ux_terms_t){0};
-    bool has_own_process = false;
+    const ux_terms_t all = ux_terms_join(arena, spec->settings, own);
+    bool has_own_process = false, has_own_image = false, has_container = false;
     *count_p = 0;
-    for (size_t i = 0; i < own.count; i++) {
-        has_own_process |= describes_process(&own.items[i]);
+    for (size_t i = 0; i < all.count; i++) {
+        const bool is_own = i >= spec->settings.count,
+                   is_process = describes_process(&all.items[i]);
+        has_own_process |= is_own && is_process;
+        has_own_image |= is_own && is_process && describes_image(&all.items[i]);
+        has_container |= is_process && !describes_image(&all.items[i]);
     }
-    for (size_t i = 0; i < spec->settings.count + own.count; i++) {
-        const bool is_own = i >= spec->settings.count;
-        const ux_term_t *term =
-            is_own ? &own.items[i - spec->settings.count] : &spec->settings.items[i];
-        /* One pod's variables are not another's. */
-        if (term->fault == NULL && (is_own || !has_own_process || !describes_process(term))) {
-            *UX_APPEND(arena, files, *count_p) = file_for(term, of_peer);
+    /* An image lies under the container that starts from it, in whatever order they were given. */
+    for (unsigned upper = 0; upper < 2; upper++) {
+        for (size_t i = 0; i < all.count; i++) {
+            const ux_term_t *term = &all.items[i];
+            const bool is_image = describes_image(term);
+            /* One pod's variables are not another's. */
+            const bool is_replaced = i < spec->settings.count && describes_process(term) &&
+                                     (is_image ? has_own_image : has_own_process);
+            if (term->fault == NULL && !is_replaced && upper != (is_image && has_container)) {
+                *UX_APPEND(arena, files, *count_p) = file_for(term, of_peer);
+            }
         }
     }
     return files;
@@ -368,6 +382,13 @@ const ux_read_fact_t *ux_spec_read_facts(ux_arena_t *arena, const ux_spec_t *spe
         node->from.why = ux_spec_has_two_sides(spec)
                              ? "no file says whether the two share a node"
                              : "its peer is another like it, which may share its node";
+        const side_t own = gather_side(arena, spec, false), peer = gather_side(arena, spec, true);
+        if (says(&own, UX_TOPIC_NODES, "1") && says(&peer, UX_TOPIC_NODES, "1")) {
+            node->assumed = own.clues[UX_TOPIC_NODES].assumed;
+            node->from =
+                cite(arena, own.sources[UX_TOPIC_NODES], false, own.clues[UX_TOPIC_NODES].line);
+            node->from.why = own.clues[UX_TOPIC_NODES].why;
+        }
     }
     UX_FOR_EACH_FIELD (field) {
         const ux_terms_t terms = ux_spec_get(spec, field);

@@ -38,6 +38,12 @@ typedef struct ux_read_fact {
  */
 const ux_read_fact_t *ux_spec_read_facts(ux_arena_t *arena, const ux_spec_t *spec, size_t *count_p);
 
+/*
+ * The places at which the files could not be read for certain, less those that an option, an
+ * argument or another file settles.
+ */
+ux_strings_t ux_spec_doubts(ux_arena_t *arena, const ux_spec_t *spec);
+
 /* Whether the files give the peer anything of its own. */
 bool ux_spec_has_two_sides(const ux_spec_t *spec);
 

@@ -71,8 +71,11 @@ void ux_draft_add_row(ux_ledger_t *ledger, ux_table_draft_t *draft, const ux_tab
 {
     ux_record_row(ledger, &draft->record, &row->range, row->counted ? row->count : 0);
     draft->record.counted |= row->counted;
-    draft->lacks_rows |= (draft->damaged && row->range.min != draft->next_size) ||
-                         (draft->right_bars && !row->right_bar);
+    /* With no border under the title, nothing shows that this row was the first. */
+    const bool may_skip =
+        draft->damaged || (draft->next_size == 0 && !draft->atomic && draft->header_borders == 0);
+    draft->lacks_rows |=
+        (may_skip && row->range.min != draft->next_size) || (draft->right_bars && !row->right_bar);
     draft->damaged &= draft->amid_others || draft->shared_width;
     draft->closed = false;
     draft->next_size = row->range.max + 1;

@@ -355,7 +355,8 @@ static char *take_journal(char *text, ux_writer_t *writer)
     }
     char *program = memrchr(text, ' ', (size_t)(bracket - text));
     char *date_end = program != NULL ? memrchr(text, ' ', (size_t)(program - text)) : NULL;
-    if (date_end == NULL) {
+    /* Older releases number an endpoint in the same way. */
+    if (date_end == NULL || STARTS(program, " ep_cfg[")) {
         return NULL;
     }
     add_word(writer, date_end + 1, end + 1);

@@ -36,7 +36,7 @@ static ux_status_t refuse_binary(const source_t *source, const unsigned char *bl
         const size_t length = strlen(formats[i].magic);
         if (size >= length && memcmp(block, formats[i].magic, length) == 0) {
             return ux_fail(error, UX_BAD_INPUT,
-                           "%s is compressed; pipe it in: %s FILE | ucxplain import -",
+                           "%s is compressed; pipe it in from `%s FILE`, and give - as the file",
                            source->name, formats[i].unpacker);
         }
     }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define DASK_UCX "DASK_DISTRIBUTED__COMM__UCX__"
+
 ux_clue_t *ux_clue(ux_source_t *source, ux_topic_t topic, const char *value, unsigned line,
                    const char *format, ...)
 {
@@ -25,6 +27,12 @@ unsigned ux_count_in(const char *text)
     const size_t digits = strspn(text, "0123456789");
     const unsigned long count = digits <= 7 && text[digits] == '\0' ? strtoul(text, NULL, 10) : 0;
     return count <= 1000000 ? (unsigned)count : 0;
+}
+
+bool ux_counts_gpus(const ux_job_role_t *role)
+{
+    const char *count = role->clues[UX_TOPIC_GPU_COUNT].value;
+    return count != NULL && *count != '\0' && strcmp(count, UX_SOME_GPUS) != 0;
 }
 
 static const char *const clue_variables[] = {
@@ -71,7 +79,8 @@ static void read_visible_gpus(ux_source_t *source, const char *name, const char 
         ux_source_note(source, NULL, line, "%s is left out: %s", name,
                        is_none ? "it hides every GPU; give --set gpus=0 for that"
                                : "its value cannot be resolved; give --visible-gpus own if it "
-                                 "names one GPU");
+                                 "names one GPU")
+            ->awaits = is_none ? "--set" : "--visible-gpus";
     }
     ux_clue(source, UX_TOPIC_VISIBLE,
             is_rank                 ? UX_ONE_GPU
@@ -84,6 +93,52 @@ static void suggest_caller(ux_source_t *source, const char *caller, const char *
 {
     if (source->role.clues[UX_TOPIC_CALLER].value == NULL) {
         ux_clue(source, UX_TOPIC_CALLER, caller, line, "%.80s", sign)->assumed = true;
+    }
+}
+
+/* Open MPI sends through UCX only if its list of PMLs admits "ucx". */
+static void read_pml(ux_source_t *source, const char *list, unsigned line)
+{
+    const bool excludes = *list == '^';
+    const ux_strings_t names = ux_strings_split(source->arena, list + excludes, ',');
+    const bool is_unknown = strstr(list, UX_UNKNOWN_START) != NULL;
+    if (is_unknown || (*list != '\0' && ux_strings_have(&names, "ucx") == excludes)) {
+        ux_source_note(source, NULL, line,
+                       "the pml '%.80s' %s Open MPI's messages off UCX, and then these tables do "
+                       "not apply",
+                       ux_source_shown(source, list), is_unknown ? "may keep" : "keeps");
+    }
+}
+
+void ux_note_dask_transports(ux_source_t *source, const char *choice, unsigned line)
+{
+    ux_source_note(source, NULL, line,
+                   "%.80s is not understood: Dask makes a UCX_TLS of it; give that as an argument",
+                   ux_source_shown(source, choice))
+        ->name = "UCX_TLS";
+}
+
+/* Options by which a caller keeps off UCX, or chooses its transports. */
+static void read_detours(ux_source_t *source, const char *option, const char *value,
+                         const ux_word_t *word)
+{
+    const char *text = word->text, *caller = source->role.clues[UX_TOPIC_CALLER].value;
+    const char *pml = strstr(text, "OMPI_MCA_pml=");
+    const char *switched = ux_starts_with(text, "--enable-") || ux_starts_with(text, "--disable-")
+                               ? strchr(text + strlen("--"), '-') + 1
+                               : "";
+    if (strcmp(option, "pml") == 0 || pml != NULL) {
+        const char *list = pml != NULL ? strchr(pml, '=') + 1 : text;
+        read_pml(source, ux_strndup(source->arena, list, strcspn(list, " ")), word->line);
+    } else if (ux_is_one_of(switched, UX_WORDS("nvlink", "infiniband", "tcp-over-ucx"))) {
+        ux_note_dask_transports(source, text, word->line);
+    } else if (caller != NULL && strcmp(caller, "ucxx") == 0 &&
+               (ux_starts_with(text, "tcp://") || ux_starts_with(text, "tls://") ||
+                (ux_starts_with(option, "--protocol") && !ux_starts_with(value, "ucx")))) {
+        ux_clue(source, UX_TOPIC_CALLER, NULL, word->line, "dask over TCP");
+        ux_source_note(source, NULL, word->line,
+                       "'%.80s' keeps Dask off UCX, and then these tables do not apply",
+                       ux_source_shown(source, value));
     }
 }
 
@@ -103,14 +158,15 @@ void ux_clues_of_variable(ux_source_t *source, const char *name, const char *val
             ux_source_note(source, NULL, line,
                            "the value of %s cannot be resolved; give --allocation if it changes "
                            "how GPU memory is made",
-                           name);
+                           name)
+                ->awaits = "--allocation";
         }
     } else if (strcmp(name, "CUDA_VISIBLE_DEVICES") == 0) {
         read_visible_gpus(source, name, value, line);
     } else if (strcmp(name, "NVIDIA_VISIBLE_DEVICES") == 0 && is_contained && *text &&
                !is_unknown && !ux_is_one_of(text, UX_WORDS("none", "void"))) {
         /* Whether it beats a limit is up to the node's container runtime. */
-        const bool beats = source->role.clues[UX_TOPIC_GPU_COUNT].value != NULL;
+        const bool beats = ux_counts_gpus(&source->role);
         ux_clues_of_gpus(source, name,
                          strcmp(text, "all") ? ux_format(source->arena, "device=%s", text) : text,
                          line);
@@ -121,6 +177,10 @@ void ux_clues_of_variable(ux_source_t *source, const char *name, const char *val
         suggest_caller(source, "nixl", name, line);
     } else if (value != NULL && ux_starts_with(name, "OMPI_MCA_")) {
         suggest_caller(source, "openmpi", name, line);
+        read_pml(source, strcmp(name, "OMPI_MCA_pml") == 0 ? value : "", line);
+    } else if (value != NULL && ux_starts_with(name, DASK_UCX) &&
+               ux_is_one_of(name + strlen(DASK_UCX), UX_WORDS("NVLINK", "INFINIBAND", "TCP"))) {
+        ux_note_dask_transports(source, name, line);
     } else if (strcmp(name, "NCCL_PLUGIN_P2P") == 0 && strcasecmp(text, "ucx") == 0) {
         suggest_caller(source, "nccl-ucx", "NCCL_PLUGIN_P2P=ucx", line);
     }
@@ -138,7 +198,6 @@ void ux_clues_of_word(ux_source_t *source, const char *before, const ux_word_t *
 {
     static const char *const marks[] = {"NixlConnector", "nixlbench", "nixl_test"};
     const char *text = word->text, *sign = *text == '-' ? strchr(text, '=') : NULL;
-    const char *caller = source->role.clues[UX_TOPIC_CALLER].value;
     const char *option = sign != NULL ? text : before, *value = sign != NULL ? sign + 1 : text;
     for (size_t i = 0; i < UX_COUNT(marks); i++) {
         if (strstr(text, marks[i]) != NULL) {
@@ -149,8 +208,6 @@ void ux_clues_of_word(ux_source_t *source, const char *before, const ux_word_t *
         (strstr(option, "backend") || strstr(option, "connector"))) {
         ux_clue(source, UX_TOPIC_CALLER, "nixl", word->line, "%.*s %s",
                 (int)UX_MIN(strcspn(option, "="), 80), option, value);
-    } else if (ux_starts_with(text, "tcp://") && caller != NULL && strcmp(caller, "ucxx") == 0) {
-        ux_clue(source, UX_TOPIC_CALLER, NULL, word->line, "dask over TCP");
     } else if (strcmp(text, "dynamo.vllm") == 0) {
         suggest_caller(source, "nixl", "dynamo.vllm moves its cache with NIXL by default",
                        word->line);
@@ -158,6 +215,7 @@ void ux_clues_of_word(ux_source_t *source, const char *before, const ux_word_t *
                (strcmp(text, "cuda") == 0 && strcmp(basename(before), "dask") == 0)) {
         suggest_caller(source, "ucxx", "dask-cuda, whose older releases use ucx-py", word->line);
     }
+    read_detours(source, option, value, word);
     if (strstr(text, "kv_producer") || strstr(text, "kv_consumer")) {
         ux_clues_of_name(source, strstr(text, "kv_producer") ? "prefill" : "decode", word->line);
     } else if (ux_is_one_of(text, UX_WORDS("--is-prefill-worker", "--is-decode-worker")) ||
@@ -257,6 +315,24 @@ static void read_mpirun(ux_option_walk_t *walk, const ux_word_t *program)
     }
 }
 
+/* "--gres=gpu:a100:4,tmp:1G", "--gpus=a100:4" and their like. */
+static void read_gpu_request(const ux_option_walk_t *walk)
+{
+    const bool is_generic =
+        strcmp(walk->name, "--gres") == 0 || ux_starts_with(walk->name, "--tres-per-");
+    const char *request = is_generic ? strstr(walk->value, "gpu") : walk->value;
+    if (request == NULL || ux_counts_gpus(&walk->source->role) ||
+        !(is_generic || ux_starts_with(walk->name, "--gpus-per-") ||
+          ux_is_one_of(walk->name, UX_WORDS("--gpus", "-G")))) {
+        return;
+    }
+    const char *end = strchrnul(request, ',');
+    const bool is_none =
+        end > request && end[-1] == '0' && (end - 1 == request || strchr(":=", end[-2]));
+    ux_clue(walk->source, UX_TOPIC_GPU_COUNT, is_none ? NULL : UX_SOME_GPUS, walk->line, "%s %.80s",
+            walk->name, walk->value);
+}
+
 static void read_slurm(ux_option_walk_t *walk, bool is_directive, ux_launch_t *launch)
 {
     ux_source_t *source = walk->source;
@@ -265,6 +341,7 @@ static void read_slurm(ux_option_walk_t *walk, bool is_directive, ux_launch_t *l
                      "--no-container-mount-home --container-writable --container-remap-root ";
     while (ux_next_option(walk)) {
         const char *value = walk->value;
+        read_gpu_request(walk);
         if (ux_is_one_of(walk->name, UX_WORDS("-n", "--ntasks"))) {
             read_count(walk, UX_TOPIC_RANKS, value);
         } else if (ux_is_one_of(walk->name, UX_WORDS("-N", "--nodes"))) {

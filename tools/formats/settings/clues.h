@@ -24,6 +24,12 @@ void ux_clues_of_variable(ux_source_t *source, const char *name, const char *val
 /* The caller and the stage, which may stand in any word. `before` is the word before it. */
 void ux_clues_of_word(ux_source_t *source, const char *before, const ux_word_t *word);
 
+/* Says that an option or a variable of Dask's chooses UCX's transports. */
+void ux_note_dask_transports(ux_source_t *source, const char *choice, unsigned line);
+
+/* Whether the process has a number of GPUs of its own, and not just its batch job. */
+bool ux_counts_gpus(const ux_job_role_t *role);
+
 /* The stage, from the name of a container, a key or a file. */
 void ux_clues_of_name(ux_source_t *source, const char *name, unsigned line);
 

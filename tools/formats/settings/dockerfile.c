@@ -116,7 +116,8 @@ static void read_build_step(ux_source_t *source, const instruction_t *instructio
                    ux_is_assignment(command.words[1].text)) {
             ux_source_note(
                 source, NULL, line,
-                "what RUN exports is gone when the image runs, so it is left out; use ENV");
+                "what RUN exports is gone when the image runs, so it is left out; use ENV")
+                ->doubt = NULL;
         }
         line = lexer.line;
     }

@@ -114,8 +114,8 @@ static bool read_again(const editor_t *editor, const file_t *file, const ux_rewr
     ux_strings_add(editor->arena, &lines, "");
     const char *text = ux_strings_join(editor->arena, &lines, "\n");
     ux_gathered_t *read = UX_NEW(editor->arena, ux_gathered_t);
-    if (ux_gather_text(editor->arena, file->name, text, strlen(text), read, &(ux_error_t){0}) !=
-        UX_OK) {
+    const ux_gathered_t *unedited = file->terms[file->terms[0] == NULL]->settings;
+    if (ux_gather_edited(editor->arena, unedited, text, read, &(ux_error_t){0}) != UX_OK) {
         return false;
     }
     for (size_t i = 0; i < SIDES; i++) {
@@ -244,7 +244,7 @@ static void locate(ux_task_t *task, const ux_spec_t *spec, size_t side)
     }
 }
 
-static bool propose(ux_task_t task)
+static bool propose_by(ux_task_t task, bool (*in_lines)(ux_task_t *))
 {
     static const ux_site_t nowhere;
     editor_t *editor = task.editor;
@@ -259,7 +259,33 @@ static bool propose(ux_task_t task)
     task.place =
         place != NULL ? ux_format(task.arena, "%s %s", is_yaml ? "under" : "for", place) : "";
     start_over(&task);
-    return is_yaml ? ux_propose_in_yaml(&task) : ux_propose_in_lines(&task);
+    return is_yaml ? ux_propose_in_yaml(&task) : in_lines(&task);
+}
+
+static bool propose(ux_task_t task)
+{
+    return propose_by(task, ux_propose_in_lines);
+}
+
+/* Takes out one "-x NAME" that has nothing left to hand on. */
+static bool remove_leftover(ux_task_t task, size_t side)
+{
+    size_t count;
+    const ux_gathered_t *const *files =
+        ux_spec_side_files(task.arena, &task.editor->spec, side, &count);
+    for (size_t i = 0; i < count; i++) {
+        task.role = files[i]->role;
+        for (size_t at = 0; at < files[i]->note_count; at++) {
+            const ux_settings_note_t *note = &files[i]->notes[at];
+            if (note->doubt != NULL && is_same(note->name, task.name) &&
+                strstr(note->message, UX_HANDED_ON_EMPTY) != NULL &&
+                task.role->dialect == UX_DIALECT_SHELL) {
+                task.line = (unsigned)strtoul(strrchr(note->doubt, ':') + 1, NULL, 10);
+                return propose_by(task, ux_propose_in_place);
+            }
+        }
+    }
+    return false;
 }
 
 /* One step towards the wish. A container's own variables beat those of its image. */
@@ -289,6 +315,9 @@ static bool fulfil(editor_t *editor, const ux_task_t *task, size_t side)
         editor->before[0] = view_of(editor->arena, &editor->spec, 0);
         editor->before[1] = view_of(editor->arena, &editor->spec, 1);
         if (is_done(task, editor->before, side)) {
+            const bool has_removed = step > 0 && task->topic == UX_TOPIC_COUNT && !task->value;
+            while (has_removed && remove_leftover(*task, side)) {
+            }
             return true;
         }
         if (!take_step(task, side)) {

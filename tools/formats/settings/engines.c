@@ -127,7 +127,7 @@ static void read_docker_option(ux_option_walk_t *walk, ux_launch_t *launch)
         ux_clues_of_path(source, value, walk->line);
         walk->incomplete |= name[2] == 'd' && strstr(value, UX_UNKNOWN_START) != NULL;
     } else if (strcmp(name, "--env-file") == 0) {
-        ux_source_note_file(source, walk->line, "the file of --env-file");
+        ux_source_note_file(source, walk->line, "the file of --env-file", walk->value);
     } else if (strcmp(name, "--name") == 0 && strstr(value, UX_UNKNOWN_START) == NULL) {
         launch->name = value;
     }
@@ -190,7 +190,7 @@ void ux_clues_of_apptainer(ux_option_walk_t *walk, ux_launch_t *launch)
         if (all || ux_is_one_of(name, UX_WORDS("-e", "--cleanenv"))) {
             *launch = (ux_launch_t){.fresh_from = 1, .fresh_by = name};
         } else if (strcmp(name, "--env-file") == 0) {
-            ux_source_note_file(source, walk->line, "the file of --env-file");
+            ux_source_note_file(source, walk->line, "the file of --env-file", walk->value);
         }
     }
 }

@@ -135,7 +135,8 @@ static void note_left_behind(ux_source_t *source, const ux_source_state_t *befor
             ux_assigned(now->items, now->count, name) == NULL) {
             ux_source_note(source, name, line,
                            "%s is left out: the script's variables do not pass through %s", name,
-                           by);
+                           by)
+                ->doubt = NULL;
         }
     }
 }

@@ -316,7 +316,9 @@ static void read_env_from(walk_t *walk, const ux_yaml_t *container)
             read_node(walk, container, data);
             walk->source->first_own = walk->source->gathered->count;
         } else if (reference != NULL) {
-            ux_source_note_file(walk->source, reference->line, "the ConfigMap of envFrom");
+            const ux_yaml_t *name = ux_yaml_get(reference, "name");
+            ux_source_note_file(walk->source, reference->line, "the ConfigMap of envFrom",
+                                name != NULL ? name->text : NULL);
         }
     }
 }

@@ -181,7 +181,14 @@ void ux_clues_of_service(ux_source_t *source, const ux_yaml_t *service, bool is_
         ux_clues_of_privilege(source, ux_yaml_get(service, "privileged")->line);
     }
     if (ux_yaml_get(service, "env_file") != NULL) {
-        ux_source_note_file(source, ux_yaml_get(service, "env_file")->line, "the env_file");
+        const ux_yaml_t *given = ux_yaml_get(service, "env_file");
+        size_t count;
+        const ux_yaml_t *files = ux_yaml_items(given, &count);
+        for (size_t i = 0; i < count; i++) {
+            const ux_yaml_t *path = ux_yaml_get(&files[i], "path");
+            ux_source_note_file(source, files[i].line, "the env_file",
+                                (path != NULL ? path : &files[i])->text);
+        }
     }
     if (is_partial || ux_yaml_get(service, "extends") != NULL) {
         assume_what_is_absent(source, id);

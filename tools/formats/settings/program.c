@@ -221,6 +221,10 @@ static void read_caller(ux_source_t *source, const token_t *token, bool names_uc
             ->assumed = true;
         source->role.is_process = true;
     }
+    if (names_ucx && ux_is_one_of(token->text, UX_WORDS("enable_nvlink", "enable_infiniband",
+                                                        "enable_tcp_over_ucx"))) {
+        ux_note_dask_transports(source, token->text, token->line);
+    }
 }
 
 /* TOML's tables may be for several processes. */

@@ -43,7 +43,8 @@ static void take_back(ux_shell_t *shell, const ux_unseen_t *unseen, const char *
     if (names != NULL && unseen->first.text != NULL) {
         ux_source_note(shell->source, unseen->first.text, unseen->first.line,
                        "the change of %s %s is left out: the launched program does not see it",
-                       names, where);
+                       names, where)
+            ->doubt = NULL;
     }
 }
 

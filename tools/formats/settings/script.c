@@ -190,7 +190,7 @@ static void read_program(ux_shell_t *shell, const ux_shell_command_t *command, s
     } else if (count > 0 && ux_is_one_of(program, UX_WORDS("for", "foreach"))) {
         give_up_on(shell, words, 1, ux_format(source->arena, "$%s", words->text));
     } else if (count > 0 && ux_is_one_of(program, UX_WORDS("source", "."))) {
-        ux_source_note_file(source, words->line, "the file that is sourced here");
+        ux_source_note_file(source, words->line, "the file that is sourced here", words->text);
     } else if (count == 1 && is_label(program)) {
         ux_shell_set(shell, ux_strndup(source->arena, program, strlen(program) - 1), words->text,
                      words->line);

@@ -61,7 +61,6 @@ void ux_shell_hand_on(ux_shell_t *shell, const ux_word_t *name)
         ux_source_pass(shell->source, name->text, value, name->line);
     } else if (value == NULL && ux_is_setting(name->text)) {
         ux_source_mention(shell->source, name->text, strlen(name->text));
-        ux_source_note(shell->source, name->text, name->line,
-                       "%s is handed on, but this file gives it no value", name->text);
+        ux_source_note(shell->source, name->text, name->line, "%s " UX_HANDED_ON_EMPTY, name->text);
     }
 }

@@ -1,5 +1,7 @@
 #include "tools/formats/settings/sides.h"
 
+#include "tools/formats/settings/clues.h"
+
 #include <stdlib.h>
 
 enum {
@@ -100,9 +102,10 @@ static void judge_later_settings(ux_source_t *source, ux_found_t *launch, bool i
     const bool is_paste = *source->role.text != '#' && strstr(source->name, ".sh") == NULL;
     const bool takes = unordered || launch->in_function || (is_only && is_paste);
     if (changed != NULL && !unordered && (is_only || takes || is_last)) {
-        ux_source_note(
+        ux_settings_note_t *note = ux_source_note(
             source, NULL, launch->role.line, "after this launch the script changes %s; %s", changed,
             takes ? "the launch is read as if it came last" : "the launch does not see that");
+        note->doubt = takes ? note->doubt : NULL;
     }
     if (takes && (changed || unordered || launch->in_function)) {
         take_later_settings(source, launch);
@@ -182,7 +185,7 @@ void ux_sides_settle(ux_source_t *source, size_t first, bool unordered)
 /* A router or a sidecar has no part in the transfers, though it inherits the shared settings. */
 static unsigned merit_of(const ux_found_t *found)
 {
-    const bool has_gpus = *clue_of(found, UX_TOPIC_GPU_COUNT) || *clue_of(found, UX_TOPIC_VISIBLE);
+    const bool has_gpus = ux_counts_gpus(&found->role) || *clue_of(found, UX_TOPIC_VISIBLE);
     const bool has_nics = strcmp(clue_of(found, UX_TOPIC_NICS), "all") == 0;
     const bool has_caller = *clue_of(found, UX_TOPIC_CALLER) != '\0';
     return has_gpus || has_caller    ? 2 + has_caller + found->has_own_settings
@@ -214,11 +217,53 @@ static const ux_found_t *choose_peer(const ux_source_t *source, const ux_found_t
     return peer;
 }
 
-static void publish(ux_source_t *source, const ux_found_t *found, ux_gathered_t *side)
+/* NULL if the process has none, or if it would not tell the process from another. */
+static const char *stage_as_name(const ux_source_t *source, const ux_found_t *found)
+{
+    const char *stage = found->role.clues[UX_TOPIC_STAGE].value;
+    size_t alike = 0;
+    for (size_t i = 0; i < source->found_count && stage != NULL; i++) {
+        alike += merit_of(&source->found[i]) >= 2 &&
+                 strcmp(clue_of(&source->found[i], UX_TOPIC_STAGE), stage) == 0;
+    }
+    return alike <= 1 && found->role.place != NULL ? stage : NULL;
+}
+
+/* Only a swarm spreads the services of one Compose file over nodes. */
+static bool stays_on_this_node(const ux_found_t *found)
+{
+    const ux_site_t *site = found->role.site;
+    return found->role.dialect == UX_DIALECT_COMPOSE && site != NULL &&
+           ux_yaml_get(ux_yaml_get(site->holder, "deploy"), "placement") == NULL &&
+           found->role.clues[UX_TOPIC_NODES].why == NULL;
+}
+
+/* The one container that stands where `role` stood before an edit; else NULL. */
+static const ux_found_t *find_again(const ux_source_t *source, const ux_job_role_t *role)
+{
+    const ux_found_t *same = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < source->found_count && role->place != NULL; i++) {
+        const ux_job_role_t *other = &source->found[i].role;
+        if (other->site != NULL && other->site->documents != NULL && other->place != NULL &&
+            strcmp(other->place, role->place) == 0) {
+            same = &source->found[i];
+            count++;
+        }
+    }
+    return count == 1 ? same : NULL;
+}
+
+static void publish(ux_source_t *source, const ux_found_t *found, bool on_one_node,
+                    ux_gathered_t *side)
 {
     ux_job_role_t *role = ux_copy(source->arena, &found->role, sizeof(*role));
-    const char *stage = role->clues[UX_TOPIC_STAGE].value;
-    role->name = stage != NULL && role->place != NULL ? stage : role->name;
+    const char *stage = stage_as_name(source, found);
+    role->name = stage != NULL ? stage : role->name;
+    if (on_one_node) {
+        role->clues[UX_TOPIC_NODES] =
+            (ux_clue_t){"1", role->line, .why = "the services of a Compose file share a node"};
+    }
     /* A variable's name is no proof that anything is started. */
     if (!role->is_process) {
         role->clues[UX_TOPIC_CALLER] = (ux_clue_t){0};
@@ -246,15 +291,25 @@ void ux_sides_choose(ux_source_t *source)
         peer = local;
         local = earlier;
     }
+    const ux_gathered_t *unedited = source->unedited;
+    if (unedited != NULL && unedited->peer != NULL) {
+        const ux_found_t *first = find_again(source, unedited->role);
+        const ux_found_t *second = find_again(source, unedited->peer->role);
+        if (first != NULL && second != NULL && first != second) {
+            local = first;
+            peer = second;
+        }
+    }
     for (size_t i = 0; i < source->found_count; i++) {
         if (source->found[i].has_own_settings) {
             note_other(source, &source->found[i], local, peer != NULL ? peer : local);
         }
     }
-    publish(source, local, gathered);
+    const bool on_one_node = peer != NULL && stays_on_this_node(local) && stays_on_this_node(peer);
+    publish(source, local, on_one_node, gathered);
     if (peer != NULL) {
         ux_gathered_t *other = UX_NEW(source->arena, ux_gathered_t);
-        publish(source, peer, other);
+        publish(source, peer, on_one_node, other);
         other->notes = gathered->notes;
         other->note_count = gathered->note_count;
         gathered->peer = other;

@@ -32,10 +32,11 @@ void ux_source_fail(ux_source_t *source, unsigned line, const char *format, ...)
     source->status = ux_fail(source->error, UX_BAD_INPUT, "%s: %s", place(source, line), message);
 }
 
-void ux_source_note(ux_source_t *source, const char *name, unsigned line, const char *format, ...)
+ux_settings_note_t *ux_source_note(ux_source_t *source, const char *name, unsigned line,
+                                   const char *format, ...)
 {
     if (++source->notes > MAX_NOTES) {
-        return;
+        return &source->unsaid;
     }
     va_list args;
     va_start(args, format);
@@ -47,12 +48,21 @@ void ux_source_note(ux_source_t *source, const char *name, unsigned line, const 
     const ux_settings_note_t *last = &gathered->notes[gathered->note_count - 1];
     gathered->note_count -=
         gathered->note_count > 1 && strcmp(last[-1].message, last->message) == 0;
+    ux_settings_note_t *note = &gathered->notes[gathered->note_count - 1];
+    note->doubt = place(source, line);
+    if (source->notes == MAX_NOTES) {
+        /* Nothing can settle the doubts that are left out. */
+        note->name = NULL;
+        return &source->unsaid;
+    }
+    return note;
 }
 
-void ux_source_note_file(ux_source_t *source, unsigned line, const char *what)
+void ux_source_note_file(ux_source_t *source, unsigned line, const char *what, const char *path)
 {
     ux_source_note(source, NULL, line,
-                   "%s is not read; if it has settings, pass it with --settings too", what);
+                   "%s is not read; if it has settings, pass it with --settings too", what)
+        ->awaits = path != NULL ? basename(path) : NULL;
 }
 
 bool ux_source_spend(ux_source_t *source, unsigned line, size_t bytes)
@@ -188,6 +198,11 @@ static void add_setting(ux_source_t *source, const char *name, const char *value
     } else if (gathered->count - source->first_item >= UX_SOURCE_MAX_NAMES) {
         ux_source_fail(source, line, "more settings than the limit of %d", UX_SOURCE_MAX_NAMES);
     } else {
+        if (earlier != NULL && source->doubt != 0) {
+            /* Two branches do not give it twice. Their notes say that it depends on a condition. */
+            const size_t at = (size_t)(earlier - gathered->items);
+            memmove(gathered->items + at, earlier + 1, (--gathered->count - at) * sizeof(*earlier));
+        }
         *UX_APPEND(source->arena, gathered->items, gathered->count) =
             (ux_assignment_t){name, value, UX_ORIGIN_SETTINGS_FILE, place(source, line)};
     }

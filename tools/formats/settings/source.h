@@ -28,6 +28,7 @@ typedef struct ux_source {
     ux_arena_t *arena;
     const char *name;
     ux_gathered_t *gathered;
+    const ux_gathered_t *unedited; /* the file before an edit, whose sides stay; may be NULL */
     struct ux_source_variable *variables;
     size_t variable_count;
     struct ux_source_variable *replaced; /* their earlier values, for going back */
@@ -36,10 +37,11 @@ typedef struct ux_source {
     size_t work;
     unsigned depth;
     unsigned notes;
-    ux_index_t mentioned; /* settings, whether or not they could be resolved */
-    bool unordered;       /* a later value does not simply replace an earlier one */
-    size_t first_own;     /* of the container that is being read, whose settings beat shared ones */
-    ux_job_role_t role;   /* the process that is being described */
+    ux_settings_note_t unsaid; /* stands for those past the limit */
+    ux_index_t mentioned;      /* settings, whether or not they could be resolved */
+    bool unordered;            /* a later value does not simply replace an earlier one */
+    size_t first_own;   /* of the container that is being read, whose settings beat shared ones */
+    ux_job_role_t role; /* the process that is being described */
     struct ux_found *found;
     size_t found_count;
     unsigned ids;
@@ -51,11 +53,13 @@ typedef struct ux_source {
 
 void ux_source_fail(ux_source_t *source, unsigned line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-void ux_source_note(ux_source_t *source, const char *name, unsigned line, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
 
-/* Says that another file, called `what`, is not read. */
-void ux_source_note_file(ux_source_t *source, unsigned line, const char *what);
+/* A note is a doubt, unless the caller says otherwise in the one that is returned. */
+ux_settings_note_t *ux_source_note(ux_source_t *source, const char *name, unsigned line,
+                                   const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* Says that another file, called `what`, is not read. `path` is its name, or NULL. */
+void ux_source_note_file(ux_source_t *source, unsigned line, const char *what, const char *path);
 
 /* Counts bytes against UX_SOURCE_MAX_WORK. False once the file has failed. */
 bool ux_source_spend(ux_source_t *source, unsigned line, size_t bytes);
@@ -139,6 +143,9 @@ void ux_read_fragment(ux_source_t *source, const char *text, unsigned line);
 
 /* Reads /proc/PID/environ or the output of `env -0`, if that is what the bytes are. */
 bool ux_read_environ(ux_source_t *source, const char *bytes, size_t size);
+
+/* What a note says of "-x NAME" where NAME has no value. */
+#define UX_HANDED_ON_EMPTY "is handed on, but this file gives it no value"
 
 /* What UCX logs before the variables that it used. */
 #define UX_LOG_SETTINGS_MARK "UCX_* env variable"

@@ -85,6 +85,8 @@ static void read_text(ux_source_t *source, ux_text_t *text)
         format = has_block && format == UX_FORMAT_MANIFEST ? UX_FORMAT_SCRIPT : format;
         source->role.kind = ux_settings_format_words(format, text->text);
         source->role.dialect = ux_settings_dialect(format);
+        source->gathered->is_image =
+            format == UX_FORMAT_DOCKERFILE || format == UX_FORMAT_DEFINITION;
         read_format(source, format, text->text);
     }
     /* The other readers say themselves what they skip. */
@@ -108,8 +110,8 @@ static bool has_facts(const ux_gathered_t *file)
            clues[UX_TOPIC_ALLOCATION].value || clues[UX_TOPIC_VISIBLE].value;
 }
 
-ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text, size_t size,
-                           ux_gathered_t *gathered, ux_error_t *error)
+static ux_status_t gather(ux_arena_t *arena, const char *name, const char *text, size_t size,
+                          const ux_gathered_t *unedited, ux_gathered_t *gathered, ux_error_t *error)
 {
     ux_text_t decoded = {.text = ux_strdup(arena, "")};
     if (size > UX_SOURCE_MAX_SIZE) {
@@ -119,6 +121,7 @@ ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text
         .arena = arena,
         .name = name,
         .gathered = gathered,
+        .unedited = unedited,
         .first_item = gathered->count,
         .role = {.file = name, .kind = "a process's environment", .text = "", .line = 1},
         .error = error,
@@ -145,6 +148,18 @@ ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text
                        "refuses; they are ignored here");
     }
     return UX_OK;
+}
+
+ux_status_t ux_gather_text(ux_arena_t *arena, const char *name, const char *text, size_t size,
+                           ux_gathered_t *gathered, ux_error_t *error)
+{
+    return gather(arena, name, text, size, NULL, gathered, error);
+}
+
+ux_status_t ux_gather_edited(ux_arena_t *arena, const ux_gathered_t *unedited, const char *text,
+                             ux_gathered_t *gathered, ux_error_t *error)
+{
+    return gather(arena, unedited->role->file, text, strlen(text), unedited, gathered, error);
 }
 
 ux_settings_kind_t ux_settings_kind(ux_arena_t *arena, const char *name, const char *bytes,
@@ -175,7 +190,7 @@ ux_settings_kind_t ux_settings_kind(ux_arena_t *arena, const char *name, const c
         return (ux_settings_kind_t){0};
     }
     return (ux_settings_kind_t){role->kind, role->is_process, file.peer != NULL,
-                                role->clues[UX_TOPIC_STAGE].value};
+                                role->clues[UX_TOPIC_STAGE].value, file.is_image};
 }
 
 /* A log may be of any size. Of a large one, only the first line of settings is read. */

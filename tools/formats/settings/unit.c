@@ -106,7 +106,8 @@ void ux_read_unit(ux_source_t *source, const char *text)
             if (key == SET) {
                 read_environment(source, directive->value, directive->line);
             } else if (key == FILES) {
-                ux_source_note_file(source, directive->line, "the EnvironmentFile");
+                ux_source_note_file(source, directive->line, "the EnvironmentFile",
+                                    directive->value + (*directive->value == '-'));
             } else if (key == START) {
                 ux_read_script(source, directive->value, directive->line);
             }

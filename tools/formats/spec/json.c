@@ -36,6 +36,9 @@ static json_object *layer_to_json(const ux_gathered_t *layer)
     if (layer->is_process) {
         ux_json_add_bool(object, "process", true);
     }
+    if (layer->is_image) {
+        ux_json_add_bool(object, "image", true);
+    }
     if (layer->peer != NULL) {
         json_object_object_add(object, "peer", layer_to_json(layer->peer));
     }
@@ -134,6 +137,7 @@ static ux_status_t read_layer(ux_arena_t *arena, json_object *content, ux_term_t
         ux_json_copy_text(arena, ux_read_optional(&reader, "conf", json_type_string));
     layer->conf_name = term->text;
     layer->is_process = ux_read_bool(&reader, "process");
+    layer->is_image = ux_read_bool(&reader, "image");
     json_object *peer = ux_read_optional(&reader, "peer", json_type_object);
     if (peer != NULL) {
         UX_TRY(read_layer(arena, peer, term, error));

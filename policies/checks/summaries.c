@@ -1,0 +1,89 @@
+#include "policies/checks/summaries.h"
+
+#include "policies/checks/pattern.h"
+#include "policies/words/tables.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static ux_peer_t peer_of(const char *summary)
+{
+    ux_peer_t peer = 0;
+    while (peer < UX_PEER_COUNT &&
+           strncmp(summary, ux_locality_names[peer], strlen(ux_locality_names[peer])) != 0) {
+        peer++;
+    }
+    return peer;
+}
+
+static bool admits(unsigned peers, ux_peer_t peer)
+{
+    return peers == 0 || peer == UX_PEER_COUNT || (peers & UX_BIT(peer)) != 0;
+}
+
+/* Whether each process that printed the summary printed a table for such a peer too. */
+static bool has_tables(const ux_log_t *log, const ux_log_note_t *summary, ux_peer_t peer)
+{
+    const ux_bitmap_t *processes = &summary->seen.processes;
+    bool found = true;
+    for (size_t process = ux_bitmap_next(processes, 0); process != SIZE_MAX && found;
+         process = ux_bitmap_next(processes, process + 1)) {
+        found = false;
+        for (size_t i = 0; i < log->tables.table_count && !found; i++) {
+            const ux_peer_t own = log->tables.tables[i].peer;
+            found = (own == peer || own == UX_PEER_COUNT || peer == UX_PEER_COUNT) &&
+                    ux_bitmap_has(&log->origins[i].seen.processes, process);
+        }
+    }
+    return found;
+}
+
+/* A summary can speak only to a rule's transports and devices. */
+static const char *lane_problem(ux_arena_t *arena, const ux_policy_rule_t *rule, char *lane)
+{
+    const ux_policy_rule_t of_lanes = {
+        .required = {.transports = rule->required.transports, .devices = rule->required.devices},
+        .forbidden = {.transports = rule->forbidden.transports,
+                      .devices = rule->forbidden.devices}};
+    const char *transport = strsep(&lane, "/");
+    if (lane == NULL) {
+        return NULL;
+    }
+    const ux_row_lane_t only = {transport, lane, UX_NO_PATH, UX_WHOLE_SHARE};
+    const ux_range_t row = {
+        .max = UX_SIZE_INF, .description = "", .config = "", .lanes = {&only, 1}};
+    return ux_row_offence(arena, &of_lanes, &(ux_table_t){0}, UX_BASIS_IMPORTED, &row).problem;
+}
+
+static const char *summary_problem(ux_arena_t *arena, const ux_policy_rule_t *rule,
+                                   const char *summary)
+{
+    const char *problem = NULL;
+    for (char *rest = ux_strdup(arena, summary); rest != NULL && problem == NULL;) {
+        char *lanes = strsep(&rest, ")");
+        const char *before = strsep(&lanes, "("), *space = strrchr(before, ' ');
+        /* The lane of keepalives carries no payload. */
+        while (lanes != NULL && problem == NULL && strcmp(space ? space + 1 : before, "ka") != 0) {
+            problem = lane_problem(arena, rule, strsep(&lanes, " "));
+        }
+    }
+    return problem;
+}
+
+const char *ux_doubt_of_summaries(ux_arena_t *arena, const ux_log_t *log,
+                                  const ux_policy_rule_t *rule, unsigned peers)
+{
+    for (size_t i = 0; i < log->note_count; i++) {
+        const ux_log_note_t *note = &log->notes[i];
+        const ux_peer_t peer = peer_of(note->text);
+        const char *problem =
+            note->kind == UX_NOTE_LANES && admits(peers, peer) && admits(rule->scope.peers, peer)
+                ? summary_problem(arena, rule, note->text)
+                : NULL;
+        if (problem != NULL && !has_tables(log, note, peer)) {
+            return ux_format(arena, "but no table shows the endpoint of %s:%" PRIu64 ", which %s",
+                             note->seen.first.file, note->seen.first.line, problem);
+        }
+    }
+    return NULL;
+}
