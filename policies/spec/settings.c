@@ -22,6 +22,14 @@ static void drop_unset(const ux_spec_t *spec, ux_gathered_t *gathered)
     }
 }
 
+/* A container is meant to replace its image's values, so those do not count as given twice. */
+static void drop_replaced(const ux_gathered_t *file, ux_gathered_t *gathered)
+{
+    for (size_t i = 0; file->is_process && i < file->count; i++) {
+        ux_gathered_drop(gathered, file->items[i].name);
+    }
+}
+
 static bool is_read(const ux_spec_t *spec, const ux_gathered_t *file, const char *config_dir)
 {
     if (file->conf_place == UX_CONF_INSTALL) {
@@ -71,6 +79,9 @@ ux_gathered_t ux_spec_side_settings(ux_arena_t *arena, const ux_spec_t *spec, bo
     lay(arena, spec->base_setting, cpu, &gathered);
     for (size_t i = 0; i < count; i++) {
         ux_gather_layer(arena, own[i], cpu, &gathered);
+        for (size_t later = i + 1; own[i]->is_image && later < count; later++) {
+            drop_replaced(own[later], &gathered);
+        }
     }
     drop_unset(spec, &gathered);
     lay(arena, spec->arguments, cpu, &gathered);

@@ -3,6 +3,7 @@
 #include "engine/base/text.h"
 #include "policies/settings/role.h"
 #include "policies/spec/change.h"
+#include "policies/spec/deployment.h"
 #include "tools/formats/dossier/recognise.h"
 #include "tools/formats/rules/preset.h"
 #include "tools/formats/spec/load.h"
@@ -161,12 +162,31 @@ static unsigned layer_of(const ux_settings_kind_t *kind)
                                                                   : 3;
 }
 
+/* An image counts as a process only if no other file describes one. */
+static void demote_images(const clerk_t *clerk)
+{
+    size_t count;
+    const ux_gathered_t *const *given =
+        ux_spec_side_files(clerk->arena, &clerk->dossier->spec, true, &count);
+    bool has_process = false;
+    for (size_t i = 0; i < count; i++) {
+        has_process |= given[i]->is_process && !given[i]->is_image;
+    }
+    for (size_t i = 0; i < clerk->count; i++) {
+        has_process |= clerk->files[i].settings.is_process && !clerk->files[i].settings.is_image;
+    }
+    for (size_t i = 0; i < clerk->count && has_process; i++) {
+        clerk->files[i].settings.is_process &= !clerk->files[i].settings.is_image;
+    }
+}
+
 static ux_status_t take_settings(const clerk_t *clerk)
 {
     ux_arena_t *arena = clerk->arena;
     ux_spec_t *spec = &clerk->dossier->spec;
     const ux_terms_t given = spec->settings;
     unsigned sides = 0;
+    demote_images(clerk);
     spec->settings = (ux_terms_t){0};
     for (unsigned layer = 0; layer < 4; layer++) {
         for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count;

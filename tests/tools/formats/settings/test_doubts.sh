@@ -92,6 +92,8 @@ test_an_image_lies_under_its_containers() {
     run 0 ucxplain config --machine cpu-ib --json --settings Dockerfile --settings compose.yaml \
         --remote-settings compose.yaml
     expect_json 'any(.remote_settings[]; .name == "UCX_RNDV_THRESH" and .value == "4k")'
+    run 0 ucxplain diagnose compose.yaml Dockerfile
+    expect_absent 'for the peer'
 }
 
 test_a_summary_of_lanes_with_no_table_is_a_doubt() {
