@@ -15,7 +15,7 @@ expect_doubt() {
 }
 
 test_a_pass_names_the_lines_that_were_not_read_for_certain() {
-    job 'if [ -z "$IB" ]; then' 'export UCX_TLS=tcp' else 'export UCX_TLS=rc,sm' fi 'mpirun ./app'
+    job 'if [ -z "$IB" ]; then' 'export UCX_TLS=tcp' 'else' 'export UCX_TLS=rc,sm' 'fi' 'mpirun ./app'
     expect_doubt 3
     expect_equal "$(grep -c 'given twice' "$err")" 0
     run 0 "${gate[@]}" --settings job.sh
