@@ -4,6 +4,8 @@
 #include "engine/lanes/selection.h"
 #include "engine/settings/settings.h"
 
+#include <string.h>
+
 uint64_t ux_paired_lanes(const ux_endpoint_t *endpoint)
 {
     uint64_t lanes = 0;
@@ -90,13 +92,22 @@ static bool can_become(const ux_endpoint_t *own, const ux_endpoint_t *next)
            (rewiring == UX_REWIRE_FREELY && can_change_freely(own, next));
 }
 
+/* A lane that is connected already stays only if the request gives the address that it has. */
+static bool is_kept(const ux_lane_t *lane, const ux_endpoint_t *next)
+{
+    const unsigned kept = successor(lane, next);
+    return kept != UX_NO_INDEX &&
+           (ux_resource_is_paired(lane->resource) ||
+            strcmp(lane->addressed->device, next->lanes[kept].addressed->device) == 0);
+}
+
 /* With no lane to add or drop, UCX connects them all again, which only paired ones survive. */
 static ux_status_t check_reconnection(const ux_endpoint_t *own, const ux_endpoint_t *next,
                                       ux_error_t *error)
 {
     bool all_kept = own->lane_count == next->lane_count;
     for (unsigned i = 0; i < own->lane_count; i++) {
-        all_kept &= successor(&own->lanes[i], next) != UX_NO_INDEX;
+        all_kept &= is_kept(&own->lanes[i], next);
     }
     if (all_kept && count_paired(next) < next->lane_count && !ux_same_configuration(own, next)) {
         return ux_fail(error, UX_FINDING,
