@@ -90,7 +90,7 @@ static void choose_tables(ux_arena_t *arena, ux_mem_type_t memory, ux_spec_t *sp
     ux_query_t queries[] = {{UX_OP_GET, .mem = memory, .remote_mem = memory},
                             {UX_OP_PUT, .mem = memory, .remote_mem = memory},
                             {UX_OP_TAG_SEND, .mem = memory},
-                            {UX_OP_TAG_SEND}};
+                            {.op = UX_OP_TAG_SEND}};
     const bool wanted[] = {one_sided, one_sided, messages,
                            messages && memory != UX_MEM_HOST && spec->mem.count == 0};
     if (spec->op.count + spec->table.count > 0) {
