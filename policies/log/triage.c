@@ -142,9 +142,13 @@ static bool is_detour(const ux_table_t *table, const ux_range_t *range)
 static bool is_copied(const ux_table_t *table, const ux_range_t *range)
 {
     const ux_query_t *query = &table->query;
+    /* In shared memory, one copy is the fastest that a put or a get can be. */
+    const bool is_remote_access =
+        (query->op == UX_OP_PUT || query->op == UX_OP_GET) && through_adapters(&range->lanes);
     return range->max == UX_SIZE_INF && table->peer != UX_PEER_SELF &&
-           !ux_op_has_remote_key(query->op) && query->datatype == UX_DATATYPE_CONTIG &&
-           !(query->flags & UX_FLAG_AM_EAGER) && strstr(range->description, "copy-") != NULL;
+           (!ux_op_has_remote_key(query->op) || is_remote_access) &&
+           query->datatype == UX_DATATYPE_CONTIG && !(query->flags & UX_FLAG_AM_EAGER) &&
+           strstr(range->description, "copy-") != NULL;
 }
 
 ux_concern_kind_t ux_row_concern(const ux_table_t *table, const ux_range_t *range)

@@ -21,7 +21,7 @@ typedef enum ux_concern_kind {
     UX_CONCERN_TCP,
     UX_CONCERN_STAGING,
     UX_CONCERN_DETOUR, /* between two GPUs of one node, through a network adapter */
-    UX_CONCERN_COPY,   /* a message of any size is copied through small buffers */
+    UX_CONCERN_COPY,   /* a transfer of any size is copied through small buffers */
     UX_CONCERN_KIND_COUNT
 } ux_concern_kind_t;
 

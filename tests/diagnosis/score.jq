@@ -3,7 +3,8 @@
 def causes: [.findings[]? | select(.severity != "note") | .causes[]?];
 def first_three:
     reduce causes[].key as $key ([]; if any(.[]; . == $key) then . else . + [$key] end) | .[:3];
-def answered: .status <= 1 and (.findings | type) == "array";
+# Status 3 says that the log could not be judged, which is a miss but no all-clear.
+def answered: (.status | IN(0, 1, 3)) and (.findings | type) == "array";
 def named: .key as $key | answered and any(first_three[]; . == $key);
 def named_first: answered and first_three[0] == .key;
 def exact: .key as $key | answered and any(causes[]; .key == $key and .exact);

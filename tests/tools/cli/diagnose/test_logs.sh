@@ -122,6 +122,12 @@ test_a_logged_eager_row_is_not_zero_copy() {
     expect_json "${causes}[0]"' == "UCX_RNDV_THRESH"'
 }
 
+test_a_put_that_is_copied_over_an_adapter_is_slow() {
+    ucxplain select --machine cpu-ib --peer inter --op put --format ucx UCX_ZCOPY_THRESH=inf >put.log
+    run 1 ucxplain diagnose --json put.log
+    expect_json "$causes"' | index("UCX_ZCOPY_THRESH") != null'
+}
+
 # Usage: rank NUMBER OPTION...
 # The tables of one process, under UCX's own prefix and after its list of settings.
 rank() {
