@@ -51,7 +51,7 @@ static const char *lane_problem(ux_arena_t *arena, const ux_policy_rule_t *rule,
     }
     const ux_row_lane_t only = {transport, lane, UX_NO_PATH, UX_WHOLE_SHARE};
     const ux_range_t row = {
-        .max = UX_SIZE_INF, .description = "", .config = "", .lanes = {&only, 1}};
+        .max = UX_SIZE_INF, .description = "", .config = "", .lanes = {&only, .count = 1}};
     return ux_row_offence(arena, &of_lanes, &(ux_table_t){0}, UX_BASIS_IMPORTED, &row).problem;
 }
 

@@ -46,7 +46,9 @@ static ux_strings_t list_folder(ux_arena_t *arena, const char *folder)
 {
     ux_strings_t entries = {0}, escaped = {0};
     for (const char *at = folder; *at != '\0'; at++) {
-        ux_strings_addf(arena, &escaped, *at != '/' ? "\\%c" : at[1] != '\0' ? "/" : "", *at);
+        if (*at != '/' || at[1] != '\0') {
+            ux_strings_addf(arena, &escaped, *at != '/' ? "\\%c" : "%c", *at);
+        }
     }
     glob_t found;
     if (glob(ux_format(arena, "%s/*", ux_strings_join(arena, &escaped, "")), 0, NULL, &found) ==
