@@ -1,4 +1,5 @@
 /* UCX's errors and warnings that no table accounts for. These causes are known, not predicted. */
+#include "engine/base/each.h"
 #include "policies/diagnose/examination.h"
 
 #include <string.h>
@@ -128,8 +129,7 @@ static const signature_t signatures[] = {
 
 static const signature_t *signature_of(const ux_complaint_t *complaint)
 {
-    for (const signature_t *known = signatures; known < signatures + UX_COUNT(signatures);
-         known++) {
+    UX_FOR_EACH (known, signatures, UX_COUNT(signatures)) {
         if (strstr(complaint->text, known->phrases[0]) &&
             strstr(complaint->text, known->phrases[1])) {
             return known;

@@ -1,4 +1,5 @@
 /* A finding's words, and its fix. */
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/checks/names.h"
 #include "policies/checks/scope.h"
@@ -228,8 +229,7 @@ void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
     bool of_settings = false;
     finding->leading = leading;
     state_cause(arena, finding, leading);
-    for (const ux_suspect_t *suspect = finding->suspects; suspect < finding->suspects + leading;
-         suspect++) {
+    UX_FOR_EACH (suspect, finding->suspects, leading) {
         const ux_culprit_t *culprit = &suspect->culprit;
         ux_strings_add(arena, &advice, culprit->advice);
         for (size_t i = 0; i < culprit->remedies.count; i++) {

@@ -1,5 +1,6 @@
 #include "policies/diagnose/fit.h"
 
+#include "engine/base/each.h"
 #include "engine/resources/worker.h"
 
 #include <math.h>
@@ -94,7 +95,7 @@ static double bound_misfit(uint64_t logged, uint64_t own)
 static double rows_misfit(const ux_table_t *table, const ux_table_t *other, bool is_logged)
 {
     double misfit = 0;
-    for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count; row++) {
+    UX_FOR_EACH (row, table->ranges, table->range_count) {
         double least = STRAY_TRANSPORT;
         for (size_t i = 0; i < other->range_count; i++) {
             const ux_range_t *twin = &other->ranges[i];
@@ -114,7 +115,7 @@ static bool reproduces(const ux_exhibit_t *exhibit, const ux_table_t *own)
         return ux_exhibit_of_table(own).concern == UX_CONCERN_GAP;
     }
     bool found = false;
-    for (const ux_range_t *row = own->ranges; row < own->ranges + own->range_count; row++) {
+    UX_FOR_EACH (row, own->ranges, own->range_count) {
         found |= row->max >= UX_BULK_SIZE / 2 && rows_alike(exhibit->row, row);
     }
     return found;

@@ -1,5 +1,6 @@
 /* The findings of a job that has not run: its tables are predicted, and then judged as a log's are.
  */
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/checks/pivots.h"
 #include "policies/checks/scope.h"
@@ -46,8 +47,7 @@ static ux_mem_type_t hinted_memory(ux_arena_t *arena, const ux_spec_t *spec)
         spec->allocation.count + spec->visible_gpus.count + spec->gpu.count > 0 ||
         (gpus != NULL && strcmp(gpus, "0") != 0) || clue_of(arena, spec, UX_TOPIC_GPUS) != NULL ||
         (spec->preset.count > 0 && ux_name_index(gpu_callers, ux_text_of(spec->preset)) >= 0);
-    for (const ux_assignment_t *item = settings.items; item < settings.items + settings.count;
-         item++) {
+    UX_FOR_EACH (item, settings.items, settings.count) {
         if (strstr(item->value, "rocm") != NULL && *item->value != '^') {
             return UX_MEM_ROCM;
         }
@@ -350,7 +350,7 @@ static void list_assumptions(const ux_examination_t *examination, const ux_spec_
     }
     size_t count;
     const ux_read_fact_t *facts = ux_spec_read_facts(arena, spec, &count);
-    for (const ux_read_fact_t *fact = facts; fact < facts + count; fact++) {
+    UX_FOR_EACH (fact, facts, count) {
         if (fact->assumed && fact->field != ux_spec_field("peer")) {
             ux_assume(examination,
                       ux_format(arena, "--%s %s is assumed from %s:%u: %s.", fact->field->name,

@@ -1,4 +1,5 @@
 /* The findings of a log: each slow path, with the causes of the jobs that reproduce it. */
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/checks/scope.h"
 #include "policies/diagnose/examination.h"
@@ -53,7 +54,7 @@ static const ux_inquest_t *find_suspects(const ux_examination_t *examination,
     ux_arena_t *arena = examination->arena;
     const ux_inquest_t *likeliest = NULL;
     double least = 0;
-    for (const ux_hypothesis_t *job = jobs->items; job < jobs->items + jobs->count; job++) {
+    UX_FOR_EACH (job, jobs->items, jobs->count) {
         if (!(job->fit.reproduced & UX_BIT(symptom)) ||
             (likeliest != NULL && job->surprise > least + PLAUSIBLE_MARGIN + SPOKEN_FOR)) {
             continue;
@@ -111,7 +112,7 @@ static void add_log_evidence(const ux_examination_t *examination, ux_diagnosis_f
             (ux_evidence_t){complaint->place.file, complaint->place.line, complaint->text});
     }
     const char *setting = ux_format(examination->arena, "%s=", key);
-    for (const ux_log_note_t *note = log->notes; note < log->notes + log->note_count; note++) {
+    UX_FOR_EACH (note, log->notes, log->note_count) {
         if (note->kind == UX_NOTE_SETTINGS && strstr(note->text, setting) != NULL) {
             ux_add_evidence(examination->arena, finding,
                             evidence_of(examination, &note->seen, note->text));

@@ -1,5 +1,6 @@
 #include "policies/diagnose/guesses.h"
 
+#include "engine/base/each.h"
 #include "policies/diagnose/stand_in.h"
 #include "policies/presets/preset.h"
 #include "policies/releases/releases.h"
@@ -143,8 +144,7 @@ static unsigned conditions(const ux_premises_t *premises, const ux_scene_t *scen
         [UX_PEER_INTRA] = NEAR, [UX_PEER_INTER] = FAR, [UX_PEER_COUNT] = NEAR | ANYWHERE};
     unsigned holds = peers[scene->peer] | (premises->stand_in ? STAND_IN : 0) |
                      (ux_row_lanes_use(&premises->seen, "tcp") ? TCP : 0);
-    for (const ux_exhibit_t *exhibit = scene->exhibits;
-         exhibit < scene->exhibits + scene->exhibit_count; exhibit++) {
+    UX_FOR_EACH (exhibit, scene->exhibits, scene->exhibit_count) {
         const uint64_t types =
             UX_BIT(exhibit->query.mem) | UX_BIT(ux_query_peer_mem(&exhibit->query));
         holds |=

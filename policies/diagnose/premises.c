@@ -1,4 +1,5 @@
 /* What a log says outright of its job: the release, the settings and the devices. */
+#include "engine/base/each.h"
 #include "policies/diagnose/examination.h"
 #include "policies/releases/layout.h"
 #include "policies/releases/releases.h"
@@ -63,8 +64,7 @@ static void follow_log(ux_arena_t *arena, ux_spec_t *spec, const ux_gathered_t *
         }
     }
     ux_terms_t lists = {0};
-    for (const ux_assignment_t *item = logged->items; item < logged->items + logged->count;
-         item++) {
+    UX_FOR_EACH (item, logged->items, logged->count) {
         const char *own = ux_assigned(stated.items, stated.count, item->name);
         /* Where the two agree, the user's line is the one to cite and to change. */
         if (own == NULL || strcmp(own, item->value) != 0) {

@@ -1,5 +1,6 @@
 #include "policies/diagnose/scene.h"
 
+#include "engine/base/each.h"
 #include "engine/base/index.h"
 #include "policies/diagnose/complaints.h"
 #include "policies/log/failures.h"
@@ -112,7 +113,7 @@ ux_exhibit_t ux_exhibit_of_table(const ux_table_t *table)
         note_concern(&exhibit, UX_CONCERN_GAP, NULL,
                      ends ? table->ranges[table->range_count - 1].max + 1 : 0);
     }
-    for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count; row++) {
+    UX_FOR_EACH (row, table->ranges, table->range_count) {
         if (row->max >= UX_BULK_SIZE && ux_row_concern(table, row) != UX_CONCERN_KIND_COUNT) {
             note_concern(&exhibit, ux_row_concern(table, row), row, row->min);
         }
@@ -184,7 +185,7 @@ static void add_tables(ux_arena_t *arena, const ux_log_t *log, const ux_triage_t
 static void add_errors(ux_arena_t *arena, const ux_log_t *log, ux_scene_t *all)
 {
     const ux_table_t *failure = ux_log_failures(arena, log).tables;
-    for (const ux_log_note_t *note = log->notes; note < log->notes + log->note_count; note++) {
+    UX_FOR_EACH (note, log->notes, log->note_count) {
         if (note->kind == UX_NOTE_NO_PROTOCOL) {
             add_exhibit(arena, all,
                         (ux_exhibit_t){*failure++, .source = UX_EXHIBIT_ERROR, &note->seen,
@@ -270,7 +271,7 @@ static ux_scene_t gather(ux_arena_t *arena, const ux_scene_t *all, const ux_exhi
     const size_t process = ux_bitmap_next(&lead->seen->processes, 0);
     ux_scene_t scene = {lead->table.peer, .gpu = gpu_of(lead), .process = process};
     ux_index_t asked = {0};
-    for (const ux_exhibit_t *own = all->exhibits; own < all->exhibits + all->exhibit_count; own++) {
+    UX_FOR_EACH (own, all->exhibits, all->exhibit_count) {
         if (ux_bitmap_has(&own->seen->processes, process)) {
             add_table_lanes(arena, &own->table, &scene.offered);
             add_named_lanes(arena, own->source == UX_EXHIBIT_LANES ? own->text : "",
@@ -322,8 +323,7 @@ ux_scenes_t ux_scenes_of_log(ux_arena_t *arena, const ux_log_t *log, const ux_tr
     add_refusals(arena, log, &scenes);
     add_tables(arena, log, triage, &all);
     ux_bitmap_t tabled[UX_PEER_COUNT + 1] = {{0}};
-    for (const ux_exhibit_t *table = all.exhibits; table < all.exhibits + all.exhibit_count;
-         table++) {
+    UX_FOR_EACH (table, all.exhibits, all.exhibit_count) {
         for (size_t process = 0;
              (process = ux_bitmap_next(&table->seen->processes, process)) != SIZE_MAX; process++) {
             ux_bitmap_add(arena, &tabled[table->table.peer], process);
@@ -341,8 +341,7 @@ ux_scenes_t ux_scenes_of_log(ux_arena_t *arena, const ux_log_t *log, const ux_tr
     }
     /* Every process has tables for itself, whether or not it uses them. */
     unsigned done = UX_BIT(UX_PEER_SELF);
-    for (const ux_exhibit_t *exhibit = all.exhibits; exhibit < all.exhibits + all.exhibit_count;
-         exhibit++) {
+    UX_FOR_EACH (exhibit, all.exhibits, all.exhibit_count) {
         if (!can_be_asked(exhibit) && ux_is_symptom(exhibit) && scenes.count < MOST_EXHIBITS) {
             *UX_APPEND(arena, scenes.items, scenes.count) = (ux_scene_t){
                 exhibit->table.peer, ux_copy(arena, exhibit, sizeof(*exhibit)), .symptom_count = 1};

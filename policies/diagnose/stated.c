@@ -1,4 +1,5 @@
 /* The settings that the user's files state: whether the log bears them out, and what they do. */
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/diagnose/examination.h"
 #include "policies/lint/lint.h"
@@ -15,7 +16,7 @@ ux_gathered_t ux_stated_settings(ux_arena_t *arena, const ux_spec_t *spec, bool 
 {
     const ux_gathered_t all = ux_spec_side_settings(arena, spec, of_peer, NULL);
     ux_gathered_t stated = {0};
-    for (const ux_assignment_t *item = all.items; item < all.items + all.count; item++) {
+    UX_FOR_EACH (item, all.items, all.count) {
         if (item->origin == UX_ORIGIN_SETTINGS_FILE &&
             ux_assigned(all.items, all.count, item->name) == item->value) {
             *UX_APPEND(arena, stated.items, stated.count) = *item;
@@ -127,8 +128,7 @@ void ux_examine_settings(const ux_examination_t *examination, const ux_spec_t *s
     }
     for (unsigned side = 0; side < 1U + ux_spec_has_two_sides(spec); side++) {
         const ux_lint_t lint = ux_lint_settings(arena, &scenario);
-        for (const ux_finding_t *found = lint.findings; found < lint.findings + lint.finding_count;
-             found++) {
+        UX_FOR_EACH (found, lint.findings, lint.finding_count) {
             const ux_assignment_t *setting = found->assignment;
             if (found->level == UX_LEVEL_INFO || setting == NULL ||
                 setting->origin == UX_ORIGIN_PRESET || ux_strings_have(&said, found->message)) {

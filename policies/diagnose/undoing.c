@@ -1,5 +1,6 @@
 #include "policies/diagnose/undoing.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/diagnose/guesses.h"
 #include "policies/diagnose/search.h"
@@ -65,7 +66,7 @@ static ux_undoing_t *add_option(lister_t *lister, ux_culprit_t culprit, const ch
     for (size_t side = 0; side < 2 && ux_spec_field(names[side]) != NULL; side++) {
         const ux_terms_t terms = ux_spec_get(lister->spec, ux_spec_field(names[side]));
         change(arena, undoing, names[side], value);
-        for (const ux_term_t *term = terms.items; term < terms.items + terms.count; term++) {
+        UX_FOR_EACH (term, terms.items, terms.count) {
             undoing->culprit.guessed |= term->provenance == UX_ASSUMED && term->citation == NULL;
             if (term->citation != NULL) {
                 add_citation(arena, &undoing->culprit, term->citation);
@@ -87,12 +88,11 @@ static void add_setting(lister_t *lister, const ux_assignment_t *setting, bool o
 {
     ux_arena_t *arena = lister->arena;
     const bool guessed = setting->place != NULL && strcmp(setting->place, UX_GUESSED) == 0;
-    ux_undoing_t *undoing = lister->items;
-    while (undoing < lister->items + lister->count &&
-           strcmp(undoing->culprit.key, setting->name) != 0) {
-        undoing++;
+    ux_undoing_t *undoing = NULL;
+    UX_FOR_EACH (known, lister->items, lister->count) {
+        undoing = strcmp(known->culprit.key, setting->name) == 0 ? known : undoing;
     }
-    if (undoing == lister->items + lister->count) {
+    if (undoing == NULL) {
         undoing = add(lister,
                       (ux_culprit_t){setting->name, setting_text(arena, setting, guessed, of_peer),
                                      ux_format(arena, "Remove the setting %s.", setting->name),
@@ -148,16 +148,17 @@ static void add_nearest_adapter(lister_t *lister)
     ux_arena_t *arena = lister->arena;
     const ux_process_t *process = &lister->scenario->local;
     const ux_machine_t *machine = process->machine;
-    const ux_nic_t *near = machine->nics, *end = machine->nics + machine->nic_count;
+    const ux_nic_t *near = NULL;
     if (!ux_query_has_gpu_memory(lister->query) || process->gpu >= machine->gpu_count ||
         ux_assigned(process->assignments, process->assignment_count, "UCX_NET_DEVICES") == NULL) {
         return;
     }
-    while (near < end && !(near->active && ux_pci_span(&near->pci, &machine->gpus[process->gpu].pci,
-                                                       NULL) == UX_PCI_BRIDGE)) {
-        near++;
+    UX_FOR_EACH (nic, machine->nics, machine->nic_count) {
+        const bool is_beside =
+            ux_pci_span(&nic->pci, &machine->gpus[process->gpu].pci, NULL) == UX_PCI_BRIDGE;
+        near = near == NULL && nic->active && is_beside ? nic : near;
     }
-    if (near == end) {
+    if (near == NULL) {
         return;
     }
     const char *name = ux_format(arena, "%s:%u", near->name, near->port);

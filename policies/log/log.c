@@ -1,5 +1,7 @@
 #include "policies/log/log.h"
 
+#include "engine/base/each.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -17,7 +19,7 @@ static const char *end_of_value(const char *value)
 
 const ux_log_note_t *ux_log_note(const ux_log_t *log, ux_note_kind_t kind, size_t process)
 {
-    for (const ux_log_note_t *note = log->notes; note < log->notes + log->note_count; note++) {
+    UX_FOR_EACH (note, log->notes, log->note_count) {
         if (note->kind == kind &&
             (process == UX_ANY_PROCESS || ux_bitmap_has(&note->seen.processes, process))) {
             return note;

@@ -1,5 +1,6 @@
 #include "policies/log/triage.h"
 
+#include "engine/base/each.h"
 #include "engine/base/index.h"
 #include "engine/base/strings.h"
 #include "policies/words/title.h"
@@ -54,8 +55,7 @@ static const ux_row_lanes_t *last_lanes(const ux_table_t *table)
 static habits_t survey(ux_arena_t *arena, const ux_tables_t *tables)
 {
     habits_t habits = {0};
-    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
-         table++) {
+    UX_FOR_EACH (table, tables->tables, tables->table_count) {
         const ux_query_t *query = &table->query;
         const int config = table->config_index;
         const ux_row_lanes_t *lanes = last_lanes(table);

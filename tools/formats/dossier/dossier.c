@@ -1,5 +1,6 @@
 #include "tools/formats/dossier/dossier.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/settings/role.h"
 #include "policies/spec/change.h"
@@ -98,7 +99,7 @@ static ux_status_t take_logs(const clerk_t *clerk, ux_read_progress_t progress)
     ux_dossier_t *dossier = clerk->dossier;
     ux_log_source_t *sources = NULL;
     size_t count = 0;
-    for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
+    UX_FOR_EACH (file, clerk->files, clerk->count) {
         if (file->log_words != NULL) {
             *UX_APPEND(arena, sources, count) = file->source;
             dossier->log = file->log;
@@ -140,12 +141,12 @@ static void take_hardware(const clerk_t *clerk, const ux_recognised_t *file, con
 static void take_machines(const clerk_t *clerk)
 {
     ux_arena_t *arena = clerk->arena;
-    for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
+    UX_FOR_EACH (file, clerk->files, clerk->count) {
         if (file->machine != NULL) {
             take_hardware(clerk, file, "machine", ux_term_machine(arena, UX_READ, file->machine));
         }
     }
-    for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
+    UX_FOR_EACH (file, clerk->files, clerk->count) {
         if (file->topology != NULL) {
             take_hardware(
                 clerk, file, "topology",
@@ -191,8 +192,7 @@ static ux_status_t take_settings(const clerk_t *clerk)
     demote_images(clerk);
     spec->settings = (ux_terms_t){0};
     for (unsigned layer = 0; layer < 4; layer++) {
-        for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count;
-             file++) {
+        UX_FOR_EACH (file, clerk->files, clerk->count) {
             const ux_settings_kind_t *kind = &file->settings;
             if (kind->words == NULL || layer_of(kind) != layer) {
                 continue;
@@ -233,7 +233,7 @@ static void take_traces(const clerk_t *clerk, ux_warnings_t *warnings)
     ux_arena_t *arena = clerk->arena;
     ux_dossier_t *dossier = clerk->dossier;
     const char *folder = NULL;
-    for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
+    UX_FOR_EACH (file, clerk->files, clerk->count) {
         ux_error_t failure;
         if (!file->is_trace) {
             continue;
@@ -258,7 +258,7 @@ static void take_traces(const clerk_t *clerk, ux_warnings_t *warnings)
 static ux_status_t name_the_rest(const clerk_t *clerk)
 {
     ux_arena_t *arena = clerk->arena;
-    for (const ux_recognised_t *file = clerk->files; file < clerk->files + clerk->count; file++) {
+    UX_FOR_EACH (file, clerk->files, clerk->count) {
         if (!file->log_words && !file->machine && !file->topology && !file->is_trace &&
             !file->settings.words) {
             file_as(clerk, file->name, NULL,

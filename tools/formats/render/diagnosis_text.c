@@ -1,4 +1,5 @@
 /* Text and Markdown have the same parts in the same order, and differ only in their marks. */
+#include "engine/base/each.h"
 #include "tools/formats/render/diagnosis.h"
 #include "tools/formats/render/style.h"
 
@@ -170,7 +171,7 @@ void ux_diagnosis_print(ux_arena_t *arena, FILE *stream, const ux_diagnosis_t *d
     fprintf(stream, markdown ? "## %s\n\n" : "%s\n",
             markdown ? ux_markdown_text(arena, diagnosis->verdict)
                      : ux_styled(arena, stream, style, ux_printable(arena, diagnosis->verdict)));
-    for (const ux_filed_t *file = filing->items; file < filing->items + filing->count; file++) {
+    UX_FOR_EACH (file, filing->items, filing->count) {
         print_prose(&sheet, "-", ux_format(arena, "%s: %s", file->name, file->taken_for));
     }
     for (size_t i = 0; i < diagnosis->finding_count; i++) {
