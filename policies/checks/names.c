@@ -1,5 +1,6 @@
 #include "policies/checks/names.h"
 
+#include "engine/base/each.h"
 #include "engine/base/strings.h"
 #include "engine/base/text.h"
 #include "policies/protocols/protocols.h"
@@ -53,7 +54,7 @@ static const char *printed_words(ux_arena_t *arena)
                    ux_names_text(arena, ux_mem_type_names, UX_BIT(UX_MEM_COUNT) - 1, " "));
     for (size_t i = 0; i < UX_RELEASE_COUNT; i++) {
         const ux_rulebook_t *book = ux_rulebook_gather(arena, ux_releases[i].protocols);
-        for (const ux_rule_t *rule = book->rules; rule < book->rules + book->rule_count; rule++) {
+        UX_FOR_EACH (rule, book->rules, book->rule_count) {
             ux_strings_add_once(arena, &texts, rule->description != NULL ? rule->description : "");
         }
     }

@@ -1,5 +1,6 @@
 #include "policies/checks/pivots.h"
 
+#include "engine/base/each.h"
 #include "engine/base/progress.h"
 #include "engine/base/text.h"
 #include "policies/machine/facts.h"
@@ -234,7 +235,7 @@ ux_strings_t ux_find_pivots(ux_arena_t *arena, const ux_check_results_t *results
     const bool failed = results->counts[UX_SEVERITY_ERROR] > 0 ||
                         (strict && results->counts[UX_SEVERITY_WARNING] > 0);
     trial_t trial = {arena, ux_arena_child(arena), plan, strict, .failed = failed};
-    for (const ux_plan_case_t *item = plan->cases; item < plan->cases + plan->case_count; item++) {
+    UX_FOR_EACH (item, plan->cases, plan->case_count) {
         const ux_scenario_t *scenario = &item->scenario;
         if (item->repeats) {
             continue;

@@ -1,5 +1,6 @@
 #include "policies/checks/plan.h"
 
+#include "engine/base/each.h"
 #include "policies/checks/spread.h"
 #include "policies/releases/releases.h"
 #include "policies/spec/fields.h"
@@ -140,7 +141,7 @@ static ux_terms_t choose_machines(ux_arena_t *arena, const ux_scope_t *scope, ux
         return ux_terms_or(scope->machines, stated);
     }
     ux_terms_t chosen = {0};
-    for (const ux_term_t *term = stated.items; term < stated.items + stated.count; term++) {
+    UX_FOR_EACH (term, stated.items, stated.count) {
         const ux_term_t *same = term;
         for (size_t i = 0; i < scope->machines.count && term->machine->file; i++) {
             const char *file = scope->machines.items[i].machine->file;

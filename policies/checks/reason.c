@@ -1,5 +1,6 @@
 #include "policies/checks/reason.h"
 
+#include "engine/base/each.h"
 #include "policies/explain/case.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ static bool is_beside_the_point(const inquest_t *inquest, const ux_transport_not
 {
     const ux_uct_t *uct = inquest->subject.prediction->local.uct;
     bool here = false, elsewhere = false;
-    for (const ux_iface_t *iface = uct->ifaces; iface < uct->ifaces + uct->iface_count; iface++) {
+    UX_FOR_EACH (iface, uct->ifaces, uct->iface_count) {
         if (strcmp(iface->transport, note->transport) == 0 &&
             ux_iface_suits(&inquest->subject, iface, UX_MEM_UNKNOWN)) {
             *(is_about(note, iface) ? &here : &elsewhere) = true;

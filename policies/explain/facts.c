@@ -1,4 +1,5 @@
 /* UCP sees only what a transport reports. This names the fact or setting behind the report. */
+#include "engine/base/each.h"
 #include "policies/explain/case.h"
 
 #include "policies/transports/gpu.h"
@@ -202,7 +203,7 @@ const char *ux_usual_transport(const ux_decision_t *subject)
 const char *ux_fallback_fact(const ux_decision_t *subject)
 {
     const ux_uct_t *uct = subject->prediction->local.uct;
-    for (const ux_iface_t *iface = uct->ifaces; iface < uct->ifaces + uct->iface_count; iface++) {
+    UX_FOR_EACH (iface, uct->ifaces, uct->iface_count) {
         if (strcmp(iface->transport, "cuda_ipc") == 0 && iface->estimate_count > 0 &&
             iface->estimates->bandwidth.shared == UX_IPC_FALLBACK_BANDWIDTH &&
             subject->table->query.mem == UX_MEM_CUDA && subject->scenario->peer != UX_PEER_INTER) {

@@ -1,4 +1,5 @@
 /* Where each protocol stands at one size, at every depth of nesting. */
+#include "engine/base/each.h"
 #include "policies/explain/case.h"
 
 #include "engine/base/text.h"
@@ -119,8 +120,7 @@ static void find_wins(const entrant_t *entrant, ux_contender_t *contender)
     const ux_selection_t *own = entrant->reached->table;
     const bool varies = own != table && outermost(entrant)->inner == NULL &&
                         !(own->select_param.flags & UX_FLAG_FRAGMENT);
-    for (const ux_winner_range_t *outer = table->choices;
-         outer < table->choices + table->choice_count; outer++) {
+    UX_FOR_EACH (outer, table->choices, table->choice_count) {
         if (outer->winner != outermost(entrant)) {
             continue;
         }
@@ -369,7 +369,7 @@ static ux_lineup_t line_up(const ux_decision_t *subject, const ux_selection_t *s
     const entrants_t locals = open_contest(subject, selection, size);
     ux_lineup_t lineup = {selection, UX_NEW_ARRAY(subject->arena, ux_contender_t, book->rule_count),
                           0};
-    for (const ux_rule_t *rule = book->rules; rule < book->rules + book->rule_count; rule++) {
+    UX_FOR_EACH (rule, book->rules, book->rule_count) {
         if (!(rule->ops & UX_BIT(selection->select_param.op)) ||
             rule->shape == UX_SHAPE_PLACEHOLDER) {
             continue;

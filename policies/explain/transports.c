@@ -1,4 +1,5 @@
 /* Why each transport does, or does not, carry the message. */
+#include "engine/base/each.h"
 #include "policies/explain/case.h"
 
 #include "engine/candidates/memory.h"
@@ -188,8 +189,7 @@ static void note_absences(const ux_decision_t *subject, const char *transport,
                           ux_transport_notes_t *notes)
 {
     const ux_uct_t *uct = subject->prediction->local.uct;
-    for (const ux_absence_t *absence = uct->absences; absence < uct->absences + uct->absence_count;
-         absence++) {
+    UX_FOR_EACH (absence, uct->absences, uct->absence_count) {
         if (transport == NULL || strcmp(absence->transport, transport) == 0) {
             ux_notes_add(subject->arena, notes, absence->transport, NULL, NULL,
                          ux_absence_reason(absence));

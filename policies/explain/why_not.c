@@ -1,5 +1,6 @@
 #include "policies/explain/why_not.h"
 
+#include "engine/base/each.h"
 #include "engine/base/nearest.h"
 #include "engine/base/strings.h"
 #include "engine/base/text.h"
@@ -50,8 +51,7 @@ static bool narrow(const inquiry_t *inquiry, ux_transport_note_t *note)
 static bool is_noted(const ux_transport_notes_t *notes, const char *transport, const char *device,
                      const char *reason)
 {
-    for (const ux_transport_note_t *note = notes->items; note < notes->items + notes->count;
-         note++) {
+    UX_FOR_EACH (note, notes->items, notes->count) {
         const ux_strings_t devices = {note->devices, note->device_count};
         if (strcmp(note->transport, transport) == 0 && ux_strings_have(&devices, device) &&
             (reason == NULL ||

@@ -1,5 +1,6 @@
 #include "policies/fix/outcome.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/explain/case.h"
 
@@ -57,8 +58,7 @@ static void find_obstacles(ux_arena_t *arena, ux_fix_outcome_t *outcome)
     const ux_check_results_t *results = &outcome->after;
     for (size_t i = 0;
          i < UX_COUNT(causes) && (i < TELLING_CAUSES || outcome->obstacles.count == 0); i++) {
-        for (const ux_rule_result_t *result = results->rules;
-             result < results->rules + results->policy->rule_count; result++) {
+        UX_FOR_EACH (result, results->rules, results->policy->rule_count) {
             for (size_t j = 0; j < result->breach_count; j++) {
                 if (result->breaches[j].counts && result->rule->severity >= outcome->least) {
                     add_obstacles(arena, &result->breaches[j], causes[i], outcome);

@@ -4,6 +4,7 @@
  */
 #include "policies/fix/remedy.h"
 
+#include "engine/base/each.h"
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
 #include "policies/spec/text.h"
@@ -106,7 +107,7 @@ static ux_status_t resolve_anew(ux_arena_t *arena, const ux_spec_t *options,
         return ux_fail(error, UX_BAD_INPUT, "the containers would have to share more");
     }
     ux_query_t *queries = ux_copy(arena, old->queries, old->query_count * sizeof(*queries));
-    for (ux_query_t *query = queries; query < queries + old->query_count; query++) {
+    UX_FOR_EACH (query, queries, old->query_count) {
         UX_FOR_EACH_FIELD (field) {
             if (field->home == UX_IN_QUERY) {
                 ux_field_resolve(field, ux_spec_get(options, field), query);

@@ -1,5 +1,6 @@
 /* What can change about a job beside its settings, short of other operations, memory or hardware.
  */
+#include "engine/base/each.h"
 #include "policies/fix/remedy.h"
 
 #include "engine/base/text.h"
@@ -135,8 +136,7 @@ static void offer_by_side(offerer_t offerer, ux_terms_t peers_own,
 static void offer_calls(const offerer_t *offerer, const ux_scenario_t *scenario)
 {
     bool flagged = false, registered = false;
-    for (const ux_query_t *query = scenario->queries;
-         query < scenario->queries + scenario->query_count; query++) {
+    UX_FOR_EACH (query, scenario->queries, scenario->query_count) {
         flagged |= query->flags != 0;
         registered |= ux_op_has_remote_key(query->op) && !query->remote_allocated &&
                       query->remote_mem == UX_MEM_HOST;

@@ -1,5 +1,6 @@
 /* Changing one fact. Lists are copied on the way down, since machines share them. */
 #include "policies/machine/change.h"
+#include "engine/base/each.h"
 #include "engine/base/nearest.h"
 #include "engine/base/strings.h"
 #include "policies/machine/cpu_names.h"
@@ -196,7 +197,7 @@ static ux_status_t complete_path(ux_arena_t *arena, const char **path_p, ux_erro
     }
     ux_strings_t paths = {0};
     ux_nearest_t nearest = {.typed = name};
-    for (const ux_field_t *group = top->fields; group < top->fields + top->field_count; group++) {
+    UX_FOR_EACH (group, top->fields, top->field_count) {
         ux_nearest_offer(&nearest, group->name);
         for (size_t i = 0; group->schema && !group->identity && i < group->schema->field_count;
              i++) {

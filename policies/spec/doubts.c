@@ -1,4 +1,5 @@
 /* What the files of a job leave uncertain. */
+#include "engine/base/each.h"
 #include "policies/spec/deployment.h"
 
 #include <string.h>
@@ -36,7 +37,7 @@ static bool is_settled(const ux_spec_t *spec, ux_terms_t files, const ux_term_t 
     const ux_spec_field_t *field =
         strncmp(note->awaits, "--", 2) == 0 ? ux_spec_field(note->awaits + 2) : NULL;
     bool settled = field != NULL && ux_is_given(ux_spec_get(spec, field));
-    for (const ux_term_t *file = files.items; file < files.items + files.count; file++) {
+    UX_FOR_EACH (file, files.items, files.count) {
         settled |= file != own && file->fault == NULL && file->settings->role != NULL &&
                    is_file(file->settings->role, note->awaits);
     }

@@ -1,5 +1,6 @@
 #include "policies/warnings/caveats.h"
 
+#include "engine/base/each.h"
 #include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
 #include "engine/machine/machine.h"
@@ -45,8 +46,7 @@ static void note_emulated_atomics(ux_arena_t *arena, const ux_tables_t *tables,
                                   ux_strings_t *caveats)
 {
     uint64_t types = 0;
-    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
-         table++) {
+    UX_FOR_EACH (table, tables->tables, tables->table_count) {
         const ux_query_t *query = &table->query;
         const bool exposed = (query->op == UX_OP_AMO_POST || ux_op_has_reply(query->op)) &&
                              ux_is_device_memory(query->remote_mem);
@@ -65,8 +65,7 @@ static void note_surviving_copies(ux_arena_t *arena, const ux_tables_t *tables,
                                   ux_strings_t *caveats)
 {
     ux_strings_t protocols = {0};
-    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
-         table++) {
+    UX_FOR_EACH (table, tables->tables, tables->table_count) {
         for (size_t i = 0; i < table->range_count && !table->selection->book->may_copy; i++) {
             const ux_range_t *row = &table->ranges[i];
             if ((row->traits & UX_TRAIT_LOCAL_PROGRESS_COPY)) {
@@ -157,8 +156,7 @@ static void note_stale_observation(ux_arena_t *arena, const ux_process_t *proces
         return;
     }
     ux_strings_t surplus = {0};
-    for (const ux_iface_t *iface = used->ifaces; iface < used->ifaces + used->iface_count;
-         iface++) {
+    UX_FOR_EACH (iface, used->ifaces, used->iface_count) {
         bool agreed = !ux_transport_has_model(iface->transport);
         for (size_t i = 0; i < model.iface_count; i++) {
             agreed |= strcmp(model.ifaces[i].transport, iface->transport) == 0 &&

@@ -1,5 +1,6 @@
 #include "policies/warnings/cuda.h"
 
+#include "engine/base/each.h"
 #include "engine/lanes/endpoint.h"
 #include "engine/machine/apart.h"
 #include "policies/releases/gpu.h"
@@ -24,8 +25,7 @@ static bool uses_ipc(const ux_table_t *table)
 
 static void find_parts(const ux_tables_t *tables, party_t *local, party_t *remote)
 {
-    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
-         table++) {
+    UX_FOR_EACH (table, tables->tables, tables->table_count) {
         const ux_query_t *query = &table->query;
         const bool own = query->mem == UX_MEM_CUDA && query->datatype != UX_DATATYPE_GENERIC;
         const bool far = ux_query_peer_mem(query) == UX_MEM_CUDA && !query->remote_allocated;

@@ -1,5 +1,6 @@
 #include "policies/warnings/hazards.h"
 
+#include "engine/base/each.h"
 #include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
 #include "engine/resources/profile.h"
@@ -67,7 +68,7 @@ ux_memory_use_t ux_memory_use(const ux_prediction_t *prediction)
 static void note_first_row(ux_arena_t *arena, const ux_table_t *table, size_t flag,
                            const char *fate, ux_strings_t *hazards)
 {
-    for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count; row++) {
+    UX_FOR_EACH (row, table->ranges, table->range_count) {
         if (*(const bool *)((const char *)row + flag)) {
             ux_strings_addf(arena, hazards, "%s from %ju bytes %s",
                             ux_query_text(arena, &table->query), (uintmax_t)row->min, fate);
@@ -102,10 +103,8 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
 /* Whether a table copies, through this transport, what with its headers could reach 64K. */
 static bool copies_long_messages(const ux_tables_t *tables, const char *transport)
 {
-    for (const ux_table_t *table = tables->tables; table < tables->tables + tables->table_count;
-         table++) {
-        for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count;
-             row++) {
+    UX_FOR_EACH (table, tables->tables, tables->table_count) {
+        UX_FOR_EACH (row, table->ranges, table->range_count) {
             if (row->max > UINT16_MAX - HEADER_ROOM && !(row->traits & UX_TRAIT_ZERO_COPY) &&
                 ux_row_lanes_use(&row->lanes, transport)) {
                 return true;
@@ -167,8 +166,7 @@ static void note_transports(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux
             ux_strings_add_once(arena, hazards, ux_format(arena, "%s %s", md->name, md->hazard));
         }
     }
-    for (const ux_lane_t *lane = endpoint->lanes; lane < endpoint->lanes + endpoint->lane_count;
-         lane++) {
+    UX_FOR_EACH (lane, endpoint->lanes, endpoint->lane_count) {
         const ux_iface_t *near = lane->resource->iface;
         if (near->hazard != NULL) {
             ux_strings_add_once(arena, hazards,

@@ -1,5 +1,6 @@
 #include "policies/warnings/strays.h"
 
+#include "engine/base/each.h"
 #include "engine/lanes/selection.h"
 
 #include <string.h>
@@ -39,8 +40,7 @@ bool ux_add_strays(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_
     UX_FOR_EACH_MEMBER (index, endpoint->record->wireup_resources) {
         note_port(arena, endpoint->worker, index, &notes);
     }
-    for (const ux_lane_t *lane = endpoint->lanes; lane < endpoint->lanes + endpoint->lane_count;
-         lane++) {
+    UX_FOR_EACH (lane, endpoint->lanes, endpoint->lane_count) {
         const ux_iface_t *near = lane->resource->iface;
         const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
         note_port(arena, endpoint->remote, lane->remote_resource, &notes);

@@ -1,5 +1,6 @@
 #include "tools/formats/settings/sides.h"
 
+#include "engine/base/each.h"
 #include "tools/formats/settings/clues.h"
 
 #include <stdlib.h>
@@ -203,8 +204,7 @@ static const ux_found_t *choose_peer(const ux_source_t *source, const ux_found_t
 {
     const ux_found_t *peer = NULL;
     unsigned best = 0;
-    for (const ux_found_t *other = source->found; other < source->found + source->found_count;
-         other++) {
+    UX_FOR_EACH (other, source->found, source->found_count) {
         const unsigned merit = merit_of(other);
         const bool is_like = merit >= 2 || (merit == 1 && merit_of(local) == 1) ||
                              (other->is_launcher && local->is_launcher);
