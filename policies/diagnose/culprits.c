@@ -20,7 +20,7 @@ typedef struct health {
 
 typedef struct examiner {
     ux_arena_t *arena, *scratch;
-    const ux_inquest_t *inquest;
+    const ux_job_table_t *inquest;
     ux_undoing_t *undoings;
     size_t count;
     health_t before;
@@ -47,7 +47,7 @@ bool ux_maps_pieces(const ux_scenario_t *scenario, const ux_table_t *table)
 static health_t examine(const examiner_t *examiner, uint64_t undone)
 {
     ux_arena_t *scratch = examiner->scratch;
-    ux_inquest_t job = *examiner->inquest;
+    ux_job_table_t job = *examiner->inquest;
     ux_arena_reset(scratch);
     UX_FOR_EACH_BIT (i, undone) {
         const ux_undoing_t *undoing = &examiner->undoings[i];
@@ -112,7 +112,7 @@ static void convict(const examiner_t *examiner, uint64_t undone, int level, ux_c
     }
 }
 
-ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_inquest_t *inquest)
+ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_job_table_t *inquest)
 {
     examiner_t examiner = {arena, ux_arena_child(arena), .inquest = inquest};
     ux_culprits_t culprits = {0};

@@ -7,11 +7,11 @@
 #include "policies/spec/deployment.h"
 
 /* One table of one job. */
-typedef struct ux_inquest {
+typedef struct ux_job_table {
     ux_spec_t spec;
     ux_query_t query;
     bool of_peer; /* the peer's table, rather than this process's */
-} ux_inquest_t;
+} ux_job_table_t;
 
 typedef struct ux_culprit {
     const char *key;          /* the option, fact or variable */
@@ -39,6 +39,6 @@ bool ux_maps_pieces(const ux_scenario_t *scenario, const ux_table_t *table);
 #define UX_OWN_CHOICE "default"
 
 /* Each is confirmed by predicting the table without it. None if the job cannot be resolved. */
-ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_inquest_t *inquest);
+ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_job_table_t *inquest);
 
 #endif

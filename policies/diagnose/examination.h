@@ -74,7 +74,7 @@ const char *ux_exhibit_text(ux_arena_t *arena, const ux_exhibit_t *exhibit);
 
 /* Sets the cause, the test and the fix from the suspects. `likeliest` is the first one's job. */
 void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
-                         const ux_inquest_t *likeliest, ux_concern_kind_t concern);
+                         const ux_job_table_t *likeliest, ux_concern_kind_t concern);
 
 /* Gives its evidence to an earlier finding with the same likeliest cause, if there is one. */
 bool ux_merge_finding(const ux_examination_t *examination, const ux_diagnosis_finding_t *finding);

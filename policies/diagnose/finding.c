@@ -129,7 +129,7 @@ ux_policy_t *ux_policy_against(ux_arena_t *arena, ux_concern_kind_t concern)
 }
 
 /* Asks `check` for the reason, and `fix` for settings that get round the cause. */
-static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux_inquest_t *job,
+static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux_job_table_t *job,
                     ux_concern_kind_t concern, bool wants_settings)
 {
     ux_check_request_t request = {ux_policy_against(arena, concern), job->spec,
@@ -214,7 +214,7 @@ static void state_cause(ux_arena_t *arena, ux_diagnosis_finding_t *finding, size
 }
 
 void ux_conclude_finding(ux_arena_t *arena, ux_diagnosis_finding_t *finding,
-                         const ux_inquest_t *likeliest, ux_concern_kind_t concern)
+                         const ux_job_table_t *likeliest, ux_concern_kind_t concern)
 {
     if (finding->suspect_count == 0) {
         finding->cause = "No job that ucxplain tried gives this, so the cause is not known.";

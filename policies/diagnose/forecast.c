@@ -16,7 +16,7 @@
 
 /* One table that is slow or fails. */
 typedef struct trouble {
-    ux_inquest_t inquest;
+    ux_job_table_t inquest;
     ux_exhibit_t symptom;
     ux_diagnosis_finding_t finding; /* its severity, summary and evidence */
     size_t order;
@@ -150,7 +150,7 @@ static int by_harm(const void *left, const void *right)
                : (a->order > b->order) - (a->order < b->order);
 }
 
-static void add_trouble(forecast_t *forecast, const ux_inquest_t *inquest, ux_exhibit_t symptom,
+static void add_trouble(forecast_t *forecast, const ux_job_table_t *inquest, ux_exhibit_t symptom,
                         const char *summary, const char *evidence)
 {
     ux_arena_t *arena = forecast->examination->arena;
@@ -184,7 +184,7 @@ static ux_exhibit_t judge(const forecast_t *forecast, const ux_table_t *table, c
     return exhibit;
 }
 
-static void judge_table(forecast_t *forecast, ux_inquest_t inquest, const ux_scenario_t *scenario,
+static void judge_table(forecast_t *forecast, ux_job_table_t inquest, const ux_scenario_t *scenario,
                         const ux_table_t *table)
 {
     ux_arena_t *arena = forecast->examination->arena;
@@ -261,7 +261,7 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
     for (unsigned of_peer = 0; of_peer < 1U + ux_spec_has_two_sides(spec); of_peer++) {
         ux_prediction_t prediction;
         ux_error_t failure;
-        const ux_inquest_t inquest = {*spec, *scenario.queries, of_peer};
+        const ux_job_table_t inquest = {*spec, *scenario.queries, of_peer};
         const ux_status_t status = ux_predict(arena, &scenario, &prediction, &failure);
         if (status != UX_OK && examination->logged->host[scenario.peer]) {
             return UX_OK; /* the log shows that it did connect */

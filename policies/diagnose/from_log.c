@@ -47,20 +47,20 @@ static double own_surprise(const ux_log_t *log, const ux_spec_t *job, const ux_c
 }
 
 /* Gives the job of the likeliest suspect, or NULL if there is none. */
-static const ux_inquest_t *find_suspects(const ux_examination_t *examination,
-                                         const ux_hypotheses_t *jobs, const ux_query_t *query,
-                                         unsigned symptom, ux_diagnosis_finding_t *finding)
+static const ux_job_table_t *find_suspects(const ux_examination_t *examination,
+                                           const ux_hypotheses_t *jobs, const ux_query_t *query,
+                                           unsigned symptom, ux_diagnosis_finding_t *finding)
 {
     ux_arena_t *arena = examination->arena;
-    const ux_inquest_t *likeliest = NULL;
+    const ux_job_table_t *likeliest = NULL;
     double least = 0;
     UX_FOR_EACH (job, jobs->items, jobs->count) {
         if (!(job->fit.reproduced & UX_BIT(symptom)) ||
             (likeliest != NULL && job->surprise > least + PLAUSIBLE_MARGIN + SPOKEN_FOR)) {
             continue;
         }
-        const ux_inquest_t inquest = {job->spec,
-                                      .query = job->pooled ? ux_query_unmanaged(*query) : *query};
+        const ux_job_table_t inquest = {job->spec,
+                                        .query = job->pooled ? ux_query_unmanaged(*query) : *query};
         const ux_culprits_t culprits = ux_find_culprits(arena, &inquest);
         for (size_t i = 0; i < culprits.count; i++) {
             const ux_culprit_t *culprit = &culprits.items[i];
@@ -124,7 +124,7 @@ static void add_log_evidence(const ux_examination_t *examination, ux_diagnosis_f
 static void report(const ux_examination_t *examination, const ux_hypotheses_t *jobs,
                    const ux_exhibit_t *symptom, unsigned number, ux_diagnosis_finding_t *finding)
 {
-    const ux_inquest_t *likeliest =
+    const ux_job_table_t *likeliest =
         find_suspects(examination, jobs, &symptom->query, number, finding);
     if (!ux_merge_finding(examination, finding)) {
         if (finding->suspect_count > 0) {

@@ -409,7 +409,7 @@ static void add_software(lister_t *lister)
     }
 }
 
-size_t ux_list_undoings(ux_arena_t *arena, const ux_inquest_t *inquest,
+size_t ux_list_undoings(ux_arena_t *arena, const ux_job_table_t *inquest,
                         const ux_scenario_t *scenario, ux_undoing_t **undoings_p)
 {
     lister_t lister = {arena, &inquest->spec, &inquest->query, .scenario = scenario};

@@ -17,7 +17,7 @@ enum {
 };
 
 /* `scenario` is the inquest's. The easiest come first. */
-size_t ux_list_undoings(ux_arena_t *arena, const ux_inquest_t *inquest,
+size_t ux_list_undoings(ux_arena_t *arena, const ux_job_table_t *inquest,
                         const ux_scenario_t *scenario, ux_undoing_t **undoings_p);
 
 /* Makes an undoing of what is apart share only some of it. */

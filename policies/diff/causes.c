@@ -51,8 +51,11 @@ static bool still_changes(experiment_t *experiment)
     const double time = ux_estimated_time(prediction.tables.tables, ux_typical_size(change));
     const bool as_fast =
         experiment->time <= 0 || (time < 2 * experiment->time && 2 * time > experiment->time);
-    return ux_rows_agree(first, change->after) && as_fast &&
-           ux_table_find(prediction.tables.tables, change->max) == first;
+    /* How long a description may be explains a change of wording, and no other. */
+    const bool agrees = change->severity == UX_IMPACT_NOTE
+                            ? ux_rows_agree(first, change->after)
+                            : ux_rows_agree_uncut(first, change->after);
+    return agrees && as_fast && ux_table_find(prediction.tables.tables, change->max) == first;
 }
 
 /* Undoes as many as it can of some factors, halving a set that holds a needed one. */

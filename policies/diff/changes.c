@@ -1,5 +1,8 @@
 #include "policies/diff/changes.h"
 
+#include "engine/candidates/candidate.h"
+#include "engine/lanes/endpoint.h"
+
 #include <string.h>
 
 const char *const ux_impact_names[] = {"lost",    "emulation", "protocol", "lanes", "threshold",
@@ -31,10 +34,36 @@ static bool loses_answer(const ux_table_walk_t *walk, const ux_range_t *before,
            !before->unanswered && after->unanswered;
 }
 
+/* Whether either side takes its GPU buffer for host memory, which its CPU then cannot copy. */
+static bool overlooks_gpu(const ux_table_t *table)
+{
+    const ux_endpoint_t *endpoint = table->selection != NULL ? table->selection->endpoint : NULL;
+    const ux_mem_type_t own = table->query.mem, peers = ux_query_peer_mem(&table->query);
+    return endpoint != NULL &&
+           ((ux_is_device_memory(own) && ux_worker_overlooks(endpoint->worker, own)) ||
+            (ux_is_device_memory(peers) && ux_worker_overlooks(endpoint->remote, peers)));
+}
+
+static bool starts_to_crash(const ux_table_walk_t *walk, const ux_range_t *after)
+{
+    return walk->before->selection != NULL && !overlooks_gpu(walk->before) &&
+           overlooks_gpu(walk->after) && after->max > 0 && !(after->traits & UX_TRAIT_ZERO_COPY);
+}
+
 static bool same_description(const char *a, const char *b)
 {
     const size_t length = UX_MIN(strlen(a), strlen(b));
     return strncmp(a, b, length < SHORTEST_CUT ? length + 1 : length) == 0;
+}
+
+bool ux_rows_agree_uncut(const ux_range_t *a, const ux_range_t *b)
+{
+    if (a == NULL || b == NULL || !same_description(a->description, b->description)) {
+        return a == b;
+    }
+    ux_range_t whole = *a;
+    whole.description = b->description;
+    return ux_rows_agree(&whole, b);
 }
 
 /* A rendezvous has one name however it moves the data, which only its description tells. */
@@ -78,7 +107,7 @@ static ux_impact_t judge(const ux_table_walk_t *walk, const ux_range_t *before,
     if (before == NULL || after == NULL) {
         return after == NULL ? UX_IMPACT_LOST : UX_IMPACT_GAINED;
     }
-    if (loses_answer(walk, before, after)) {
+    if (loses_answer(walk, before, after) || starts_to_crash(walk, after)) {
         return UX_IMPACT_LOST;
     }
     if (before->max > 0 && falls_back(before, after)) {

@@ -43,6 +43,9 @@ bool ux_tables_agree(const ux_table_t *a, const ux_table_t *b);
 /* Whether two rows say the same, whatever their bounds. A log's row names no protocol. */
 bool ux_rows_agree(const ux_range_t *a, const ux_range_t *b);
 
+/* The same, though a release may have cut either description short. */
+bool ux_rows_agree_uncut(const ux_range_t *a, const ux_range_t *b);
+
 /* The size that stands for the change in estimates: its middle, or 1 MiB of an open range. */
 uint64_t ux_typical_size(const ux_row_change_t *change);
 

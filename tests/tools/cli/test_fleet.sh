@@ -201,6 +201,16 @@ test_a_changed_fact_holds_where_its_device_is() {
     expect_err maybe
 }
 
+test_a_site_conf_never_hides_the_gpus() {
+    run 1 ucxplain diff --machine dgx-h100 --mem cuda --op tag_send --to 'UCX_TLS=^cuda' --fail-on lost
+    run 1 ucxplain fleet cpu-ib dgx-h100 --ucx 1.18.1 --to-ucx 1.22 --preset openmpi --op tag_send
+    expect_absent 'UCX_TLS=^cuda'
+    run 1 ucxplain diff --machine dgx-h100 --remote-machine cpu-ib --ucx 1.18.1 --to-ucx 1.22 --json \
+        --preset openmpi --op tag_send --mem cuda-managed --remote-mem host
+    expect_json '.changes | map(select(.severity == "lost")) | length == 1 and
+        (tostring | contains("characters in a description") | not)'
+}
+
 test_bad_usage_is_refused() {
     mkdir empty
     run 2 ucxplain fleet empty

@@ -55,7 +55,8 @@ test_cuda_double() {
 test_verbs_double() {
     need_verbs_double
     size=$((size / 2))
-    sample_each_release verbs-double --tables-only
+    # The double starts slowly, and a sample of one that seems to hang would compare nothing.
+    sample_each_release verbs-double --tables-only --patience 3
 }
 
 run_tests "$@"

@@ -31,6 +31,8 @@ test_the_example_of_copies_holds_for_the_model_and_for_a_real_build() {
     # Nothing but the library's own place leads to the probe and the mock.
     run 0 env PATH=/usr/bin:/bin example/test_copies ucx-prefix="$ucx" mem=cuda
     expect_equal "$(grep 'still copies' "$out")" "$copiers"
+    # A failed assertion jumps past the calls that free.
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
     run 1 example/test_copies ucx-prefix=nowhere
     expect_err "no UCX at nowhere"
     sed -i 's/\[fc\]/f/' example/test_copies.c

@@ -57,7 +57,7 @@ static void print_odd_group(ux_arena_t *arena, FILE *stream, const ux_fleet_grou
         ux_print_change(stream, diff, &diff->changes[i], 2);
     }
     if (diff->change_count > UX_FLEET_EXPLAINED) {
-        fprintf(stream, "  and %zu more changes, which --json lists\n",
+        fprintf(stream, "  and %zu more, which --json lists\n",
                 diff->change_count - UX_FLEET_EXPLAINED);
     }
 }
