@@ -205,6 +205,7 @@ test_a_site_conf_never_hides_the_gpus() {
     run 1 ucxplain diff --machine dgx-h100 --mem cuda --op tag_send --to 'UCX_TLS=^cuda' --fail-on lost
     run 1 ucxplain fleet cpu-ib dgx-h100 --ucx 1.18.1 --to-ucx 1.22 --preset openmpi --op tag_send
     expect_absent 'UCX_TLS=^cuda'
+    expect_out 'The worst change is [lost]. From kind 2 to kind 1'
     run 1 ucxplain diff --machine dgx-h100 --remote-machine cpu-ib --ucx 1.18.1 --to-ucx 1.22 --json \
         --preset openmpi --op tag_send --mem cuda-managed --remote-mem host
     expect_json '.changes | map(select(.severity == "lost")) | length == 1 and

@@ -1,6 +1,7 @@
 #include "tools/cli/render/upgrade.h"
 
 #include "engine/base/text.h"
+#include "policies/diff/words.h"
 #include "policies/words/tables.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/render/diff.h"
@@ -65,10 +66,33 @@ static bool has_loss(const ux_diff_t *diff)
     return false;
 }
 
+/* With several routes, the worst change could otherwise lie pages down. */
+static void print_worst(ux_arena_t *arena, FILE *stream, const ux_fleet_t *fleet,
+                        const ux_upgrade_t *upgrade)
+{
+    const ux_change_t *worst = NULL;
+    size_t route = 0;
+    for (size_t i = 0; i < upgrade->route_count; i++) {
+        const ux_diff_t *diff = &upgrade->diffs[i];
+        if (diff->change_count > 0 &&
+            (worst == NULL || diff->changes->rows.severity < worst->rows.severity)) {
+            worst = diff->changes;
+            route = i;
+        }
+    }
+    if (worst != NULL && upgrade->route_count > 1) {
+        fprintf(stream, "\nThe worst change is [%s]. %s: %s\n",
+                ux_impact_names[worst->rows.severity],
+                route_text(arena, fleet, &upgrade->routes[route]),
+                ux_printable(arena, ux_change_summary(arena, worst)));
+    }
+}
+
 void ux_print_upgrade(ux_arena_t *arena, FILE *stream, const ux_fleet_t *fleet,
                       const ux_upgrade_t *upgrade, const ux_site_conf_t *conf)
 {
     bool remains = false;
+    print_worst(arena, stream, fleet, upgrade);
     for (size_t i = 0; i < upgrade->route_count; i++) {
         print_route(arena, stream, route_text(arena, fleet, &upgrade->routes[i]),
                     &upgrade->diffs[i]);
