@@ -90,7 +90,7 @@ bool ux_column_size(sqlite3_stmt *row, int column, uint64_t *size)
 const char *ux_column_text(ux_arena_t *arena, sqlite3_stmt *row, int column)
 {
     const char *text = (const char *)sqlite3_column_text(row, column);
-    return text != NULL ? ux_strdup(arena, text) : NULL;
+    return ux_strdup_or_null(arena, text);
 }
 
 static int bind_value(sqlite3_stmt *statement, int index, const ux_sql_value_t *value)

@@ -172,3 +172,12 @@ double ux_unpenalised_time(const ux_table_t *table, uint64_t size)
                ? ux_unpenalised(ux_choice_at(table->selection, size)->winner, size)
                : -1;
 }
+
+uint64_t ux_overlooked_memory(const ux_endpoint_t *endpoint, const ux_query_t *query)
+{
+    const ux_mem_type_t own = query->mem, peers = ux_query_peer_mem(query);
+    return endpoint == NULL
+               ? 0
+               : (ux_worker_overlooks(endpoint->worker, own) ? UX_BIT(own) : 0) |
+                     (ux_worker_overlooks(endpoint->remote, peers) ? UX_BIT(peers) : 0);
+}

@@ -75,4 +75,7 @@ double ux_unpenalised_time(const ux_table_t *table, uint64_t size);
 struct ux_candidate;
 double ux_unpenalised(const struct ux_candidate *candidate, uint64_t size);
 
+/* The types of a query's two buffers that UCX takes for host memory, as a mask. Takes NULL. */
+uint64_t ux_overlooked_memory(const struct ux_endpoint *endpoint, const ux_query_t *query);
+
 #endif

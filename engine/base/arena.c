@@ -95,6 +95,11 @@ char *ux_strdup(ux_arena_t *arena, const char *text)
     return ux_copy(arena, text, strlen(text) + 1);
 }
 
+char *ux_strdup_or_null(ux_arena_t *arena, const char *text)
+{
+    return text != NULL ? ux_strdup(arena, text) : NULL;
+}
+
 char *ux_strndup(ux_arena_t *arena, const char *text, size_t max)
 {
     const size_t length = strnlen(text, max);

@@ -29,6 +29,7 @@ void *ux_alloc(ux_arena_t *arena, size_t count, size_t size) __attribute__((retu
 void *ux_alloc_uninit(ux_arena_t *arena, size_t size) __attribute__((returns_nonnull));
 void *ux_copy(ux_arena_t *arena, const void *data, size_t size) __attribute__((returns_nonnull));
 char *ux_strdup(ux_arena_t *arena, const char *text) __attribute__((returns_nonnull));
+char *ux_strdup_or_null(ux_arena_t *arena, const char *text);
 char *ux_strndup(ux_arena_t *arena, const char *text, size_t max) __attribute__((returns_nonnull));
 char *ux_format(ux_arena_t *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));

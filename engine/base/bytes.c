@@ -70,7 +70,7 @@ const char *ux_scan_size(const char *text, uint64_t *size)
     return end;
 }
 
-const char *ux_scan_span(const char *text, uint64_t *min, uint64_t *max)
+const char *ux_scan_size_range(const char *text, uint64_t *min, uint64_t *max)
 {
     text = ux_scan_size(text, min);
     if (text == NULL) {

@@ -16,7 +16,7 @@ bool ux_size_range_parse(ux_arena_t *arena, const char *text, uint64_t *min_p, u
 const char *ux_scan_size(const char *text, uint64_t *size);
 
 /* The same for "0..92", or "7" for one size. */
-const char *ux_scan_span(const char *text, uint64_t *min, uint64_t *max);
+const char *ux_scan_size_range(const char *text, uint64_t *min, uint64_t *max);
 
 /* For qsort, on uint64_t. */
 int ux_compare_sizes(const void *first, const void *second);

@@ -1,6 +1,16 @@
 #include "engine/base/strings.h"
 
-#include <string.h>
+#include <stdlib.h>
+
+bool ux_ends_with(const char *text, size_t length, const char *end)
+{
+    return length >= strlen(end) && ux_starts_with(text + length - strlen(end), end);
+}
+
+bool ux_same_text(const char *a, const char *b)
+{
+    return a != NULL && b != NULL ? strcmp(a, b) == 0 : a == b;
+}
 
 void ux_strings_add(ux_arena_t *arena, ux_strings_t *strings, const char *text)
 {
@@ -32,6 +42,20 @@ void ux_strings_add_once(ux_arena_t *arena, ux_strings_t *strings, const char *t
     }
 }
 
+void ux_strings_add_all(ux_arena_t *arena, ux_strings_t *strings, ux_strings_t more)
+{
+    for (size_t i = 0; i < more.count; i++) {
+        ux_strings_add(arena, strings, more.items[i]);
+    }
+}
+
+void ux_strings_add_new(ux_arena_t *arena, ux_strings_t *strings, ux_strings_t more)
+{
+    for (size_t i = 0; i < more.count; i++) {
+        ux_strings_add_once(arena, strings, more.items[i]);
+    }
+}
+
 char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char *separator)
 {
     size_t size = 1;
@@ -44,6 +68,18 @@ char *ux_strings_join(ux_arena_t *arena, const ux_strings_t *strings, const char
         end = stpcpy(stpcpy(end, i ? separator : ""), strings->items[i]);
     }
     return joined;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void ux_strings_sort(ux_strings_t *strings)
+{
+    if (strings->count > 0) {
+        qsort((void *)strings->items, strings->count, sizeof(*strings->items), by_text);
+    }
 }
 
 ux_strings_t ux_strings_split(ux_arena_t *arena, const char *text, char separator)

@@ -20,11 +20,14 @@ typedef enum ux_mem_type {
     UX_MEM_UNKNOWN = UX_MEM_COUNT
 } ux_mem_type_t;
 
-/* Whether the CPU faults on memory of this type. */
+/* The types on which the CPU faults. */
+#define UX_DEVICE_MEMORY                                                                  \
+    (1U << UX_MEM_CUDA | 1U << UX_MEM_ROCM | 1U << UX_MEM_RDMA | 1U << UX_MEM_ZE_DEVICE | \
+     1U << UX_MEM_GAUDI)
+
 static inline bool ux_is_device_memory(ux_mem_type_t type)
 {
-    return type == UX_MEM_CUDA || type == UX_MEM_ROCM || type == UX_MEM_RDMA ||
-           type == UX_MEM_ZE_DEVICE || type == UX_MEM_GAUDI;
+    return (UX_DEVICE_MEMORY >> type & 1) != 0;
 }
 
 typedef enum ux_op {

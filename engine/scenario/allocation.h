@@ -71,4 +71,11 @@ static inline ux_allocation_facts_t ux_allocation_facts(ux_allocation_t allocati
     return type == ux_allocation_type(allocation) ? facts[allocation] : plain;
 }
 
+/* The size past which such a buffer is sure to be several allocations; else UX_SIZE_INF. */
+static inline uint64_t ux_allocation_piece(ux_allocation_t allocation, ux_mem_type_t type)
+{
+    const uint64_t piece = ux_allocation_facts(allocation, type).piece;
+    return piece != 0 ? piece : UX_SIZE_INF;
+}
+
 #endif

@@ -123,6 +123,16 @@ static inline bool ux_op_is_active_message(ux_op_t op)
     return op == UX_OP_AM_SEND || op == UX_OP_AM_SEND_REPLY;
 }
 
+static inline bool ux_op_is_rma(ux_op_t op)
+{
+    return op == UX_OP_PUT || op == UX_OP_GET;
+}
+
+static inline bool ux_op_is_atomic(ux_op_t op)
+{
+    return op >= UX_OP_AMO_POST && op <= UX_OP_AMO_CSWAP;
+}
+
 static inline bool ux_op_has_reply(ux_op_t op)
 {
     return op == UX_OP_AMO_FETCH || op == UX_OP_AMO_CSWAP;

@@ -92,7 +92,7 @@ const char *ux_describe_title(ux_arena_t *arena, const ux_selection_t *selection
 {
     const ux_select_param_t *select_param = &selection->select_param;
     const struct wording *wording = &wordings[select_param->op];
-    const bool atomic = select_param->op >= UX_OP_AMO_POST && select_param->op <= UX_OP_AMO_CSWAP;
+    const bool atomic = ux_op_is_atomic(select_param->op);
     const bool named = select_param->op != UX_OP_STREAM || selection->book->behaviour->names_stream;
     ux_phrase_t phrase;
     phrase.length = 0;

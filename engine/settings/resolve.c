@@ -2,6 +2,7 @@
  * Decides which assignment sets each variable. As in UCX, origins compete within one spelling only,
  * and spellings then compete by rank: MAX_RNDV_RAILS in a file beats MAX_RNDV_LANES anywhere.
  */
+#include "engine/base/strings.h"
 #include "engine/settings/describe.h"
 #include "engine/settings/resolved.h"
 #include "engine/settings/shape.h"
@@ -20,7 +21,7 @@ const char *ux_name_stem(const char *name, const char *caller_prefix)
     if (length > 0 && strncmp(name, caller_prefix, length) == 0 && name[length] == '_') {
         name += length + 1;
     }
-    return strncmp(name, ucx, strlen(ucx)) == 0 ? name + strlen(ucx) : NULL;
+    return ux_starts_with(name, ucx) ? name + strlen(ucx) : NULL;
 }
 
 static void propose(ux_arena_t *arena, ux_settings_t *settings, size_t variable, unsigned rank,

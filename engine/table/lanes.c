@@ -1,6 +1,7 @@
 #include "engine/table/lanes.h"
 
 #include "engine/base/numbers.h"
+#include "engine/base/strings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 /* The number in a word such as "path1" or "50%", or -1 if the word has another form. */
 static int number_between(const char *word, const char *before, const char *after)
 {
-    if (strncmp(word, before, strlen(before)) != 0) {
+    if (!ux_starts_with(word, before)) {
         return -1;
     }
     word += strlen(before);

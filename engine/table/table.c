@@ -51,7 +51,7 @@ const ux_range_t *ux_model_row(const ux_table_t *table, const ux_range_t *row)
 ux_range_t ux_range_copy(ux_arena_t *arena, const ux_range_t *range)
 {
     ux_range_t copy = *range;
-    copy.protocol = range->protocol != NULL ? ux_strdup(arena, range->protocol) : NULL;
+    copy.protocol = ux_strdup_or_null(arena, range->protocol);
     copy.description = ux_strdup(arena, range->description);
     copy.config = ux_strdup(arena, range->config);
     copy.lanes = ux_row_lanes_copy(arena, &range->lanes);
@@ -68,4 +68,13 @@ const char *ux_range_lanes_text(ux_arena_t *arena, const ux_range_t *range)
 bool ux_ranges_share_lanes(const ux_range_t *a, const ux_range_t *b)
 {
     return strcmp(a->config, b->config) == 0 && ux_row_lanes_agree(&a->lanes, &b->lanes);
+}
+
+const ux_table_t *ux_empty_tables(ux_arena_t *arena, const ux_scenario_t *scenario)
+{
+    ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
+    for (size_t i = 0; i < scenario->query_count; i++) {
+        tables[i] = (ux_table_t){scenario->queries[i], scenario->peer, .config_index = -1};
+    }
+    return tables;
 }

@@ -74,4 +74,7 @@ const char *ux_range_lanes_text(ux_arena_t *arena, const ux_range_t *range);
 /* Whether two rows have the same lanes: in UCX's text, and beyond its end where both know them. */
 bool ux_ranges_share_lanes(const ux_range_t *a, const ux_range_t *b);
 
+/* One for each query, with no row: what a job has whose UCX gives up. */
+const ux_table_t *ux_empty_tables(ux_arena_t *arena, const ux_scenario_t *scenario);
+
 #endif

@@ -40,11 +40,7 @@ ux_status_t ux_subject_predict_pair(ux_pair_classes_t *classes, ux_arena_t *aren
 ux_subject_t ux_subject_refused(ux_arena_t *arena, const ux_scenario_t *scenario,
                                 ux_tables_t tables, const char *verdict)
 {
-    ux_table_t *empty = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
-    for (size_t i = 0; i < scenario->query_count; i++) {
-        empty[i] = (ux_table_t){scenario->queries[i], scenario->peer, .config_index = -1};
-    }
-    tables.tables = empty;
+    tables.tables = ux_empty_tables(arena, scenario);
     tables.table_count = scenario->query_count;
     return (ux_subject_t){
         .scenario = scenario, .tables = tables, .refusal = ux_strdup(arena, verdict)};
@@ -93,30 +89,12 @@ static void record(const hearing_t *hearing, ux_violation_t violation, size_t fi
     judgement->counts[rule->severity]++;
 }
 
-bool ux_is_mistaken(const ux_prediction_t *prediction, const ux_query_t *query)
-{
-    return prediction->endpoint != NULL &&
-           (ux_worker_overlooks(prediction->local.worker, query->mem) ||
-            ux_worker_overlooks(prediction->remote.worker, ux_query_peer_mem(query)));
-}
-
 /* Such a table looks clean, but UCX would send the buffer as if the CPU could read it. */
 static bool only_seems_zero_copy(const hearing_t *hearing)
 {
     const ux_table_t *table = hearing->table;
-    if (table->selection == NULL || !(hearing->rule->required.traits & UX_TRAIT_ZERO_COPY)) {
-        return false;
-    }
-    const ux_endpoint_t *endpoint = table->selection->endpoint;
-    return ux_worker_overlooks(endpoint->worker, table->query.mem) ||
-           ux_worker_overlooks(endpoint->remote, ux_query_peer_mem(&table->query));
-}
-
-static uint64_t piece_of(const ux_process_t *process, ux_mem_type_t mem)
-{
-    const ux_allocation_facts_t facts = ux_allocation_facts(process->allocation, UX_MEM_CUDA);
-    return mem == UX_MEM_CUDA && facts.call == UX_CALL_VMM && facts.piece > 0 ? facts.piece
-                                                                              : UX_SIZE_INF;
+    return table->selection != NULL && (hearing->rule->required.traits & UX_TRAIT_ZERO_COPY) &&
+           ux_overlooked_memory(table->selection->endpoint, &table->query) != 0;
 }
 
 /* The largest size that a row required to be zero-copy can move. A message may map either buffer.
@@ -125,17 +103,14 @@ static uint64_t most_mapped(const hearing_t *hearing, const ux_range_t *row)
 {
     const ux_scenario_t *scenario = hearing->subject->scenario;
     const ux_query_t *query = &hearing->table->query;
-    bool maps = false;
-    for (size_t i = 0; row != NULL && i < row->lanes.count; i++) {
-        maps |= strcmp(row->lanes.items[i].transport, "cuda_ipc") == 0;
-    }
-    if (!maps || scenario == NULL || scenario->peer == UX_PEER_SELF ||
-        !(hearing->rule->required.traits & UX_TRAIT_ZERO_COPY)) {
+    if (row == NULL || !ux_row_lanes_use(&row->lanes, "cuda_ipc") || scenario == NULL ||
+        scenario->peer == UX_PEER_SELF || !(hearing->rule->required.traits & UX_TRAIT_ZERO_COPY)) {
         return UX_SIZE_INF;
     }
-    const uint64_t own =
-        ux_op_has_remote_key(query->op) ? 0 : piece_of(&scenario->local, query->mem);
-    return UX_MAX(own, piece_of(&scenario->remote, ux_query_peer_mem(query)));
+    const uint64_t own = ux_op_has_remote_key(query->op)
+                             ? 0
+                             : ux_allocation_piece(scenario->local.allocation, query->mem);
+    return UX_MAX(own, ux_allocation_piece(scenario->remote.allocation, ux_query_peer_mem(query)));
 }
 
 /* Whether exceptions cover all of these sizes, so that nothing in them could break the rule. */

@@ -55,9 +55,6 @@ typedef struct ux_build {
     const void *data;
 } ux_build_t;
 
-/* Whether UCX takes GPU memory for host memory, which gives clean tables and a crash. */
-bool ux_is_mistaken(const ux_prediction_t *prediction, const ux_query_t *query);
-
 /* Adds what one rule finds in those of the subject's tables that are in its scope. */
 void ux_rule_judge(ux_arena_t *arena, const ux_policy_rule_t *rule, const ux_subject_t *subject,
                    ux_judgement_t *judgement);

@@ -37,11 +37,7 @@ bool ux_device_is_listed(ux_arena_t *arena, const ux_list_t *globs, const char *
 
 static const char *listed(ux_arena_t *arena, const ux_list_t *list)
 {
-    const char *text = list->items[0];
-    for (size_t i = 1; i < list->count; i++) {
-        text = ux_format(arena, "%s or %s", text, list->items[i]);
-    }
-    return text;
+    return ux_strings_join(arena, &(ux_strings_t){(const char **)list->items, list->count}, " or ");
 }
 
 static const char *protocol_problem(inspection_t *inspection)

@@ -232,9 +232,8 @@ static void try_job(trial_t *trial, const ux_plan_case_t *item)
 ux_strings_t ux_find_pivots(ux_arena_t *arena, const ux_check_results_t *results, bool strict)
 {
     const ux_plan_t *plan = results->plan;
-    const bool failed = results->counts[UX_SEVERITY_ERROR] > 0 ||
-                        (strict && results->counts[UX_SEVERITY_WARNING] > 0);
-    trial_t trial = {arena, ux_arena_child(arena), plan, strict, .failed = failed};
+    trial_t trial = {arena, ux_arena_child(arena), plan, strict,
+                     .failed = ux_check_has_failed(results, strict)};
     UX_FOR_EACH (item, plan->cases, plan->case_count) {
         const ux_scenario_t *scenario = &item->scenario;
         if (item->repeats) {

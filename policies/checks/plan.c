@@ -48,16 +48,6 @@ static ux_status_t add_scenario(planner_t *planner, const ux_spec_t *spec, const
                          UX_PLAN_MAX_CASES);
 }
 
-/* The features of the caller's context that issues the operation; 0 if none can. */
-static unsigned context_of(const ux_spec_t *spec, ux_op_t op)
-{
-    const ux_preset_t *preset = ux_spec_preset(spec);
-    if (spec->features.count > 0) {
-        return ux_has_all(ux_last(spec->features)->number, ux_op_features(op)) ? ~0U : 0;
-    }
-    return preset->context_count == 0 ? ~0U : ux_preset_context(preset, ux_op_features(op));
-}
-
 /* Features decide the lanes, so each of the caller's contexts is a scenario of its own. */
 static ux_status_t add_contexts(planner_t *planner, const ux_spec_t *spec)
 {
@@ -67,10 +57,10 @@ static ux_status_t add_contexts(planner_t *planner, const ux_spec_t *spec)
                                                            : UX_USUAL_OPS;
     bool any = left != 0 && listed != 0;
     while (left != 0) {
-        const unsigned context = context_of(spec, __builtin_ctz(left));
+        const unsigned context = ux_spec_context(spec, __builtin_ctz(left));
         ux_spec_t own = *spec;
         UX_FOR_EACH_BIT (op, left) {
-            if (context_of(spec, op) == context) {
+            if (ux_spec_context(spec, op) == context) {
                 const bool as_called = listed == 0 && spec->flags.count == 0;
                 const ux_op_t used = as_called ? ux_preset_op(ux_spec_preset(spec), op) : op;
                 ux_terms_add(planner->arena, &own.op, (ux_term_t){UX_ASSUMED, .number = used});

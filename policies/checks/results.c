@@ -47,34 +47,29 @@ typedef struct checker {
     bool brief; /* only the verdict is wanted, so there are no reasons and no warnings */
 } checker_t;
 
-static const char *keep_text(ux_arena_t *arena, const char *text)
-{
-    return text != NULL ? ux_strdup(arena, text) : NULL;
-}
-
 static ux_violation_t keep_violation(ux_arena_t *arena, ux_violation_t violation)
 {
     ux_table_t *table = UX_NEW(arena, ux_table_t);
     *table =
         (ux_table_t){violation.table->query, violation.table->peer, violation.table->config_index,
-                     .title = keep_text(arena, violation.table->title)};
+                     .title = ux_strdup_or_null(arena, violation.table->title)};
     violation.table = table;
     if (violation.row != NULL) {
         const ux_range_t row = ux_range_copy(arena, violation.row);
         violation.row = ux_copy(arena, &row, sizeof(row));
     }
-    violation.offence.problem = keep_text(arena, violation.offence.problem);
+    violation.offence.problem = ux_strdup_or_null(arena, violation.offence.problem);
     return violation;
 }
 
 static ux_violation_reason_t keep_reason(ux_arena_t *arena, ux_violation_reason_t reason)
 {
-    ux_violation_reason_t kept = {.text = keep_text(arena, reason.text)};
+    ux_violation_reason_t kept = {.text = ux_strdup_or_null(arena, reason.text)};
     for (size_t i = 0; i < reason.obstacles.count; i++) {
         const ux_transport_note_t *note = &reason.obstacles.items[i];
         *UX_APPEND(arena, kept.obstacles.items, kept.obstacles.count) = (ux_transport_note_t){
             .transport = ux_strdup(arena, ux_note_subject(arena, note)),
-            .reason = {note->reason.cause, keep_text(arena, note->reason.text)}};
+            .reason = {note->reason.cause, ux_strdup_or_null(arena, note->reason.text)}};
     }
     return kept;
 }
@@ -226,7 +221,8 @@ static const char *illusion_of(const checker_t *checker, const ux_table_t *table
 {
     const ux_scope_t *scope = &checker->origin->rule->scope;
     const ux_prediction_t *prediction = &checker->prediction;
-    if (ux_is_device_memory(table->query.mem) && ux_is_mistaken(prediction, &table->query)) {
+    if (ux_is_device_memory(table->query.mem) &&
+        ux_overlooked_memory(prediction->endpoint, &table->query)) {
         return "the tables do not show what happens when UCX takes GPU memory for host memory";
     }
     ux_table_t part = *table;
@@ -355,12 +351,6 @@ static ux_status_t check_case(checker_t *checker, ux_error_t *error)
     return UX_OK;
 }
 
-static bool has_failed(const ux_check_results_t *results, bool strict)
-{
-    return results->counts[UX_SEVERITY_ERROR] > 0 ||
-           (strict && results->counts[UX_SEVERITY_WARNING] > 0);
-}
-
 /* A verdict is about the job as it was read, which may not be the job that runs. */
 static const char *doubt_of_files(ux_arena_t *arena, const ux_spec_t *spec)
 {
@@ -386,8 +376,9 @@ static ux_status_t run(ux_arena_t *arena, const ux_plan_t *plan, bool brief, boo
     results->plan = plan;
     ux_warnings_add_all(&results->warnings, plan->warnings.texts);
     results->workload = plan->workload;
-    for (size_t i = 0;
-         i < plan->case_count && status == UX_OK && !(brief && has_failed(results, strict)); i++) {
+    for (size_t i = 0; i < plan->case_count && status == UX_OK &&
+                       !(brief && ux_check_has_failed(results, strict));
+         i++) {
         checker.origin = &plan->cases[i];
         status = check_case(&checker, error);
         ux_progress(arena, "scenarios", i + 1, plan->case_count);
@@ -416,7 +407,9 @@ ux_status_t ux_check_briefly(ux_arena_t *arena, const ux_plan_t *plan, bool stri
 {
     ux_check_results_t results;
     UX_TRY(run(arena, plan, true, strict, &results, &(ux_error_t){0}));
-    return has_failed(&results, strict) ? UX_FINDING : results.tables > 0 ? UX_OK : UX_UNAVAILABLE;
+    return ux_check_has_failed(&results, strict) ? UX_FINDING
+           : results.tables > 0                  ? UX_OK
+                                                 : UX_UNAVAILABLE;
 }
 
 static unsigned mask_of(ux_terms_t choices)
@@ -606,7 +599,7 @@ ux_status_t ux_check_status(const ux_check_results_t *results, bool strict)
             (results->tables == 0 || results->rules[i].rule->severity >=
                                          (strict ? UX_SEVERITY_WARNING : UX_SEVERITY_ERROR));
     }
-    if (has_failed(results, strict) || (strict && unmatched)) {
+    if (ux_check_has_failed(results, strict) || (strict && unmatched)) {
         return UX_FINDING;
     }
     return undecided || (unmatched && results->tables == 0) ? UX_UNAVAILABLE : UX_OK;

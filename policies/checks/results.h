@@ -66,6 +66,12 @@ static inline const ux_build_t *ux_check_build(const ux_check_results_t *results
     return results->plan != NULL ? results->plan->request->build : NULL;
 }
 
+static inline bool ux_check_has_failed(const ux_check_results_t *results, bool strict)
+{
+    return results->counts[UX_SEVERITY_ERROR] > 0 ||
+           (strict && results->counts[UX_SEVERITY_WARNING] > 0);
+}
+
 /* The results keep pointers into the plan. */
 ux_status_t ux_check_run(ux_arena_t *arena, const ux_plan_t *plan, ux_check_results_t *results,
                          ux_error_t *error);

@@ -23,7 +23,8 @@ static bool has_any_memory(unsigned mask, const ux_query_t *query)
            has_memory(mask, ux_query_peer_mem(query));
 }
 
-bool ux_scope_has_query(const ux_scope_t *scope, const ux_query_t *query)
+/* The part of that test which needs only the question. */
+static bool scope_has_query(const ux_scope_t *scope, const ux_query_t *query)
 {
     return admits(scope->ops, query->op) && admits(scope->datatypes, query->datatype) &&
            ux_has_all(query->flags, scope->flags) &&
@@ -96,7 +97,7 @@ ux_fit_t ux_scope_fit(ux_arena_t *arena, const ux_scope_t *scope, const ux_subje
                       const ux_table_t *table)
 {
     const char *version = subject->tables.ucx;
-    if (!ux_scope_has_query(scope, &table->query) ||
+    if (!scope_has_query(scope, &table->query) ||
         !admits(scope->peers, ux_subject_peer(subject, table))) {
         return UX_FIT_OUTSIDE;
     }

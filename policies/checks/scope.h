@@ -21,9 +21,6 @@ typedef enum ux_fit {
 ux_fit_t ux_scope_fit(ux_arena_t *arena, const ux_scope_t *scope, const ux_subject_t *subject,
                       const ux_table_t *table);
 
-/* The part of that test which needs only the question. */
-bool ux_scope_has_query(const ux_scope_t *scope, const ux_query_t *query);
-
 /* The scope, less its conditions on what the table does not say. */
 ux_scope_t ux_scope_loosened(const ux_scope_t *scope, const ux_table_t *table);
 
@@ -34,10 +31,5 @@ bool ux_asks_of_cuda(const ux_scenario_t *scenario);
 
 /* Whether the scope has a size that the operation can have. An atomic has only 4 and 8. */
 bool ux_scope_has_size_for(const ux_scope_t *scope, ux_op_t op);
-
-static inline bool ux_op_is_atomic(ux_op_t op)
-{
-    return op >= UX_OP_AMO_POST && op <= UX_OP_AMO_CSWAP;
-}
 
 #endif

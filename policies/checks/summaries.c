@@ -6,16 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static ux_peer_t peer_of(const char *summary)
-{
-    ux_peer_t peer = 0;
-    while (peer < UX_PEER_COUNT &&
-           strncmp(summary, ux_locality_names[peer], strlen(ux_locality_names[peer])) != 0) {
-        peer++;
-    }
-    return peer;
-}
-
 static bool admits(unsigned peers, ux_peer_t peer)
 {
     return peers == 0 || peer == UX_PEER_COUNT || (peers & UX_BIT(peer)) != 0;
@@ -75,7 +65,7 @@ const char *ux_doubt_of_summaries(ux_arena_t *arena, const ux_log_t *log,
 {
     for (size_t i = 0; i < log->note_count; i++) {
         const ux_log_note_t *note = &log->notes[i];
-        const ux_peer_t peer = peer_of(note->text);
+        const ux_peer_t peer = ux_summary_peer(note->text);
         const char *problem =
             note->kind == UX_NOTE_LANES && admits(peers, peer) && admits(rule->scope.peers, peer)
                 ? summary_problem(arena, rule, note->text)

@@ -20,7 +20,7 @@ typedef struct health {
 
 typedef struct examiner {
     ux_arena_t *arena, *scratch;
-    const ux_job_table_t *inquest;
+    const ux_job_table_t *job_table;
     ux_undoing_t *undoings;
     size_t count;
     health_t before;
@@ -38,16 +38,16 @@ bool ux_maps_pieces(const ux_scenario_t *scenario, const ux_table_t *table)
 {
     const ux_range_t *row = ux_table_find(table, UX_SIZE_INF);
     const uint64_t piece =
-        ux_allocation_facts(scenario->remote.allocation, ux_query_peer_mem(&table->query)).piece;
-    return piece != 0 && piece != UX_SIZE_INF && row != NULL &&
-           (row->traits & UX_TRAIT_ZERO_COPY) && ux_row_lanes_use(&row->lanes, "cuda_ipc");
+        ux_allocation_piece(scenario->remote.allocation, ux_query_peer_mem(&table->query));
+    return piece != UX_SIZE_INF && row != NULL && (row->traits & UX_TRAIT_ZERO_COPY) &&
+           ux_row_lanes_use(&row->lanes, "cuda_ipc");
 }
 
 /* Of the table once a set of the undoings has been made. */
 static health_t examine(const examiner_t *examiner, uint64_t undone)
 {
     ux_arena_t *scratch = examiner->scratch;
-    ux_job_table_t job = *examiner->inquest;
+    ux_job_table_t job = *examiner->job_table;
     ux_arena_reset(scratch);
     UX_FOR_EACH_BIT (i, undone) {
         const ux_undoing_t *undoing = &examiner->undoings[i];
@@ -98,45 +98,50 @@ static void share_least(const examiner_t *examiner, ux_undoing_t *undoing, uint6
     ux_undoing_share(examiner->arena, undoing, shared);
 }
 
-static void convict(const examiner_t *examiner, uint64_t undone, int level, ux_culprits_t *culprits)
+/* `health` is that of the job with these undone. */
+static void convict(const examiner_t *examiner, uint64_t undone, health_t health, int level,
+                    ux_culprits_t *culprits)
 {
     UX_FOR_EACH_BIT (i, undone) {
         ux_undoing_t *undoing = &examiner->undoings[i];
         if (undoing->apart != 0) {
             share_least(examiner, undoing, undone, level);
+            health = examine(examiner, undone);
         }
-        const double before = examiner->before.seconds, after = examine(examiner, undone).seconds;
+        const double before = examiner->before.seconds, after = health.seconds;
         undoing->culprit.joint = undone != UX_BIT(i);
         undoing->culprit.speedup = before > 0 && after > 0 ? before / after : 0;
         *UX_APPEND(examiner->arena, culprits->items, culprits->count) = undoing->culprit;
     }
 }
 
-ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_job_table_t *inquest)
+ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_job_table_t *job_table)
 {
-    examiner_t examiner = {arena, ux_arena_child(arena), .inquest = inquest};
+    examiner_t examiner = {arena, ux_arena_child(arena), .job_table = job_table};
     ux_culprits_t culprits = {0};
     ux_scenario_t scenario;
-    if (resolve(arena, inquest->spec, &inquest->query, &scenario) != UX_OK) {
+    if (resolve(arena, job_table->spec, &job_table->query, &scenario) != UX_OK) {
         return culprits;
     }
-    examiner.count = ux_list_undoings(arena, inquest, &scenario, &examiner.undoings);
+    examiner.count = ux_list_undoings(arena, job_table, &scenario, &examiner.undoings);
     examiner.before = examine(&examiner, 0);
     const uint64_t all = UX_BIT(examiner.count) - 1;
-    int levels[UX_MOST_UNDOINGS], best = examine(&examiner, all).level;
+    health_t alone[UX_MOST_UNDOINGS];
+    int best = examine(&examiner, all).level;
     for (size_t i = 0; i < examiner.count; i++) {
-        levels[i] = examine(&examiner, UX_BIT(i)).level;
-        best = UX_MAX(best, levels[i]);
+        alone[i] = examine(&examiner, UX_BIT(i));
+        best = UX_MAX(best, alone[i].level);
     }
     /* Whatever ends a failure is its cause, even if the transfer is then slow. */
     best = examiner.before.level < WORKING ? UX_MIN(best, (int)WORKING) : best;
     for (size_t i = 0; i < examiner.count && best > examiner.before.level; i++) {
-        if (levels[i] >= best) {
-            convict(&examiner, UX_BIT(i), best, &culprits);
+        if (alone[i].level >= best) {
+            convict(&examiner, UX_BIT(i), alone[i], best, &culprits);
         }
     }
     if (culprits.count == 0 && best > examiner.before.level) {
-        convict(&examiner, pare(&examiner, all, best), best, &culprits);
+        const uint64_t needed = pare(&examiner, all, best);
+        convict(&examiner, needed, examine(&examiner, needed), best, &culprits);
     }
     if (culprits.count == 0) {
         *UX_APPEND(arena, culprits.items, culprits.count) = (ux_culprit_t){

@@ -39,6 +39,6 @@ bool ux_maps_pieces(const ux_scenario_t *scenario, const ux_table_t *table);
 #define UX_OWN_CHOICE "default"
 
 /* Each is confirmed by predicting the table without it. None if the job cannot be resolved. */
-ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_job_table_t *inquest);
+ux_culprits_t ux_find_culprits(ux_arena_t *arena, const ux_job_table_t *job_table);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "engine/base/each.h"
 #include "engine/resources/worker.h"
+#include "policies/words/tables.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,10 +28,10 @@ enum {
     SHORTEST_CUT = 63
 };
 
-/* rc and dc do the same work, and which one wins depends on the size of the job. */
+/* rc and dc do the same work, and which one wins depends on the size of the job. srd does less. */
 static const char *family(const ux_row_lane_t *lane)
 {
-    return strstr(lane->transport, "_mlx5") != NULL || strstr(lane->transport, "_verbs") != NULL
+    return ux_is_rdma_transport(lane->transport) && strcmp(lane->transport, "srd") != 0
                ? "rdma"
                : lane->transport;
 }

@@ -16,7 +16,7 @@
 
 /* One table that is slow or fails. */
 typedef struct trouble {
-    ux_job_table_t inquest;
+    ux_job_table_t job_table;
     ux_exhibit_t symptom;
     ux_diagnosis_finding_t finding; /* its severity, summary and evidence */
     size_t order;
@@ -110,7 +110,7 @@ static void report(const forecast_t *forecast, trouble_t *trouble)
     const ux_examination_t *examination = forecast->examination;
     ux_arena_t *arena = examination->arena;
     ux_diagnosis_finding_t *finding = &trouble->finding;
-    const ux_culprits_t culprits = ux_find_culprits(arena, &trouble->inquest);
+    const ux_culprits_t culprits = ux_find_culprits(arena, &trouble->job_table);
     bool only_adapter = culprits.count > 0;
     for (size_t i = 0; i < culprits.count; i++) {
         ux_add_suspect(arena, finding, (ux_suspect_t){culprits.items[i], .match = UX_MATCH_STATED});
@@ -128,7 +128,7 @@ static void report(const forecast_t *forecast, trouble_t *trouble)
         finding->severity = UX_SEVERITY_NOTE;
     }
     /* A dump that was cut off may just have lost the device. */
-    const ux_machine_t *machine = ux_last(trouble->inquest.spec.machine)->machine->machine;
+    const ux_machine_t *machine = ux_last(trouble->job_table.spec.machine)->machine->machine;
     if (culprits.count > 0 && culprits.items->of_hardware && machine != NULL &&
         *machine->caveats != '\0') {
         finding->severity = UX_SEVERITY_NOTE;
@@ -137,7 +137,7 @@ static void report(const forecast_t *forecast, trouble_t *trouble)
     }
     finding->match = UX_MATCH_STATED;
     if (!ux_merge_finding(examination, finding)) {
-        ux_conclude_finding(arena, finding, &trouble->inquest, trouble->symptom.concern);
+        ux_conclude_finding(arena, finding, &trouble->job_table, trouble->symptom.concern);
         ux_report_finding(examination, finding);
     }
 }
@@ -150,7 +150,7 @@ static int by_harm(const void *left, const void *right)
                : (a->order > b->order) - (a->order < b->order);
 }
 
-static void add_trouble(forecast_t *forecast, const ux_job_table_t *inquest, ux_exhibit_t symptom,
+static void add_trouble(forecast_t *forecast, const ux_job_table_t *job_table, ux_exhibit_t symptom,
                         const char *summary, const char *evidence)
 {
     ux_arena_t *arena = forecast->examination->arena;
@@ -163,7 +163,7 @@ static void add_trouble(forecast_t *forecast, const ux_job_table_t *inquest, ux_
     const ux_severity_t severity =
         symptom.concern == UX_CONCERN_GAP ? UX_SEVERITY_ERROR : UX_SEVERITY_WARNING;
     trouble_t trouble = {
-        *inquest, symptom, {severity, .summary = summary}, forecast->trouble_count};
+        *job_table, symptom, {severity, .summary = summary}, forecast->trouble_count};
     ux_add_evidence(arena, &trouble.finding, (ux_evidence_t){.text = evidence});
     *UX_APPEND(arena, forecast->troubles, forecast->trouble_count) = trouble;
 }
@@ -184,8 +184,8 @@ static ux_exhibit_t judge(const forecast_t *forecast, const ux_table_t *table, c
     return exhibit;
 }
 
-static void judge_table(forecast_t *forecast, ux_job_table_t inquest, const ux_scenario_t *scenario,
-                        const ux_table_t *table)
+static void judge_table(forecast_t *forecast, ux_job_table_t job_table,
+                        const ux_scenario_t *scenario, const ux_table_t *table)
 {
     ux_arena_t *arena = forecast->examination->arena;
     const char *share = NULL, *summary = NULL;
@@ -205,8 +205,8 @@ static void judge_table(forecast_t *forecast, ux_job_table_t inquest, const ux_s
         const char *row = ux_exhibit_text(arena, &symptom);
         /* UCX calls another pod inter-node, but the user knows where it is. */
         symptom.table.peer = scenario->peer;
-        inquest.query = table->query;
-        add_trouble(forecast, &inquest, symptom,
+        job_table.query = table->query;
+        add_trouble(forecast, &job_table, symptom,
                     summary ? summary : ux_symptom_text(arena, &symptom),
                     share != NULL ? ux_format(arena, "%s (%s)", row, share) : row);
     }
@@ -223,10 +223,7 @@ static void note_pivots(forecast_t *forecast, const ux_spec_t *spec)
     ux_error_t error;
     if (ux_plan_make(arena, &request, &plan, &error) == UX_OK &&
         ux_check_run(arena, &plan, &results, &error) == UX_OK) {
-        const ux_strings_t pivots = ux_find_pivots(arena, &results, false);
-        for (size_t i = 0; i < pivots.count; i++) {
-            ux_strings_add_once(arena, &forecast->pivots, pivots.items[i]);
-        }
+        ux_strings_add_new(arena, &forecast->pivots, ux_find_pivots(arena, &results, false));
     }
 }
 
@@ -261,14 +258,14 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
     for (unsigned of_peer = 0; of_peer < 1U + ux_spec_has_two_sides(spec); of_peer++) {
         ux_prediction_t prediction;
         ux_error_t failure;
-        const ux_job_table_t inquest = {*spec, *scenario.queries, of_peer};
+        const ux_job_table_t job_table = {*spec, *scenario.queries, of_peer};
         const ux_status_t status = ux_predict(arena, &scenario, &prediction, &failure);
         if (status != UX_OK && examination->logged->host[scenario.peer]) {
             return UX_OK; /* the log shows that it did connect */
         }
         if (status == UX_FINDING) {
             const ux_exhibit_t refusal = {.table.peer = scenario.peer, .concern = UX_CONCERN_GAP};
-            add_trouble(forecast, &inquest, refusal,
+            add_trouble(forecast, &job_table, refusal,
                         scenario.peer == UX_PEER_INTER
                             ? "UCX cannot connect to a process on another node"
                             : "UCX cannot connect to a process on the same node",
@@ -289,7 +286,7 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
             return ux_fail(examination->error, status, "%s", failure.message);
         }
         for (size_t i = 0; i < prediction.tables.table_count; i++) {
-            judge_table(forecast, inquest, &scenario, &prediction.tables.tables[i]);
+            judge_table(forecast, job_table, &scenario, &prediction.tables.tables[i]);
         }
         report_hazards(examination, &prediction);
         scenario = ux_scenario_reversed(&scenario);

@@ -6,6 +6,7 @@
 #include "policies/diagnose/search.h"
 #include "policies/spec/resolve.h"
 #include "policies/words/tables.h"
+#include "policies/words/title.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,9 +60,9 @@ static const ux_job_table_t *find_suspects(const ux_examination_t *examination,
             (likeliest != NULL && job->surprise > least + PLAUSIBLE_MARGIN + SPOKEN_FOR)) {
             continue;
         }
-        const ux_job_table_t inquest = {job->spec,
-                                        .query = job->pooled ? ux_query_unmanaged(*query) : *query};
-        const ux_culprits_t culprits = ux_find_culprits(arena, &inquest);
+        const ux_job_table_t job_table = {
+            job->spec, .query = job->pooled ? ux_query_unmanaged(*query) : *query};
+        const ux_culprits_t culprits = ux_find_culprits(arena, &job_table);
         for (size_t i = 0; i < culprits.count; i++) {
             const ux_culprit_t *culprit = &culprits.items[i];
             const double surprise =
@@ -71,7 +72,7 @@ static const ux_job_table_t *find_suspects(const ux_examination_t *examination,
                 continue;
             }
             if (likeliest == NULL || surprise < least) {
-                likeliest = ux_copy(arena, &inquest, sizeof(inquest));
+                likeliest = ux_copy(arena, &job_table, sizeof(job_table));
                 least = surprise;
                 finding->match = job->fit.match;
             }

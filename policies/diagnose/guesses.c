@@ -7,6 +7,7 @@
 #include "policies/spec/breadth.h"
 #include "policies/spec/resolve.h"
 #include "policies/spec/text.h"
+#include "policies/words/tables.h"
 
 #include <string.h>
 
@@ -147,14 +148,13 @@ static unsigned conditions(const ux_premises_t *premises, const ux_scene_t *scen
     UX_FOR_EACH (exhibit, scene->exhibits, scene->exhibit_count) {
         const uint64_t types =
             UX_BIT(exhibit->query.mem) | UX_BIT(ux_query_peer_mem(&exhibit->query));
-        holds |=
-            exhibit->query.op == UX_OP_PUT || exhibit->query.op == UX_OP_GET ? ONE_SIDED : MESSAGES;
+        holds |= ux_op_is_rma(exhibit->query.op) ? ONE_SIDED : MESSAGES;
         holds |= ux_query_has_gpu_memory(&exhibit->query) ? GPU : 0;
         holds |= types & UX_BIT(UX_MEM_CUDA) ? CUDA : 0;
         holds |= types & UX_BIT(UX_MEM_CUDA_MANAGED) ? MANAGED | CUDA : 0;
     }
     for (unsigned i = 0; i < premises->seen.count; i++) {
-        holds |= ux_is_rdma_lane(&premises->seen.items[i]) ? RDMA : 0;
+        holds |= ux_is_rdma_transport(premises->seen.items[i].transport) ? RDMA : 0;
     }
     holds |= ux_row_lanes_use(&premises->seen, "cuda_ipc") ? GPU | CUDA : 0;
     return holds | (holds & RDMA ? 0 : NO_RDMA);
@@ -239,7 +239,7 @@ static void add_seen_lists(lister_t *lister)
     for (unsigned i = seen->count; i-- > 0;) {
         const char *name = seen->items[i].transport;
         /* The alias brings the datagram transport that wireup needs. */
-        const bool aliased = scene->refusal == NULL && strncmp(name, "rc_", strlen("rc_")) == 0;
+        const bool aliased = scene->refusal == NULL && ux_starts_with(name, "rc_");
         ux_strings_add_once(arena, &transports, aliased ? "rc" : name);
         interface = strcmp(name, "tcp") == 0 ? seen->items[i].device : interface;
     }

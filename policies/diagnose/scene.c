@@ -55,7 +55,7 @@ static void add_offered_devices(ux_arena_t *arena, const ux_complaint_t *complai
     const char *list = complaint != NULL ? strstr(complaint->text, "more of: ") : NULL;
     const ux_strings_t pieces = ux_strings_split(arena, list != NULL ? list : "", '\'');
     for (size_t i = 1; i + 1 < pieces.count; i += 2) {
-        const bool tcp = strncmp(pieces.items[i + 1], "(tcp)", strlen("(tcp)")) == 0;
+        const bool tcp = ux_starts_with(pieces.items[i + 1], "(tcp)");
         add_lane(arena, lanes, (ux_row_lane_t){tcp ? "tcp" : "ib", .device = pieces.items[i]});
     }
 }
@@ -123,9 +123,8 @@ ux_exhibit_t ux_exhibit_of_table(const ux_table_t *table)
 
 bool ux_exhibits_are_akin(const ux_exhibit_t *a, const ux_exhibit_t *b)
 {
-    const bool one_sided[] = {a->query.op == UX_OP_PUT || a->query.op == UX_OP_GET,
-                              b->query.op == UX_OP_PUT || b->query.op == UX_OP_GET};
-    return a->table.peer == b->table.peer && one_sided[0] == one_sided[1] &&
+    return a->table.peer == b->table.peer &&
+           ux_op_is_rma(a->query.op) == ux_op_is_rma(b->query.op) &&
            ux_query_has_gpu_memory(&a->query) == ux_query_has_gpu_memory(&b->query);
 }
 
@@ -203,11 +202,7 @@ static void add_summary(ux_arena_t *arena, const ux_log_note_t *note, const ux_b
         const char *role;
         ux_op_t op;
     } roles[] = {{"rma_am(", UX_OP_GET}, {"tag(", UX_OP_TAG_SEND}};
-    ux_table_t table = {.peer = UX_PEER_COUNT, .range_count = 1, .partial = true};
-    for (ux_peer_t peer = 0; peer < UX_PEER_COUNT; peer++) {
-        const char *name = ux_locality_names[peer];
-        table.peer = strncmp(note->text, name, strlen(name)) == 0 ? peer : table.peer;
-    }
+    ux_table_t table = {.peer = ux_summary_peer(note->text), .range_count = 1, .partial = true};
     /* A process's tables say more than its summary. */
     bool is_news = false;
     for (size_t process = 0; (process = ux_bitmap_next(&note->seen.processes, process)) != SIZE_MAX;
@@ -253,23 +248,12 @@ static int by_weight(const void *left, const void *right)
     return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
 }
 
-static bool can_be_asked(const ux_exhibit_t *exhibit)
-{
-    return exhibit->query.op != UX_OP_COUNT && exhibit->query.datatype != UX_DATATYPE_COUNT &&
-           exhibit->query.mem != UX_MEM_UNKNOWN;
-}
-
-static unsigned gpu_of(const ux_exhibit_t *exhibit)
-{
-    const char *name = exhibit->table.title != NULL ? strstr(exhibit->table.title, "/GPU") : NULL;
-    return name != NULL ? (unsigned)strtoul(name + strlen("/GPU"), NULL, 10) : 0;
-}
-
 /* A first pass takes one table of each operation and memory, and a second the other flags. */
 static ux_scene_t gather(ux_arena_t *arena, const ux_scene_t *all, const ux_exhibit_t *lead)
 {
     const size_t process = ux_bitmap_next(&lead->seen->processes, 0);
-    ux_scene_t scene = {lead->table.peer, .gpu = gpu_of(lead), .process = process};
+    ux_scene_t scene = {lead->table.peer, .gpu = ux_title_gpu(lead->table.title),
+                        .process = process};
     ux_index_t asked = {0};
     UX_FOR_EACH (own, all->exhibits, all->exhibit_count) {
         if (ux_bitmap_has(&own->seen->processes, process)) {
@@ -284,7 +268,7 @@ static ux_scene_t gather(ux_arena_t *arena, const ux_scene_t *all, const ux_exhi
             const ux_query_t *query = &exhibit->query;
             unsigned key[] = {query->op, query->mem, query->remote_mem, query->datatype, 0};
             key[4] = pass * (query->flags + 1);
-            if (exhibit->table.peer != scene.peer || !can_be_asked(exhibit) ||
+            if (exhibit->table.peer != scene.peer || !ux_query_is_known(&exhibit->query) ||
                 !(ux_is_symptom(exhibit) || ux_bitmap_has(&exhibit->seen->processes, process)) ||
                 scene.exhibit_count == MOST_EXHIBITS ||
                 ux_index_find(&asked, (const char *)key, sizeof(key)) != SIZE_MAX ||
@@ -296,7 +280,7 @@ static ux_scene_t gather(ux_arena_t *arena, const ux_scene_t *all, const ux_exhi
             ux_index_add(arena, &asked, (const char *)key, sizeof(key));
             *UX_APPEND(arena, scene.exhibits, scene.exhibit_count) = *exhibit;
             scene.symptom_count += ux_is_symptom(exhibit);
-            scene.gpu = scene.gpu != 0 ? scene.gpu : gpu_of(exhibit);
+            scene.gpu = scene.gpu != 0 ? scene.gpu : ux_title_gpu(exhibit->table.title);
         }
     }
     qsort(scene.exhibits, scene.exhibit_count, sizeof(*scene.exhibits), by_weight);
@@ -342,10 +326,11 @@ ux_scenes_t ux_scenes_of_log(ux_arena_t *arena, const ux_log_t *log, const ux_tr
     /* Every process has tables for itself, whether or not it uses them. */
     unsigned done = UX_BIT(UX_PEER_SELF);
     UX_FOR_EACH (exhibit, all.exhibits, all.exhibit_count) {
-        if (!can_be_asked(exhibit) && ux_is_symptom(exhibit) && scenes.count < MOST_EXHIBITS) {
+        if (!ux_query_is_known(&exhibit->query) && ux_is_symptom(exhibit) &&
+            scenes.count < MOST_EXHIBITS) {
             *UX_APPEND(arena, scenes.items, scenes.count) = (ux_scene_t){
                 exhibit->table.peer, ux_copy(arena, exhibit, sizeof(*exhibit)), .symptom_count = 1};
-        } else if (can_be_asked(exhibit) && !(done & UX_BIT(exhibit->table.peer))) {
+        } else if (ux_query_is_known(&exhibit->query) && !(done & UX_BIT(exhibit->table.peer))) {
             done |= UX_BIT(exhibit->table.peer);
             *UX_APPEND(arena, scenes.items, scenes.count) = gather(arena, &all, exhibit);
         }

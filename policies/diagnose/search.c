@@ -9,6 +9,7 @@
 #include "engine/resources/worker.h"
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
+#include "policies/words/title.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,15 +48,6 @@ typedef struct search {
     attempt_t best;
     size_t work;
 } search_t;
-
-ux_query_t ux_query_unmanaged(ux_query_t query)
-{
-    ux_mem_type_t *const types[] = {&query.mem, &query.remote_mem, &query.reply_mem};
-    for (size_t i = 0; i < UX_COUNT(types); i++) {
-        *types[i] = *types[i] == UX_MEM_CUDA_MANAGED ? UX_MEM_CUDA : *types[i];
-    }
-    return query;
-}
 
 static const ux_guess_t *guess_of(const search_t *search, const choice_t *choice, size_t unknown)
 {

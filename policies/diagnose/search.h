@@ -21,7 +21,4 @@ typedef struct ux_hypotheses {
 ux_hypotheses_t ux_search_jobs(ux_arena_t *arena, const ux_premises_t *premises,
                                const ux_scene_t *scene);
 
-/* The query with CUDA memory wherever it has managed memory. */
-ux_query_t ux_query_unmanaged(ux_query_t query);
-
 #endif

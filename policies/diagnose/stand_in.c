@@ -1,6 +1,7 @@
 #include "policies/diagnose/stand_in.h"
 
 #include "engine/base/strings.h"
+#include "policies/words/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +11,6 @@ enum {
     LONGEST_NAME = 15,
     FIRST_GPU_BUS = 0x40
 };
-
-bool ux_is_rdma_lane(const ux_row_lane_t *lane)
-{
-    return strchr(lane->device, ':') != NULL && strcmp(lane->transport, "tcp") != 0;
-}
 
 /* Everything is under one switch, so that distance is never the cause. */
 static ux_pci_t place(ux_arena_t *arena, unsigned bus)
@@ -42,7 +38,7 @@ static void add_adapter(ux_arena_t *arena, ux_machine_t *machine, const char *de
     nic->name = name;
     nic->port = strcmp(device + strlen(name), ":2") == 0 ? 2 : 1;
     nic->pci = place(arena, 0x20 + (unsigned)machine->nic_count);
-    if (strcmp(transport, "srd") == 0 || strncmp(name, "rdmap", strlen("rdmap")) == 0) {
+    if (strcmp(transport, "srd") == 0 || ux_starts_with(name, "rdmap")) {
         nic->model = UX_NIC_EFA;
         nic->speed = UX_SPEED_EDR;
         nic->atomics = UX_ATOMICS_NONE;
@@ -77,7 +73,9 @@ static void add_interface(ux_arena_t *arena, ux_machine_t *machine, const char *
 
 static void add_device(ux_arena_t *arena, ux_machine_t *machine, const ux_row_lane_t *lane)
 {
-    if (ux_is_rdma_lane(lane) && machine->nic_count < MOST_DEVICES) {
+    /* A name without its port was cut short. */
+    if (ux_is_rdma_transport(lane->transport) && strchr(lane->device, ':') != NULL &&
+        machine->nic_count < MOST_DEVICES) {
         add_adapter(arena, machine, lane->device, lane->transport);
     } else if (strcmp(lane->transport, "tcp") == 0 && machine->netdev_count <= MOST_DEVICES &&
                strlen(lane->device) <= LONGEST_NAME) {
@@ -127,7 +125,7 @@ const ux_machine_t *ux_stand_in(ux_arena_t *arena, const ux_row_lanes_t *seen,
         if (*name != '\0' && strcmp(name, "all") != 0 && strpbrk(name, "^*") == NULL) {
             const bool adapter = strchr(name, ':') != NULL || strncmp(name, "mlx", 3) == 0;
             add_device(arena, machine,
-                       &(ux_row_lane_t){adapter ? "" : "tcp",
+                       &(ux_row_lane_t){adapter ? "ib" : "tcp",
                                         .device = adapter ? ux_format(arena, "%s:", name) : name});
         }
     }

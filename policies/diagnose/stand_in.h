@@ -18,6 +18,4 @@ const ux_machine_t *ux_stand_in(ux_arena_t *arena, const ux_row_lanes_t *seen,
 /* A copy of the machine with a working adapter of the usual kind. */
 const ux_machine_t *ux_with_adapter(ux_arena_t *arena, const ux_machine_t *machine);
 
-bool ux_is_rdma_lane(const ux_row_lane_t *lane);
-
 #endif

@@ -96,8 +96,7 @@ ux_strings_t ux_examine_stated(const ux_examination_t *examination)
         const ux_gathered_t stated = ux_stated_settings(arena, &dossier->spec, of_peer);
         for (size_t i = 0; i < stated.count && unlisted[of_peer].count < MOST_DOUBTED; i++) {
             const char *name = stated.items[i].name;
-            if (!is_listed(arena, log, &stated.items[i]) && strstr(name, "UCX_LOG_") == NULL &&
-                strstr(name, "UCX_PROTO_INFO") == NULL) {
+            if (!is_listed(arena, log, &stated.items[i]) && !ux_only_prints(name)) {
                 ux_strings_add(arena, &unlisted[of_peer], name);
             }
         }

@@ -11,6 +11,7 @@
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
 #include "policies/spec/text.h"
+#include "policies/words/title.h"
 
 #include <string.h>
 
@@ -134,8 +135,7 @@ static void add_settings(lister_t *lister)
              i-- > 0 && lister->count < UX_MOST_UNDOINGS / 2;) {
             const ux_assignment_t *setting = &process->assignments[i];
             if (setting->origin > UX_ORIGIN_DEFAULT && setting->origin != UX_ORIGIN_PRESET &&
-                strcmp(setting->value, "all") != 0 && strstr(setting->name, "UCX_LOG_") == NULL &&
-                strstr(setting->name, "UCX_PROTO_INFO") == NULL) {
+                strcmp(setting->value, "all") != 0 && !ux_only_prints(setting->name)) {
                 add_setting(lister, setting, of_peer);
             }
         }
@@ -281,7 +281,7 @@ static void add_memory(lister_t *lister)
         undoing->change_query = unmanage;
     }
     if (lister->scenario->peer == UX_PEER_INTRA && !ux_query_has_gpu_memory(query) &&
-        (query->op == UX_OP_PUT || query->op == UX_OP_GET) && !query->remote_allocated) {
+        ux_op_is_rma(query->op) && !query->remote_allocated) {
         add(lister,
             (ux_culprit_t){"remote-allocated",
                            "the peer registered memory of its own, which no shared-memory "
@@ -409,10 +409,10 @@ static void add_software(lister_t *lister)
     }
 }
 
-size_t ux_list_undoings(ux_arena_t *arena, const ux_job_table_t *inquest,
+size_t ux_list_undoings(ux_arena_t *arena, const ux_job_table_t *job_table,
                         const ux_scenario_t *scenario, ux_undoing_t **undoings_p)
 {
-    lister_t lister = {arena, &inquest->spec, &inquest->query, .scenario = scenario};
+    lister_t lister = {arena, &job_table->spec, &job_table->query, .scenario = scenario};
     add_settings(&lister);
     add_nearest_adapter(&lister);
     add_deployment(&lister);

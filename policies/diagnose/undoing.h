@@ -16,8 +16,8 @@ enum {
     UX_MOST_UNDOINGS = 64
 };
 
-/* `scenario` is the inquest's. The easiest come first. */
-size_t ux_list_undoings(ux_arena_t *arena, const ux_job_table_t *inquest,
+/* `scenario` is that of the job. The easiest come first. */
+size_t ux_list_undoings(ux_arena_t *arena, const ux_job_table_t *job_table,
                         const ux_scenario_t *scenario, ux_undoing_t **undoings_p);
 
 /* Makes an undoing of what is apart share only some of it. */

@@ -224,12 +224,6 @@ static const ux_release_t *blend_release(const walk_t *walk, const ux_release_t 
     return blend;
 }
 
-static bool undoes_text(const walk_t *walk, const char *option, const char *before,
-                        const char *after)
-{
-    return undoes_value(walk, UX_FACTOR_CALLER, option, before, after);
-}
-
 static bool undoes_field(const walk_t *walk, const ux_spec_field_t *field, const void *before,
                          void *blend)
 {
@@ -245,8 +239,8 @@ static bool undoes_field(const walk_t *walk, const ux_spec_field_t *field, const
                        ? ""
                        : ux_term_spelling(walk->arena, field, term);
     }
-    const bool undone =
-        undoes_text(walk, ux_format(walk->arena, "--%s", field->name), texts[0], texts[1]);
+    const bool undone = undoes_value(
+        walk, UX_FACTOR_CALLER, ux_format(walk->arena, "--%s", field->name), texts[0], texts[1]);
     ux_field_resolve(field, (ux_terms_t){&old, undone}, blend);
     return undone;
 }
@@ -282,7 +276,8 @@ static void blend_query(const walk_t *walk, const ux_query_t *before, ux_query_t
         blend->iov_count = before->iov_count;
     }
     undoes_field(walk, ux_spec_field("mem"), before, blend);
-    if (undoes_text(walk, "--remote-mem", remote_text(before), remote_text(blend))) {
+    if (undoes_value(walk, UX_FACTOR_CALLER, "--remote-mem", remote_text(before),
+                     remote_text(blend))) {
         blend->remote_mem = before->remote_mem;
         blend->unlike_receiver = before->unlike_receiver;
     }

@@ -17,12 +17,12 @@ typedef struct ux_causes {
 } ux_causes_t;
 
 /* What the changes between two results share. */
-typedef struct ux_inquest ux_inquest_t;
+typedef struct ux_cause_search ux_cause_search_t;
 
-/* Both results need predictions. `inquest_p` starts as NULL, and saves work from call to call. */
-ux_causes_t ux_find_causes(ux_arena_t *arena, ux_inquest_t **inquest_p, const ux_result_t *before,
-                           const ux_result_t *after, const ux_table_pair_t *tables,
-                           const ux_row_change_t *change);
+/* Both results need predictions. `search_p` starts as NULL, and saves work from call to call. */
+ux_causes_t ux_find_causes(ux_arena_t *arena, ux_cause_search_t **search_p,
+                           const ux_result_t *before, const ux_result_t *after,
+                           const ux_table_pair_t *tables, const ux_row_change_t *change);
 
 /* All on one line, or NULL if there are none. */
 const char *ux_causes_text(ux_arena_t *arena, const ux_causes_t *causes);

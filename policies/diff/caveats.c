@@ -7,9 +7,7 @@ static void add_doubts(ux_arena_t *arena, const ux_machine_t *machine, const cha
                        ux_strings_t *caveats)
 {
     const ux_strings_t own = ux_machine_caveats(arena, machine);
-    for (size_t i = 0; i < own.count; i++) {
-        ux_strings_add(arena, caveats, own.items[i]);
-    }
+    ux_strings_add_all(arena, caveats, own);
     if (machine->assumed_count > 0) {
         ux_strings_addf(arena, caveats, "these facts are assumed: %s",
                         ux_assumptions_text(arena, option, machine));

@@ -2,6 +2,7 @@
 
 #include "engine/candidates/candidate.h"
 #include "engine/lanes/endpoint.h"
+#include "policies/predict.h"
 
 #include <string.h>
 
@@ -38,10 +39,7 @@ static bool loses_answer(const ux_table_walk_t *walk, const ux_range_t *before,
 static bool overlooks_gpu(const ux_table_t *table)
 {
     const ux_endpoint_t *endpoint = table->selection != NULL ? table->selection->endpoint : NULL;
-    const ux_mem_type_t own = table->query.mem, peers = ux_query_peer_mem(&table->query);
-    return endpoint != NULL &&
-           ((ux_is_device_memory(own) && ux_worker_overlooks(endpoint->worker, own)) ||
-            (ux_is_device_memory(peers) && ux_worker_overlooks(endpoint->remote, peers)));
+    return (ux_overlooked_memory(endpoint, &table->query) & UX_DEVICE_MEMORY) != 0;
 }
 
 static bool starts_to_crash(const ux_table_walk_t *walk, const ux_range_t *after)

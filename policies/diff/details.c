@@ -307,7 +307,7 @@ const char *ux_effect_text(ux_arena_t *arena, const ux_result_t *before, const u
     const char *text = obstacle(&scratch, old->winner, new, "after");
     text = text != NULL ? text : obstacle(&scratch, new->winner, old, "before");
     text = text != NULL ? text : shift_text(&scratch, old, new);
-    text = text != NULL ? ux_strdup(arena, text) : NULL;
+    text = ux_strdup_or_null(arena, text);
     ux_arena_free(&scratch);
     return text;
 }

@@ -247,7 +247,7 @@ void ux_diff_finish(ux_diff_t *diff, size_t explained)
     if (diff->change_count > 0) {
         qsort(diff->changes, diff->change_count, sizeof(*diff->changes), worst_first);
     }
-    ux_inquest_t *inquest = NULL;
+    ux_cause_search_t *search = NULL;
     size_t leaders = 0;
     find_followers(diff);
     for (size_t i = 0; i < diff->change_count; i++) {
@@ -255,7 +255,7 @@ void ux_diff_finish(ux_diff_t *diff, size_t explained)
         if (!change->follows && leaders++ < explained && change->before->scenario != NULL &&
             change->after->scenario != NULL && change->tables.before != NULL &&
             change->tables.after != NULL) {
-            change->causes = ux_find_causes(diff->arena, &inquest, change->before, change->after,
+            change->causes = ux_find_causes(diff->arena, &search, change->before, change->after,
                                             &change->tables, &change->rows);
         }
         ux_progress(diff->arena, "changes", i + 1, diff->change_count);

@@ -26,8 +26,7 @@ bool ux_run_can_ask(const ux_run_t *run, const ux_table_t *table)
 {
     ux_query_t query;
     if (run->tables.basis != UX_BASIS_IMPORTED) {
-        return table->query.op != UX_OP_COUNT && table->query.datatype != UX_DATATYPE_COUNT &&
-               table->query.mem != UX_MEM_UNKNOWN;
+        return ux_query_is_known(&table->query);
     }
     return table->title != NULL && ux_title_parse(table->title, &query) &&
            !ux_title_is_internal(table->title) && !ux_table_is_placeholder(&run->tables, table);
@@ -40,15 +39,8 @@ static ux_peer_t peer_of(const ux_spec_t *stored, const ux_table_t *table, ux_pe
                                    table->peer != UX_PEER_COUNT ? table->peer : fallback);
 }
 
-/* The ranks of a log each have their own, and "cuda/GPU3" names it. */
-static unsigned long gpu_of(const ux_run_t *run, const ux_table_t *table)
-{
-    const char *name = run->tables.basis == UX_BASIS_IMPORTED ? strstr(table->title, "/GPU") : NULL;
-    return name != NULL ? strtoul(name + strlen("/GPU"), NULL, 10) : 0;
-}
-
 static ux_spec_t start_spec(ux_arena_t *arena, const ux_spec_t *stored, ux_spec_t given,
-                            ux_peer_t peer, unsigned long gpu)
+                            ux_peer_t peer, unsigned gpu)
 {
     ux_spec_forget(&given, UX_FIELD_ASKS);
     ux_spec_fit_peer(arena, &given, peer);
@@ -78,10 +70,7 @@ static void add_table(ux_arena_t *arena, const ux_table_t *table, ux_index_t *as
 {
     ux_query_t query = table->query;
     ux_query_complete(&query);
-    ux_mem_type_t *const types[] = {&query.mem, &query.remote_mem, &query.reply_mem};
-    for (size_t i = 0; pooled && i < UX_COUNT(types); i++) {
-        *types[i] = *types[i] == UX_MEM_CUDA_MANAGED ? UX_MEM_CUDA : *types[i];
-    }
+    query = pooled ? ux_query_unmanaged(query) : query;
     const ux_term_t term = ux_term_query(arena, UX_READ, &query);
     const char *key = ux_format(arena, "%zu %s", number, term.text);
     const size_t known = asked->count;
@@ -130,7 +119,9 @@ ux_status_t ux_run_again(ux_arena_t *arena, const ux_run_t *run, const ux_spec_t
             continue;
         }
         peers |= UX_BIT(peer);
-        const unsigned long key[] = {peer, gpu_of(run, table)};
+        /* The ranks of a log each have their own GPU. */
+        const unsigned key[] = {
+            peer, run->tables.basis == UX_BASIS_IMPORTED ? ux_title_gpu(table->title) : 0};
         const size_t number = ux_index_add(arena, &keys, (const char *)key, sizeof(key));
         if (number >= reruns->count) {
             *UX_APPEND(arena, reruns->items, reruns->count) =

@@ -6,13 +6,8 @@
 void ux_result_refuse(ux_arena_t *arena, const ux_scenario_t *scenario, const char *verdict,
                       ux_result_t *result)
 {
-    ux_table_t *tables = UX_NEW_ARRAY(arena, ux_table_t, scenario->query_count);
-    for (size_t i = 0; i < scenario->query_count; i++) {
-        tables[i] =
-            (ux_table_t){.query = scenario->queries[i], .peer = scenario->peer, .config_index = -1};
-    }
     result->failure = ux_strdup(arena, verdict);
-    result->run.tables.tables = tables;
+    result->run.tables.tables = ux_empty_tables(arena, scenario);
     result->run.tables.table_count = scenario->query_count;
 }
 

@@ -80,9 +80,8 @@ const char *ux_pair_text(ux_arena_t *arena, const ux_table_pair_t *pair)
 {
     const ux_table_t *table = ux_pair_subject(pair);
     ux_query_t query = table->query;
-    const bool spelt = query.op != UX_OP_COUNT && query.datatype != UX_DATATYPE_COUNT &&
-                       query.mem != UX_MEM_UNKNOWN &&
-                       (table->title == NULL || !ux_title_is_internal(table->title));
+    const bool spelt =
+        ux_query_is_known(&query) && (table->title == NULL || !ux_title_is_internal(table->title));
     ux_query_complete(&query);
     const char *text = spelt                  ? ux_query_text(arena, &query)
                        : table->title != NULL ? table->title
@@ -95,11 +94,9 @@ ux_strings_t ux_change_calls(const ux_diff_t *diff, const ux_change_t *change)
 {
     ux_strings_t calls = {0};
     for (size_t i = 0; change->fold != NULL && i < change->fold->count; i++) {
-        const ux_strings_t own =
-            ux_preset_call_names(diff->arena, diff->caller, &change->fold->tables[i].query);
-        for (size_t at = 0; at < own.count; at++) {
-            ux_strings_add_once(diff->arena, &calls, own.items[at]);
-        }
+        ux_strings_add_new(
+            diff->arena, &calls,
+            ux_preset_call_names(diff->arena, diff->caller, &change->fold->tables[i].query));
     }
     return calls;
 }

@@ -58,7 +58,7 @@ static ux_op_t op_of(ux_arena_t *arena, const ux_list_t *globs)
 
 static bool wants_only(const ux_list_t *transports, const char *family)
 {
-    return transports->count == 1 && strncmp(transports->items[0], family, strlen(family)) == 0;
+    return transports->count == 1 && ux_starts_with(transports->items[0], family);
 }
 
 static void add_defaults(ux_arena_t *arena, ux_policy_rule_t *rule, ux_spec_t *spec)

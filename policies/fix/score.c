@@ -67,13 +67,13 @@ ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
         subject.tables.tables = &tables[i];
         ux_rule_judge(scratch, item->rule, &subject, &judgement);
         /* A change that only takes the table out of the rule's scope has mended nothing. */
-        const bool unsound = changes->count > 0
-                                 ? ux_scope_fit(scratch, &item->rule->scope, &subject,
-                                                &tables[i]) == UX_FIT_OUTSIDE ||
-                                       ux_is_mistaken(&prediction, &tables[i].query) ||
-                                       rests_on_wrong_guess(scratch, &subject, &prediction)
-                                 : ux_is_device_memory(tables[i].query.mem) &&
-                                       ux_is_mistaken(&prediction, &tables[i].query);
+        const bool unsound =
+            changes->count > 0 ? ux_scope_fit(scratch, &item->rule->scope, &subject, &tables[i]) ==
+                                         UX_FIT_OUTSIDE ||
+                                     ux_overlooked_memory(prediction.endpoint, &tables[i].query) ||
+                                     rests_on_wrong_guess(scratch, &subject, &prediction)
+                               : ux_is_device_memory(tables[i].query.mem) &&
+                                     ux_overlooked_memory(prediction.endpoint, &tables[i].query);
         bool broken = false;
         for (size_t j = 0; j < judgement.violation_count; j++) {
             if (counts(item, &judgement.violations[j], &item->scenario.queries[i])) {

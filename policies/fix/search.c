@@ -115,7 +115,7 @@ static void weigh(searcher_t *searcher, attempt_t *attempt)
         ux_watch_compare(&searcher->scratch, &searcher->answer->watch, &attempt->fix.changes);
     attempt->weighed = true;
     attempt->fix.harm = effects.harm;
-    attempt->fix.warning = effects.warning ? ux_strdup(searcher->arena, effects.warning) : NULL;
+    attempt->fix.warning = ux_strdup_or_null(searcher->arena, effects.warning);
     attempt->cost = effects.cost;
     attempt->side_effects = effects.count;
     searcher->predictions += searcher->answer->watch.count;

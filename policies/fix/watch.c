@@ -176,7 +176,7 @@ static void note_harm(ux_side_effects_t *effects, ux_harm_t harm, const char *wa
 static double slowdown(const ux_watched_t *watched, const ux_table_t *before,
                        const ux_table_t *after, uint64_t size)
 {
-    if (ux_is_mistaken(&watched->before, &before->query)) {
+    if (ux_overlooked_memory(watched->before.endpoint, &before->query)) {
         return 0;
     }
     const double old_time = ux_unpenalised_time(before, size);

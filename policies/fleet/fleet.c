@@ -21,8 +21,7 @@ typedef enum concern {
 
 static concern_t concern_of(const ux_fact_change_t *change)
 {
-    if (strncmp(change->fact, "nics.", strlen("nics.")) != 0 &&
-        strncmp(change->fact, "gpus.", strlen("gpus.")) != 0) {
+    if (!ux_starts_with(change->fact, "nics.") && !ux_starts_with(change->fact, "gpus.")) {
         return OTHER;
     }
     const bool down =

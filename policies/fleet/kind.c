@@ -5,16 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int by_text(const void *first, const void *second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
-}
-
 static const char *sorted_text(ux_arena_t *arena, ux_strings_t *texts)
 {
-    if (texts->count > 1) {
-        qsort((void *)texts->items, texts->count, sizeof(*texts->items), by_text);
-    }
+    ux_strings_sort(texts);
     return ux_strings_join(arena, texts, " and ");
 }
 

@@ -1,6 +1,7 @@
 /* Follows each assignment: is it read, accepted, in force, and of any use on this machine? */
 #include "policies/lint/linter.h"
 
+#include "engine/base/strings.h"
 #include "engine/settings/describe.h"
 #include "policies/transports/model.h"
 #include "policies/words/tables.h"
@@ -61,9 +62,10 @@ const ux_assignment_t *ux_lint_source(const ux_linter_t *linter, const char *var
     return NULL;
 }
 
-const char *ux_lint_idle_reason(const ux_linter_t *linter, const ux_group_t *group)
+/* Why UCX does not use a group of variables here, or NULL if it does. */
+static const char *lint_idle_reason(const ux_linter_t *linter, const ux_group_t *group)
 {
-    const bool is_domain = strncmp(group->name, "md:", strlen("md:")) == 0;
+    const bool is_domain = ux_starts_with(group->name, "md:");
     const bool is_library = *group->prefix == '\0' || group->on_refusal != UX_REFUSAL_FAILS;
     if (linter->uct == NULL || is_library || (!is_domain && strchr(group->name, ':') != NULL)) {
         return NULL;
@@ -127,7 +129,7 @@ static void report_refusal(ux_linter_t *linter, const ux_assignment_t *assignmen
     for (size_t i = 0; i < settings->reading_count && idle != NULL; i++) {
         if (settings->readings[i].assignment == assignment && settings->readings[i].refused) {
             variable = settings->readings[i].variable;
-            idle = ux_lint_idle_reason(linter, variable->group);
+            idle = lint_idle_reason(linter, variable->group);
         }
     }
     if (variable == NULL) {
@@ -194,7 +196,7 @@ static void check_effect(ux_linter_t *linter, const ux_assignment_t *assignment)
         if (reading->assignment != assignment) {
             continue;
         }
-        const char *idle = ux_lint_idle_reason(linter, reading->variable->group);
+        const char *idle = lint_idle_reason(linter, reading->variable->group);
         if (idle == NULL && strcmp(reading->variable->name, "CUDA_IPC_BW") == 0) {
             ux_lint_report(linter, assignment, UX_LEVEL_INFO, "no-effect",
                            "steers only the choice of lanes: this release's protocol estimates "
@@ -203,7 +205,7 @@ static void check_effect(ux_linter_t *linter, const ux_assignment_t *assignment)
         if (idle == NULL || !(reading->variable->param->affects & UX_AFFECTS_SELECTION)) {
             return;
         }
-        reason = reason == NULL || strncmp(idle, "UCX_", strlen("UCX_")) == 0 ? idle : reason;
+        reason = reason == NULL || ux_starts_with(idle, "UCX_") ? idle : reason;
     }
     ux_lint_report(linter, assignment, UX_LEVEL_INFO, "no-effect", "has no effect here: %s",
                    reason);

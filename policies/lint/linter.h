@@ -27,9 +27,6 @@ void ux_lint_suggest(ux_linter_t *linter, ux_finding_t *finding, const char *sug
 /* The assignment that decides a variable, or NULL if its default is in force. */
 const ux_assignment_t *ux_lint_source(const ux_linter_t *linter, const char *variable);
 
-/* Why UCX does not use a group of variables here, or NULL if it does. */
-const char *ux_lint_idle_reason(const ux_linter_t *linter, const ux_group_t *group);
-
 /* False if the release does not read the name at all. */
 bool ux_lint_name(ux_linter_t *linter, const ux_assignment_t *assignment);
 

@@ -3,6 +3,7 @@
 #include "engine/base/each.h"
 #include "engine/base/index.h"
 #include "engine/base/strings.h"
+#include "policies/words/tables.h"
 #include "policies/words/title.h"
 
 #include <inttypes.h>
@@ -11,11 +12,6 @@
 const char *const ux_traffic_names[] = {"payload", "control", "internal", NULL};
 const char *const ux_concern_names[] = {"no-protocol", "emulation", "tcp", "staging",
                                         "detour",      "copy",      NULL};
-
-static bool is_atomic(ux_op_t op)
-{
-    return op >= UX_OP_AMO_POST && op <= UX_OP_AMO_CSWAP;
-}
 
 static bool is_device(ux_mem_type_t type)
 {
@@ -38,10 +34,9 @@ static bool is_internal(const ux_table_t *table)
 
 static bool through_adapters(const ux_row_lanes_t *lanes)
 {
-    static const char *const adapters[] = {"rc_mlx5", "rc_verbs", "dc_mlx5", "srd", NULL};
     bool all = lanes->count > 0;
     for (unsigned i = 0; i < lanes->count; i++) {
-        all &= ux_name_index(adapters, lanes->items[i].transport) >= 0;
+        all &= ux_is_rdma_transport(lanes->items[i].transport);
     }
     return all;
 }
@@ -102,7 +97,7 @@ static ux_traffic_t classify(const ux_table_t *table, const habits_t *habits)
     if (is_internal(table)) {
         return UX_TRAFFIC_INTERNAL;
     }
-    if (is_atomic(query->op) || is_interim(table, habits) ||
+    if (ux_op_is_atomic(query->op) || is_interim(table, habits) ||
         (query->op == UX_OP_PUT && !is_device(query->mem) && !has_own_writes(habits))) {
         return UX_TRAFFIC_CONTROL;
     }
@@ -143,8 +138,7 @@ static bool is_copied(const ux_table_t *table, const ux_range_t *range)
 {
     const ux_query_t *query = &table->query;
     /* In shared memory, one copy is the fastest that a put or a get can be. */
-    const bool is_remote_access =
-        (query->op == UX_OP_PUT || query->op == UX_OP_GET) && through_adapters(&range->lanes);
+    const bool is_remote_access = ux_op_is_rma(query->op) && through_adapters(&range->lanes);
     return range->max == UX_SIZE_INF && table->peer != UX_PEER_SELF &&
            (!ux_op_has_remote_key(query->op) || is_remote_access) &&
            query->datatype == UX_DATATYPE_CONTIG && !(query->flags & UX_FLAG_AM_EAGER) &&

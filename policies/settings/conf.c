@@ -96,7 +96,7 @@ static void add_setting(conf_t *conf, const char *name, const char *value)
 {
     if (!ux_is_setting_name(name, strlen(name))) {
         const char *last_word = strrchr(name, ' ');
-        const bool exported = last_word != NULL && strncmp(name, "export ", strlen("export ")) == 0;
+        const bool exported = last_word != NULL && ux_starts_with(name, "export ");
         ux_gather_note(conf->arena, conf->gathered, exported ? last_word + 1 : name, place(conf),
                        "UCX silently ignores '%s': %s", name,
                        exported ? "ucx.conf is not a script, so remove 'export'"

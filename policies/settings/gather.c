@@ -60,7 +60,7 @@ void ux_gather_note(ux_arena_t *arena, ux_gathered_t *gathered, const char *name
     const char *message = ux_vformat(arena, format, args);
     va_end(args);
     *UX_APPEND(arena, gathered->notes, gathered->note_count) = (ux_settings_note_t){
-        .name = name != NULL ? ux_strdup(arena, name) : NULL,
+        .name = ux_strdup_or_null(arena, name),
         .message = ux_format(arena, "%s: %s", place, message),
     };
 }
@@ -86,4 +86,9 @@ const char *ux_assigned(const ux_assignment_t *assignments, size_t count, const 
         }
     }
     return winner != NULL ? winner->value : NULL;
+}
+
+bool ux_only_prints(const char *name)
+{
+    return strstr(name, "UCX_LOG_") != NULL || strstr(name, "UCX_PROTO_INFO") != NULL;
 }

@@ -57,6 +57,9 @@ typedef struct ux_gathered {
 /* Whether the first `length` characters are UCX_NAME or PREFIX_UCX_NAME, in any letter case. */
 bool ux_is_setting_name(const char *name, size_t length);
 
+/* Whether a variable says only what UCX prints, and where, and so changes no table. */
+bool ux_only_prints(const char *name);
+
 void ux_gather_note(ux_arena_t *arena, ux_gathered_t *gathered, const char *name, const char *place,
                     const char *format, ...) __attribute__((format(printf, 5, 6)));
 

@@ -34,20 +34,17 @@ unsigned ux_held_memory(const ux_machine_t *machine)
     return types;
 }
 
-/* The features of the context that issues an operation; 0 if the caller has none for it. */
-static unsigned context_of(const widener_t *widener, ux_op_t op)
+/* The features under which an operation is compared; 0 if the caller has no context for it. */
+static unsigned features_for(const widener_t *widener, ux_op_t op)
 {
-    const ux_preset_t *preset = ux_spec_preset(widener->spec);
     const unsigned needed = ux_op_features(op), plain = widener->plain.local.caller.features;
+    const unsigned context = ux_spec_context(widener->spec, op);
+    const unsigned every = plain | UX_FEATURE_STREAM | ux_op_features(UX_OP_AMO_POST);
     /* One operation that the second side lacks would keep its whole context from a comparison. */
     if (!ux_has_all(ux_number_or(widener->held->features, needed), needed)) {
         return 0;
     }
-    if (widener->spec->features.count > 0 || preset->context_count == 0) {
-        const unsigned every = plain | (UX_FEATURE_STREAM | ux_op_features(UX_OP_AMO_POST));
-        return ux_has_all(plain, needed) ? plain : widener->spec->features.count > 0 ? 0 : every;
-    }
-    return ux_preset_context(preset, needed);
+    return context != ~0U ? context : ux_has_all(plain, needed) ? plain : every;
 }
 
 static bool is_rendezvous(ux_op_t op)
@@ -210,7 +207,7 @@ ux_status_t ux_spec_breadth(ux_arena_t *arena, const ux_spec_t *spec, const ux_s
         for (size_t at = 0; at < asked.query_count && can_meet(&widener, peers[i]); at++) {
             const ux_query_t *query = &asked.queries[at];
             const bool named = at + spec->table.count >= asked.query_count;
-            const unsigned features = context_of(&widener, query->op);
+            const unsigned features = features_for(&widener, query->op);
             if (named) {
                 add_table(&widener,
                           contact_of(&widener, peers[i], widener.plain.local.caller.features),

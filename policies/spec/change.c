@@ -114,7 +114,7 @@ static void leave_conf_dir(ux_arena_t *arena, const ux_spec_t *spec, ux_spec_t *
         kept->count = 0;
         for (size_t at = 0; at < term.settings->count; at++) {
             const ux_assignment_t *item = &term.settings->items[at];
-            if (item->place == NULL || strncmp(item->place, file, strlen(file)) != 0) {
+            if (item->place == NULL || !ux_starts_with(item->place, file)) {
                 *UX_APPEND(arena, kept->items, kept->count) = *item;
             }
         }

@@ -164,7 +164,7 @@ static void take(const taker_t *taker, const char *name, const side_t *side, ux_
 {
     ux_arena_t *arena = taker->arena;
     const ux_spec_field_t *field = ux_spec_field(name);
-    const bool is_twin = strncmp(name, "remote-", strlen("remote-")) == 0;
+    const bool is_twin = ux_starts_with(name, "remote-");
     const ux_spec_field_t *twin = is_twin ? ux_spec_field(name + strlen("remote-")) : field;
     const bool is_stated =
         ux_spec_get(taker->stated, field).count + ux_spec_get(taker->stated, twin).count > 0;

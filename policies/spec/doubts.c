@@ -29,10 +29,7 @@ static bool is_settled(const ux_spec_t *spec, ux_terms_t files, const ux_term_t 
                        const ux_settings_note_t *note)
 {
     if (note->awaits == NULL || *note->awaits == '\0') {
-        /* What UCX prints, and where, changes no table. */
-        return note->name != NULL &&
-               (strstr(note->name, "UCX_LOG_") != NULL ||
-                strstr(note->name, "UCX_PROTO_INFO") != NULL || is_stated(spec, note->name));
+        return note->name != NULL && (ux_only_prints(note->name) || is_stated(spec, note->name));
     }
     const ux_spec_field_t *field =
         strncmp(note->awaits, "--", 2) == 0 ? ux_spec_field(note->awaits + 2) : NULL;

@@ -104,10 +104,8 @@ ux_term_t ux_field_term(const ux_spec_field_t *field, const void *object)
 bool ux_field_has(const ux_spec_field_t *field, const void *object, const ux_term_t *term)
 {
     const ux_term_t own = ux_field_term(field, object);
-    if (field->kind != UX_TERM_TEXT) {
-        return own.number == term->number;
-    }
-    return own.text && term->text ? strcmp(own.text, term->text) == 0 : own.text == term->text;
+    return field->kind == UX_TERM_TEXT ? ux_same_text(own.text, term->text)
+                                       : own.number == term->number;
 }
 
 const void *ux_field_home(const ux_spec_field_t *field, const ux_scenario_t *scenario)

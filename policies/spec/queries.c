@@ -131,3 +131,12 @@ uint64_t ux_spec_ops(const ux_spec_t *spec)
     }
     return ops == 0 || (ops & UX_BIT(UX_OP_COUNT)) ? UX_ALL_OPS : ops;
 }
+
+unsigned ux_spec_context(const ux_spec_t *spec, ux_op_t op)
+{
+    const ux_preset_t *preset = ux_spec_preset(spec);
+    if (spec->features.count > 0) {
+        return ux_has_all(ux_last(spec->features)->number, ux_op_features(op)) ? ~0U : 0;
+    }
+    return preset->context_count == 0 ? ~0U : ux_preset_context(preset, ux_op_features(op));
+}

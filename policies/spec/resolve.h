@@ -60,6 +60,9 @@ ux_status_t ux_spec_queries(ux_arena_t *arena, const ux_spec_t *spec, ux_scenari
 /* queries.c: the operations that the spec names, as a mask; all of them if it names none. */
 uint64_t ux_spec_ops(const ux_spec_t *spec);
 
+/* queries.c: the features of the caller's context that issues it: 0 if none can, ~0 if any may. */
+unsigned ux_spec_context(const ux_spec_t *spec, ux_op_t op);
+
 /* The preset, or one that supplies nothing. */
 const struct ux_preset *ux_spec_preset(const ux_spec_t *spec);
 

@@ -46,7 +46,7 @@ ux_outcome_group_t *ux_groups_find(ux_groups_t *groups, const char *digest, cons
     }
     group = UX_NEW(groups->arena, ux_outcome_group_t);
     memcpy(group->digest, digest, UX_DIGEST_SIZE);
-    group->verdict = verdict != NULL ? ux_strdup(groups->arena, verdict) : NULL;
+    group->verdict = ux_strdup_or_null(groups->arena, verdict);
     group->score = score;
     link_group(groups, group);
     *UX_APPEND(groups->arena, groups->items, groups->count) = group;

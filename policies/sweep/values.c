@@ -59,7 +59,7 @@ static ux_status_t add_releases(ux_arena_t *arena, const char *text, ux_strings_
                        "'%s' is no rising range of modelled releases, such as 1.18..1.20.1", text);
     }
     /* "1.18" alone is its newest patch release, but a range from it starts at the oldest. */
-    while (first > ux_releases && strncmp(first[-1].version, low, strlen(low)) == 0) {
+    while (first > ux_releases && ux_starts_with(first[-1].version, low)) {
         first--;
     }
     for (; first <= last; first++) {

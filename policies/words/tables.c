@@ -3,6 +3,8 @@
 #include "engine/base/strings.h"
 #include "policies/releases/releases.h"
 
+#include <string.h>
+
 const char *const ux_locality_names[] = {"self", "intra-node", "inter-node", NULL};
 
 static bool is_snapshot(const char *version)
@@ -78,4 +80,19 @@ const char *ux_query_text(ux_arena_t *arena, const ux_query_t *query)
         ux_strings_add(arena, &parts, "remote-allocated");
     }
     return ux_strings_join(arena, &parts, ":");
+}
+
+ux_peer_t ux_summary_peer(const char *summary)
+{
+    ux_peer_t peer = 0;
+    while (peer < UX_PEER_COUNT && !ux_starts_with(summary, ux_locality_names[peer])) {
+        peer++;
+    }
+    return peer;
+}
+
+bool ux_is_rdma_transport(const char *name)
+{
+    return strstr(name, "_mlx5") != NULL || strstr(name, "_verbs") != NULL ||
+           strcmp(name, "srd") == 0 || strcmp(name, "ib") == 0;
 }

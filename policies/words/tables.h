@@ -26,4 +26,10 @@ const char *ux_tables_heading(ux_arena_t *arena, const ux_tables_t *tables);
 /* The query as --table spells it. */
 const char *ux_query_text(ux_arena_t *arena, const ux_query_t *query);
 
+/* Whether a transport, or UCX_TLS's alias for all of them, runs on an RDMA adapter. */
+bool ux_is_rdma_transport(const char *name);
+
+/* The peer that a summary of lanes starts with, or UX_PEER_COUNT. */
+ux_peer_t ux_summary_peer(const char *summary);
+
 #endif

@@ -1,5 +1,7 @@
 #include "policies/words/title.h"
 
+#include "engine/base/strings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +28,7 @@ static const struct wording {
 
 static bool take(const char **text, const char *word)
 {
-    if (**text != *word || strncmp(*text, word, strlen(word)) != 0) {
+    if (**text != *word || !ux_starts_with(*text, word)) {
         return false;
     }
     *text += strlen(word);
@@ -118,7 +120,7 @@ bool ux_title_parse(const char *title, ux_query_t *query)
         return false;
     }
     const ux_op_t op = query->op = wording->op;
-    const bool atomic = op >= UX_OP_AMO_POST && op <= UX_OP_AMO_CSWAP;
+    const bool atomic = ux_op_is_atomic(op);
     take_flags(&title, &query->flags);
     query->datatype = UX_DATATYPE_CONTIG;
     if (op != UX_OP_AMO_POST && take_preposition(&title)) {
@@ -139,6 +141,27 @@ void ux_query_complete(ux_query_t *query)
 {
     query->remote_mem = query->remote_mem == UX_MEM_UNKNOWN ? query->mem : query->remote_mem;
     query->reply_mem = query->reply_mem == UX_MEM_UNKNOWN ? UX_MEM_HOST : query->reply_mem;
+}
+
+bool ux_query_is_known(const ux_query_t *query)
+{
+    return query->op != UX_OP_COUNT && query->datatype != UX_DATATYPE_COUNT &&
+           query->mem != UX_MEM_UNKNOWN;
+}
+
+ux_query_t ux_query_unmanaged(ux_query_t query)
+{
+    ux_mem_type_t *const types[] = {&query.mem, &query.remote_mem, &query.reply_mem};
+    for (size_t i = 0; i < UX_COUNT(types); i++) {
+        *types[i] = *types[i] == UX_MEM_CUDA_MANAGED ? UX_MEM_CUDA : *types[i];
+    }
+    return query;
+}
+
+unsigned ux_title_gpu(const char *title)
+{
+    const char *name = title != NULL ? strstr(title, "/GPU") : NULL;
+    return name != NULL ? (unsigned)strtoul(name + strlen("/GPU"), NULL, 10) : 0;
 }
 
 bool ux_title_is_internal(const char *title)
@@ -181,8 +204,7 @@ unsigned ux_row_text_traits(const ux_table_t *table, const ux_range_t *row)
 {
     const unsigned traits = description_traits(row->description);
     /* The receiver copies whatever comes in active messages. */
-    const bool remote_access =
-        (table->query.op == UX_OP_PUT || table->query.op == UX_OP_GET) && !row->estimate;
+    const bool remote_access = ux_op_is_rma(table->query.op) && !row->estimate;
     const bool direct =
         remote_access || strstr(row->description, "offload") || strstr(row->description, " remote");
     return direct ? traits : traits & ~(unsigned)UX_TRAIT_ZERO_COPY;

@@ -14,6 +14,15 @@ bool ux_title_parse(const char *title, ux_query_t *query);
 /* Fills in the memory types that a title leaves out, as `select` would. */
 void ux_query_complete(ux_query_t *query);
 
+/* Whether that gives a query that can be asked. */
+bool ux_query_is_known(const ux_query_t *query);
+
+/* With CUDA memory wherever it has managed memory, which is what UCX calls that of a pool. */
+ux_query_t ux_query_unmanaged(ux_query_t query);
+
+/* The number in "cuda/GPU3", or 0. Takes NULL. */
+unsigned ux_title_gpu(const char *title);
+
 /* UCX made the table for a part of another operation, and no caller can ask for it. */
 bool ux_title_is_internal(const char *title);
 

@@ -6,21 +6,17 @@
 const char *const ux_audience_names[] = {"self",   "intra", "inter", "group",
                                          "across", "world", NULL};
 
-static bool same_text(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static bool same_context(const ux_context_t *a, const ux_context_t *b)
 {
     bool same =
-        same_text(a->name, b->name) && same_text(a->ucx, b->ucx) &&
-        same_text(a->prefix, b->prefix) && a->features == b->features && a->num_eps == b->num_eps &&
-        a->ppn == b->ppn && a->gives_num_eps == b->gives_num_eps && a->gives_ppn == b->gives_ppn &&
+        ux_same_text(a->name, b->name) && ux_same_text(a->ucx, b->ucx) &&
+        ux_same_text(a->prefix, b->prefix) && a->features == b->features &&
+        a->num_eps == b->num_eps && a->ppn == b->ppn && a->gives_num_eps == b->gives_num_eps &&
+        a->gives_ppn == b->gives_ppn &&
         ux_number_or(a->node_local_id, UINT64_MAX) == ux_number_or(b->node_local_id, UINT64_MAX) &&
         a->settings.count == b->settings.count;
     for (size_t i = 0; same && i < a->settings.count; i++) {
-        same = same_text(a->settings.items[i], b->settings.items[i]);
+        same = ux_same_text(a->settings.items[i], b->settings.items[i]);
     }
     return same;
 }
@@ -45,8 +41,7 @@ size_t ux_draft_add_setup(ux_workload_draft_t *draft, const ux_setup_t *setup)
     }
     ux_setup_t *added = UX_APPEND(draft->arena, draft->setups, draft->setup_count);
     *added = *setup;
-    added->socket_device =
-        setup->socket_device ? ux_strdup(draft->arena, setup->socket_device) : NULL;
+    added->socket_device = ux_strdup_or_null(draft->arena, setup->socket_device);
     return draft->setup_count - 1;
 }
 

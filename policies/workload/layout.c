@@ -17,7 +17,8 @@ static uint64_t strided_pairs(uint64_t ranks, uint64_t stride)
     return with_one_more * pairs_among(each + 1) + (stride - with_one_more) * pairs_among(each);
 }
 
-ux_pairs_t ux_layout_pairs(const ux_job_layout_t *layout, ux_audience_t audience)
+/* For a complete layout, and an audience that depends on it. */
+static ux_pairs_t layout_pairs(const ux_job_layout_t *layout, ux_audience_t audience)
 {
     const uint64_t node = layout->ranks_per_node;
     const uint64_t block = audience == UX_AUDIENCE_GROUP ? layout->group_size : layout->ranks;
@@ -92,7 +93,7 @@ ux_status_t ux_layout_complete(ux_workload_draft_t *draft, ux_job_layout_t given
         estimate(draft, &draft->contexts[i]);
     }
     for (unsigned i = 0; i < UX_COUNT(draft->pairs); i++) {
-        draft->pairs[i] = ux_layout_pairs(layout, UX_AUDIENCE_GROUP + i);
+        draft->pairs[i] = layout_pairs(layout, UX_AUDIENCE_GROUP + i);
     }
     state_layout(draft);
     return UX_OK;

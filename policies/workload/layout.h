@@ -4,9 +4,6 @@
 
 #include "policies/workload/draft.h"
 
-/* For a complete layout, and an audience that depends on it. */
-ux_pairs_t ux_layout_pairs(const ux_job_layout_t *layout, ux_audience_t audience);
-
 /* Lays the given members over the draft's own layout, and fills in what is missing. */
 ux_status_t ux_layout_complete(ux_workload_draft_t *draft, ux_job_layout_t given,
                                ux_error_t *error);

@@ -255,9 +255,7 @@ static ux_status_t expect_policy(ux_library_call_t *call, const void *request)
         const ux_strings_t details = ux_rule_result_lines(arena, &results, rule, false);
         ux_strings_addf(arena, &lines, "%s: %s", rule->rule->name,
                         ux_rule_result_text(arena, rule));
-        for (size_t line = 0; line < details.count; line++) {
-            ux_strings_add(arena, &lines, details.items[line]);
-        }
+        ux_strings_add_all(arena, &lines, details);
     }
     call->report = ux_strings_join(arena, &lines, "\n");
     return status;

@@ -53,12 +53,8 @@ static ux_status_t add_folder(ux_arena_t *arena, const char *folder, ux_strings_
     }
     free(entries);
     if (skipped.count > 0) {
-        const ux_strings_t shown = {skipped.items, UX_MIN(skipped.count, SHOWN_SKIPPED)};
-        ux_warn("skipped, as only .json and .txt files of a folder are read unless named: %s%s",
-                ux_strings_join(arena, &shown, ", "),
-                skipped.count > shown.count
-                    ? ux_format(arena, " and %zu more", skipped.count - shown.count)
-                    : "");
+        ux_warn("skipped, as only .json and .txt files of a folder are read unless named: %s",
+                ux_strings_some(arena, skipped, skipped.count, SHOWN_SKIPPED));
     }
     return (size_t)count > skipped.count
                ? UX_OK

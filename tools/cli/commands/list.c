@@ -34,7 +34,7 @@ static void add_row(ux_grid_t *grid, const ux_stored_run_t *entry)
                                  validation};
     for (size_t i = 0; i < UX_COUNT(cells); i++) {
         /* The entry does not outlive this visit. */
-        ux_grid_add(grid, UX_STYLE_PLAIN, cells[i] != NULL ? ux_strdup(arena, cells[i]) : NULL);
+        ux_grid_add(grid, UX_STYLE_PLAIN, ux_strdup_or_null(arena, cells[i]));
     }
 }
 

@@ -140,9 +140,7 @@ static ux_status_t run(const ux_call_t *call, ux_error_t *error)
     for (const char *const *word = side.launcher; word && *word; word++) {
         ux_strings_add(arena, &words, *word);
     }
-    for (size_t i = 0; i < call->arguments.operands.count; i++) {
-        ux_strings_add(arena, &words, call->arguments.operands.items[i]);
-    }
+    ux_strings_add_all(arena, &words, call->arguments.operands);
 
     fprintf(stderr, "ucxplain: UCX %s on %s as '%s'; timings say nothing about hardware\n",
             ux_printable(arena, side.install->version), mocked ? "mock UCT" : "the verbs double",

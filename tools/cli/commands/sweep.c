@@ -194,7 +194,7 @@ static ux_status_t refuse_if_impossible(const ux_sweep_t *sweep, ux_error_t *err
     bool all = groups->scenarios == sweep->space.count;
     for (size_t i = 0; all && i < groups->count; i++) {
         const char *verdict = groups->items[i]->verdict;
-        all = verdict != NULL && strncmp(verdict, UX_IMPOSSIBLE, strlen(UX_IMPOSSIBLE)) == 0;
+        all = verdict != NULL && ux_starts_with(verdict, UX_IMPOSSIBLE);
     }
     return all ? ux_fail(error, UX_BAD_INPUT, "%s",
                          groups->items[0]->verdict + strlen(UX_IMPOSSIBLE))

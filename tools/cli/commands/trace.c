@@ -38,7 +38,7 @@ static ux_status_t preload(ux_arena_t *arena, const char *path, ux_error_t *erro
 static const char *absolute(ux_arena_t *arena, const char *path)
 {
     char *resolved = realpath(path, NULL);
-    const char *copy = resolved ? ux_strdup(arena, resolved) : NULL;
+    const char *copy = ux_strdup_or_null(arena, resolved);
     free(resolved);
     return copy;
 }

@@ -119,8 +119,8 @@ static bool starts_like_json(int fd)
     }
     const char *text = start + strspn(start, "\xef\xbb\xbf \r\n");
     /* A log of JSON lines has its first key on its first line too, but another one. */
-    return *text == '{' && (text[1] == '\n' || text[1] == '\r' ||
-                            strncmp(text + 1, "\"ucx\":", strlen("\"ucx\":")) == 0);
+    return *text == '{' &&
+           (text[1] == '\n' || text[1] == '\r' || ux_starts_with(text + 1, "\"ucx\":"));
 }
 
 /* A named pipe would lose its writer if it were opened twice, so only its name can tell. */
@@ -134,8 +134,8 @@ static bool holds_json(const char *path)
         return starts_like_json(STDIN_FILENO);
     }
     struct stat facts;
-    const bool named_pipe = stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode) &&
-                            strncmp(path, "/dev/fd/", strlen("/dev/fd/")) != 0;
+    const bool named_pipe =
+        stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode) && !ux_starts_with(path, "/dev/fd/");
     const int fd = named_pipe ? -1 : open(path, O_RDONLY | O_CLOEXEC);
     const bool json = fd >= 0 && starts_like_json(fd);
     if (fd >= 0) {

@@ -26,7 +26,7 @@ static void take_traced_conf_dirs(ux_arena_t *arena, const ux_workload_t *worklo
     for (size_t i = 0; i < workload->part_count; i++) {
         const ux_strings_t *settings = &workload->parts[i].context->settings;
         for (size_t j = 0; j < settings->count; j++) {
-            if (strncmp(settings->items[j], start, strlen(start)) == 0) {
+            if (ux_starts_with(settings->items[j], start)) {
                 ux_spec_take_conf_dir(arena, settings->items[j] + strlen(start), spec);
             }
         }

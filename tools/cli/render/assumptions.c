@@ -11,12 +11,8 @@ void ux_print_assumptions(ux_arena_t *arena, FILE *stream, const ux_assumptions_
 {
     for (size_t i = 0; i < assumptions->count; i++) {
         const ux_assumed_alike_t *set = &assumptions->sets[i];
-        ux_strings_t shown = set->machines;
-        shown.count = UX_MIN(shown.count, NAMES_SHOWN);
-        const size_t more = set->machines.count - shown.count;
-        const char *line =
-            ux_format(arena, "Assumed of %s%s: %s", ux_strings_join(arena, &shown, ", "),
-                      more > 0 ? ux_format(arena, " and %zu more", more) : "", set->text);
+        const char *names = ux_strings_some(arena, set->machines, set->machines.count, NAMES_SHOWN);
+        const char *line = ux_format(arena, "Assumed of %s: %s", names, set->text);
         fprintf(stream, "%s\n", ux_printable(arena, line));
     }
 }

@@ -13,11 +13,6 @@ enum {
     FACTS_SHOWN = 8
 };
 
-static const char *nodes_text(ux_arena_t *arena, size_t count)
-{
-    return ux_format(arena, "%zu node%s", count, ux_plural(count));
-}
-
 static const char *names_text(ux_arena_t *arena, ux_strings_t names, size_t total, size_t most)
 {
     return ux_printable(arena, ux_strings_some(arena, names, total, most));
@@ -46,7 +41,7 @@ static void print_odd_group(ux_arena_t *arena, FILE *stream, const ux_fleet_grou
 {
     const ux_diff_t *diff = &group->diff;
     fprintf(stream, "\n%s %s\n", ux_styled(arena, stream, UX_STYLE_BAD, "Odd:"),
-            nodes_text(arena, group->node_count));
+            ux_counted(arena, group->node_count, "node"));
     for (size_t i = 0; i < group->variant_count; i++) {
         print_variant(arena, stream, &group->variants[i], group->variants[i].fact_count);
     }
@@ -79,9 +74,10 @@ static void print_kind(ux_arena_t *arena, FILE *stream, const ux_fleet_kind_t *k
 {
     const ux_fleet_group_t *usual = kind->groups;
     fprintf(stream, "%s in %zu group%s, by %zu tables each; %s\n\n%s %s\n  %s\n",
-            nodes_text(arena, kind->node_count), kind->group_count, ux_plural(kind->group_count),
-            kind->table_count, ux_tables_heading(arena, &kind->usual),
-            ux_styled(arena, stream, UX_STYLE_GOOD, "Usual:"), nodes_text(arena, usual->node_count),
+            ux_counted(arena, kind->node_count, "node"), kind->group_count,
+            ux_plural(kind->group_count), kind->table_count, ux_tables_heading(arena, &kind->usual),
+            ux_styled(arena, stream, UX_STYLE_GOOD, "Usual:"),
+            ux_counted(arena, usual->node_count, "node"),
             names_text(arena, usual->variants->names, usual->node_count, USUAL_NAMES_SHOWN));
     bool rivalled = false;
     for (size_t i = 1; i < kind->group_count; i++) {
@@ -111,7 +107,7 @@ void ux_print_fleet(ux_arena_t *arena, FILE *stream, const ux_fleet_t *fleet)
     }
     if (fleet->unreadable.count > 0) {
         fprintf(stream, "Left out, since their files cannot be read: %s.\n\n",
-                nodes_text(arena, fleet->unreadable.count));
+                ux_counted(arena, fleet->unreadable.count, "node"));
     }
     ux_print_assumptions(arena, stream, &fleet->assumptions);
     fprintf(stream, "%s\n", ux_diff_caveat);

@@ -22,7 +22,7 @@ static ux_status_t add_outcome(const ux_stored_outcome_t *stored, void *user, ux
     ux_listed_outcome_t *outcome = UX_APPEND(arena, lister->list->items, lister->list->count);
     *outcome = (ux_listed_outcome_t){*stored, .example = ""};
     outcome->stored.digest = ux_strdup(arena, stored->digest);
-    outcome->stored.verdict = stored->verdict != NULL ? ux_strdup(arena, stored->verdict) : NULL;
+    outcome->stored.verdict = ux_strdup_or_null(arena, stored->verdict);
     ux_index_add(arena, &lister->digests, stored->digest, strlen(stored->digest));
     return UX_OK;
 }

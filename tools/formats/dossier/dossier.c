@@ -75,10 +75,9 @@ static ux_status_t recognise_folder(clerk_t *clerk, const char *folder, ux_read_
     const ux_strings_t entries = list_folder(clerk->arena, folder);
     bool has_traces = false;
     for (size_t i = 0; i < entries.count; i++) {
-        const char *path = entries.items[i],
-                   *ending = strstr(path + strlen(folder), UX_TRACE_SUFFIX);
+        const char *path = entries.items[i];
         struct stat about;
-        if (ending != NULL && strcmp(ending, UX_TRACE_SUFFIX) == 0) {
+        if (ux_ends_with(path, strlen(path), UX_TRACE_SUFFIX)) {
             has_traces = true;
         } else if (stat(path, &about) == 0 && S_ISREG(about.st_mode)) {
             UX_TRY(recognise(clerk, path, progress));

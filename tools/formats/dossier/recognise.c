@@ -12,12 +12,6 @@
 #define LARGEST_DESCRIPTION (4 * UX_MIB)
 #define LARGEST_PIPE (256 * UX_MIB)
 
-static bool has_ending(const char *text, const char *ending)
-{
-    return strlen(text) >= strlen(ending) &&
-           strcmp(strchr(text, '\0') - strlen(ending), ending) == 0;
-}
-
 static void try_descriptions(ux_arena_t *arena, ux_recognised_t *file)
 {
     const ux_log_source_t *source = &file->source;
@@ -99,7 +93,7 @@ ux_status_t ux_recognise(ux_arena_t *arena, const char *path, ux_read_progress_t
     const bool is_large = is_plain && (uint64_t)about.st_size > LARGEST_DESCRIPTION;
     const char *name = is_input ? "stdin" : path;
     *file = (ux_recognised_t){
-        path, name, {.name = name}, .is_trace = has_ending(path, UX_TRACE_SUFFIX)};
+        path, name, {.name = name}, .is_trace = ux_ends_with(path, strlen(path), UX_TRACE_SUFFIX)};
     if (!is_large) {
         char *bytes;
         UX_TRY(ux_file_read(own, path, LARGEST_PIPE, &bytes, &file->source.size, error));
@@ -122,7 +116,7 @@ ux_status_t ux_recognise(ux_arena_t *arena, const char *path, ux_read_progress_t
     }
     if (is_plain && !file->machine && !file->topology && !file->settings.words &&
         !(file->log && keeps_log)) {
-        file->fault = file->fault != NULL ? ux_strdup(arena, file->fault) : NULL;
+        file->fault = ux_strdup_or_null(arena, file->fault);
         file->source.bytes = NULL;
         file->log = NULL;
         ux_arena_free(own);

@@ -5,6 +5,7 @@
 #include "tools/formats/files/record.h"
 
 #include "engine/base/numbers.h"
+#include "engine/base/strings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -121,7 +122,7 @@ static char read_entity(char **at_p)
     static const char *const names[] = {"lt;", "gt;", "amp;", "quot;", "#010;"};
     static const char meanings[] = "<>&\"\n";
     for (size_t i = 0; i < UX_COUNT(names); i++) {
-        if (strncmp(*at_p, names[i], strlen(names[i])) == 0) {
+        if (ux_starts_with(*at_p, names[i])) {
             *at_p += strlen(names[i]);
             return meanings[i];
         }
@@ -160,7 +161,7 @@ bool ux_open_record(char *line, ux_sender_t *sender)
         return false;
     }
     span_t text = find_text(line, sender);
-    char *tag_end = strncmp(line, "<stdout ", strlen("<stdout ")) == 0 ? strchr(line, '>') : NULL;
+    char *tag_end = ux_starts_with(line, "<stdout ") ? strchr(line, '>') : NULL;
     if (tag_end != NULL) {
         unescape(line, (span_t){tag_end + 1, strchrnul(tag_end, '<')}, '&');
         return true;

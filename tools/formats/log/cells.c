@@ -1,6 +1,7 @@
 #include "tools/formats/log/cells.h"
 
 #include "engine/base/bytes.h"
+#include "engine/base/strings.h"
 #include "policies/words/tables.h"
 #include "policies/words/title.h"
 
@@ -138,14 +139,14 @@ static const char *take_last(cell_t *cells, size_t count, size_t last, ux_table_
 
 static bool read_span(const cell_t *cell, ux_range_t *range)
 {
-    return ux_scan_span(cell->start, &range->min, &range->max) == cell->end;
+    return ux_scan_size_range(cell->start, &range->min, &range->max) == cell->end;
 }
 
 /* UCX's descriptions are lower-case words. Those of benchmarks' tables are numbers. */
 static bool is_description(const cell_t *cell)
 {
-    return cell->start < cell->end && ((*cell->start >= 'a' && *cell->start <= 'z') ||
-                                       strncmp(cell->start, "(?)", strlen("(?)")) == 0);
+    return cell->start < cell->end &&
+           ((*cell->start >= 'a' && *cell->start <= 'z') || ux_starts_with(cell->start, "(?)"));
 }
 
 static bool read_row(cell_t *cells, size_t count, ux_table_line_t *line)
@@ -222,7 +223,7 @@ static bool is_scrap(const char *text)
     const char *first = text + strspn(text, "| ");
     const char *end = *text == '|' ? ux_scan_size(first, &min) : NULL;
     if (end != NULL && (*end == '\0' || (*end == '.' && (end[1] == '.' || end[1] == '\0')) ||
-                        (ux_scan_span(first, &min, &max) != NULL && min < max))) {
+                        (ux_scan_size_range(first, &min, &max) != NULL && min < max))) {
         return true;
     }
     for (size_t i = 0; i < UX_COUNT(signs); i++) {
@@ -238,7 +239,7 @@ static bool is_elision(const char *text)
     static const char *const marks[] = {"...",    "[...]",  "(...)",
                                         "<snip>", "[snip]", "\xe2\x80\xa6"};
     for (size_t i = 0; i < UX_COUNT(marks); i++) {
-        if (*text == marks[i][0] && strncmp(text, marks[i], strlen(marks[i])) == 0) {
+        if (*text == marks[i][0] && ux_starts_with(text, marks[i])) {
             return true;
         }
     }
@@ -288,7 +289,7 @@ static bool is_unmistakable(const ux_table_line_t *line)
 static void restore_bars(char *text)
 {
     uint64_t min, max;
-    const char *end = ux_scan_span(text, &min, &max);
+    const char *end = ux_scan_size_range(text, &min, &max);
     char *first = end != NULL && (min < max || is_scrap(text)) ? strstr(text, "  ") : NULL;
     if (first == NULL || first != end || strchr(text, '|') != NULL) {
         return;

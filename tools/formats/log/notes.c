@@ -1,5 +1,6 @@
 #include "tools/formats/log/notes.h"
 
+#include "engine/base/strings.h"
 #include "policies/words/tables.h"
 #include "tools/formats/log/cells.h"
 
@@ -16,7 +17,7 @@ static const char *read_release(char *text, bool has_level)
     static const char *const openings[] = {"Version ", "UCP version is ",
                                            "Library version: ", "UCT version=", "UCX version "};
     for (size_t i = 0; i < UX_COUNT(openings); i++) {
-        if (strncmp(text, openings[i], strlen(openings[i])) != 0) {
+        if (!ux_starts_with(text, openings[i])) {
             continue;
         }
         char *version = text + strlen(openings[i]);
@@ -75,7 +76,7 @@ static const char *read_no_transport(char *text, bool has_level)
     (void)has_level;
     char *end = strstr(text, " transport to ");
     for (char *start = end; start != NULL && start >= text && end - start < 64; start--) {
-        if (strncmp(start, "no ", strlen("no ")) == 0 && (start == text || start[-1] == ' ')) {
+        if (ux_starts_with(start, "no ") && (start == text || start[-1] == ' ')) {
             return start;
         }
     }

@@ -1,6 +1,7 @@
 #include "tools/formats/log/prefix.h"
 
 #include "engine/base/numbers.h"
+#include "engine/base/strings.h"
 #include "tools/formats/log/vector.h"
 
 #include <string.h>
@@ -54,7 +55,7 @@ static char *skip_escape(char *text)
     static const char *const starts[] = {"\033[", "^[[",      "\xe2\x90\x9b[", "\xef\xbf\xbd[",
                                          "#033[", "\\u001b[", "\\x1b[",        "\\033["};
     for (size_t i = 0; i < UX_COUNT(starts); i++) {
-        if (*text == starts[i][0] && strncmp(text, starts[i], strlen(starts[i])) == 0) {
+        if (*text == starts[i][0] && ux_starts_with(text, starts[i])) {
             char *end = text + strlen(starts[i]);
             end += strspn(end, "0123456789;?");
             return *end >= '@' && *end <= '~' ? end + 1 : end;

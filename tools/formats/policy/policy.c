@@ -55,7 +55,7 @@ static ux_status_t read_pattern(ux_arena_t *arena, const ux_yaml_t *node, ux_pat
                      &pattern->transports, error));
     UX_TRY(read_list(arena, ux_yaml_get(node, "device"), NULL, &pattern->devices, error));
     UX_TRY(ux_yaml_choices(ux_yaml_get(node, "trait"), ux_trait_names, &pattern->traits, error));
-    UX_TRY(ux_yaml_span(arena, rails, &pattern->min_rails, &pattern->max_rails, error));
+    UX_TRY(ux_yaml_range(arena, rails, &pattern->min_rails, &pattern->max_rails, error));
     pattern->counts_rails = rails != NULL;
     UX_TRY(ux_yaml_bool(ux_yaml_get(node, "gap"), &pattern->gap, error));
     return pattern->gap || !ux_pattern_ignores_rows(pattern)

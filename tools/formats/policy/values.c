@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-ux_status_t ux_yaml_span(ux_arena_t *arena, const ux_yaml_t *node, uint64_t *min_p, uint64_t *max_p,
-                         ux_error_t *error)
+ux_status_t ux_yaml_range(ux_arena_t *arena, const ux_yaml_t *node, uint64_t *min_p,
+                          uint64_t *max_p, ux_error_t *error)
 {
     if (node == NULL || ux_size_range_parse(arena, node->text, min_p, max_p)) {
         return UX_OK;
@@ -203,7 +203,7 @@ ux_status_t ux_scope_read(ux_arena_t *arena, const ux_yaml_t *when, ux_scope_t *
         }
     }
     UX_TRY(read_masks(when, scope, error));
-    UX_TRY(ux_yaml_span(arena, ux_yaml_get(when, "size"), &scope->min, &scope->max, error));
+    UX_TRY(ux_yaml_range(arena, ux_yaml_get(when, "size"), &scope->min, &scope->max, error));
     UX_TRY(read_releases(ux_yaml_get(when, "ucx"), &scope->releases, error));
     UX_TRY(read_gpus(arena, ux_yaml_get(when, "gpu"), &scope->gpus, error));
     UX_TRY(read_gpus(arena, ux_yaml_get(when, "remote-gpu"), &scope->remote_gpus, error));

@@ -160,7 +160,7 @@ static void print_slower(page_t page, const ux_trail_t *trails, size_t count,
             chain = ux_format(arena, "%s > %s", chain, trail->steps[i]->protocol);
         }
         const char *lanes =
-            strcmp(end->row.config, winner->row.config) == 0 ? "the same lanes" : end->row.config;
+            ux_ranges_share_lanes(&end->row, &winner->row) ? "the same lanes" : end->row.config;
         const char *wins = ux_format(arena, "%s%s", wins_text(arena, end),
                                      end->penalty > winner->penalty ? ", under UCX's penalty" : "");
         ux_grid_add_row(

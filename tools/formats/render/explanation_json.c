@@ -7,14 +7,6 @@ static void add_time(json_object *object, const char *key, double seconds)
     json_object_object_add(object, key, seconds < 0 ? NULL : json_object_new_double(seconds));
 }
 
-static void add_texts(json_object *object, const char *key, const char *const *texts, size_t count)
-{
-    json_object *array = ux_json_add_array(object, key);
-    for (size_t i = 0; i < count; i++) {
-        json_object_array_add(array, ux_json_string(texts[i]));
-    }
-}
-
 json_object *ux_notes_to_json(const ux_transport_notes_t *notes)
 {
     json_object *array = json_object_new_array();
@@ -23,7 +15,7 @@ json_object *ux_notes_to_json(const ux_transport_notes_t *notes)
         json_object *object = ux_json_append_object(array);
         const bool used = note->reason.text == NULL;
         ux_json_add_string(object, "transport", note->transport);
-        add_texts(object, "devices", note->devices, note->device_count);
+        ux_json_add_strings(object, "devices", (ux_strings_t){note->devices, note->device_count});
         ux_json_add_string(object, "protocol", note->protocol);
         ux_json_add_bool(object, "used", used);
         ux_json_add_string(object, "cause", used ? NULL : ux_cause_names[note->reason.cause]);
@@ -105,5 +97,7 @@ void ux_json_add_explanation(ux_arena_t *arena, json_object *object,
     json_object_object_add(object, "candidates", lineup_to_json(&explanation->lineup));
     json_object_object_add(object, "transports", ux_notes_to_json(&explanation->transports));
     json_object_object_add(object, "obstacles", ux_notes_to_json(&obstacles));
-    add_texts(object, "remarks", explanation->remarks, explanation->remark_count);
+    ux_json_add_strings(
+        object, "remarks",
+        (ux_strings_t){(const char **)explanation->remarks, explanation->remark_count});
 }

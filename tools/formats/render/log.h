@@ -8,7 +8,4 @@
 void ux_print_log(FILE *stream, const ux_log_t *log, const ux_triage_t *triage);
 void ux_print_log_json(FILE *stream, const ux_log_t *log, const ux_triage_t *triage);
 
-/* "rank 0 node1:41, rank 1 node1:42 and 6 more", or "all 8 processes". Not yet printable. */
-const char *ux_processes_text(ux_arena_t *arena, const ux_log_t *log, const ux_bitmap_t *processes);
-
 #endif

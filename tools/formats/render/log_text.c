@@ -18,7 +18,9 @@ typedef struct page {
     const ux_triage_t *triage;
 } page_t;
 
-const char *ux_processes_text(ux_arena_t *arena, const ux_log_t *log, const ux_bitmap_t *processes)
+/* "rank 0 node1:41, rank 1 node1:42 and 6 more", or "all 8 processes". Not yet printable. */
+static const char *processes_text(ux_arena_t *arena, const ux_log_t *log,
+                                  const ux_bitmap_t *processes)
 {
     if (processes->count == log->speakers.count && processes->count > 1) {
         return ux_format(arena, "all %zu processes", processes->count);
@@ -28,10 +30,7 @@ const char *ux_processes_text(ux_arena_t *arena, const ux_log_t *log, const ux_b
          i++) {
         ux_strings_add(arena, &names, log->processes[i]);
     }
-    const char *text = ux_strings_join(arena, &names, ", ");
-    return names.count < processes->count
-               ? ux_format(arena, "%s and %zu more", text, processes->count - names.count)
-               : text;
+    return ux_strings_some(arena, names, processes->count, NAMES_SHOWN);
 }
 
 static void __attribute__((format(printf, 2, 3))) say(const page_t *page, const char *format, ...)
@@ -54,7 +53,7 @@ static const char *seen_text(const page_t *page, const ux_sightings_t *seen)
         return place;
     }
     return ux_format(page->arena, "%s; first at %s",
-                     ux_processes_text(page->arena, page->log, &seen->processes), place);
+                     processes_text(page->arena, page->log, &seen->processes), place);
 }
 
 static size_t count_notes(const ux_log_t *log, ux_note_kind_t kind)
@@ -145,7 +144,7 @@ static void print_oddities(const page_t *page)
         const ux_oddity_t *oddity = &page->triage->oddities[i];
         ux_arena_reset(page->arena);
         say(page, "  %s, unlike %zu other%s: %s",
-            ux_processes_text(page->arena, page->log, &oddity->processes), oddity->usual_count,
+            processes_text(page->arena, page->log, &oddity->processes), oddity->usual_count,
             ux_plural(oddity->usual_count), table_name(page, oddity->table));
         print_unlike_rows(page, "here:  ", oddity->table, oddity->usual);
         print_unlike_rows(page, "others:", oddity->usual, oddity->table);

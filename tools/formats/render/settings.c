@@ -9,7 +9,7 @@
 static const char *own_name(const ux_assignment_t *assignment)
 {
     const char *inner = strstr(assignment->name, "_UCX_");
-    return strncmp(assignment->name, "UCX_", strlen("UCX_")) == 0 || inner == NULL
+    return ux_starts_with(assignment->name, "UCX_") || inner == NULL
                ? assignment->name + strlen("UCX_")
                : inner + strlen("_UCX_");
 }

@@ -81,14 +81,6 @@ static void add_assumptions(json_object *array, const char *option, const ux_mac
     }
 }
 
-static void add_caveats(ux_arena_t *arena, json_object *array, const ux_machine_t *machine)
-{
-    const ux_strings_t caveats = ux_machine_caveats(arena, machine);
-    for (size_t i = 0; i < caveats.count; i++) {
-        json_object_array_add(array, ux_json_string(caveats.items[i]));
-    }
-}
-
 void ux_json_add_scenario(ux_arena_t *arena, json_object *object, const ux_spec_t *spec,
                           const ux_scenario_t *scenario)
 {
@@ -112,10 +104,10 @@ void ux_json_add_scenario(ux_arena_t *arena, json_object *object, const ux_spec_
     if (remote->machine != local->machine) {
         add_assumptions(assumed, "--remote-set", remote->machine);
     }
-    json_object *caveats = ux_json_add_array(object, "machine_caveats");
-    add_caveats(arena, caveats, local->machine);
+    ux_strings_t caveats = ux_machine_caveats(arena, local->machine);
     if (strcmp(remote->machine->caveats, local->machine->caveats) != 0) {
-        add_caveats(arena, caveats, remote->machine);
+        ux_strings_add_all(arena, &caveats, ux_machine_caveats(arena, remote->machine));
     }
+    ux_json_add_strings(object, "machine_caveats", caveats);
     json_object_object_add(object, "spec", ux_spec_to_json(arena, spec, scenario));
 }

@@ -56,11 +56,6 @@ static view_t view_of(ux_arena_t *arena, const ux_spec_t *spec, size_t side)
     return view;
 }
 
-static bool is_same(const char *a, const char *b)
-{
-    return a != NULL && b != NULL ? strcmp(a, b) == 0 : a == b;
-}
-
 static const char *setting_in(const view_t *view, const char *name)
 {
     return ux_assigned(view->settings.items, view->settings.count, name);
@@ -77,11 +72,12 @@ static bool is_done(const ux_task_t *task, const view_t *views, size_t side)
     const char *now = subject_in(task, &views[side]);
     const ux_job_role_t *const *sources = views[side].sources;
     if (task->topic <= UX_TOPIC_GPUS) {
-        return now == NULL || is_same(now, UX_OF_HOST) ||
+        return now == NULL || ux_same_text(now, UX_OF_HOST) ||
                (sources[task->topic] != views[!side].sources[task->topic] &&
-                is_same(now, subject_in(task, &views[!side])));
+                ux_same_text(now, subject_in(task, &views[!side])));
     }
-    return task->topic == UX_TOPIC_NICS ? !is_same(now, "none") : is_same(now, task->wanted);
+    return task->topic == UX_TOPIC_NICS ? !ux_same_text(now, "none")
+                                        : ux_same_text(now, task->wanted);
 }
 
 static bool keeps_the_rest(const ux_task_t *task, const view_t *before, const view_t *after)
@@ -91,14 +87,14 @@ static bool keeps_the_rest(const ux_task_t *task, const view_t *before, const vi
         const char *name = i < before->settings.count
                                ? before->settings.items[i].name
                                : after->settings.items[i - before->settings.count].name;
-        keeps =
-            is_same(name, task->name) || is_same(setting_in(before, name), setting_in(after, name));
+        keeps = ux_same_text(name, task->name) ||
+                ux_same_text(setting_in(before, name), setting_in(after, name));
     }
     for (ux_topic_t topic = 0; topic < UX_TOPIC_COUNT; topic++) {
         const bool follows = task->topic == UX_TOPIC_GPUS &&
                              (topic == UX_TOPIC_GPU_COUNT || topic == UX_TOPIC_GPU_INDEX);
         keeps &= topic == task->topic || follows ||
-                 is_same(before->clues[topic].value, after->clues[topic].value);
+                 ux_same_text(before->clues[topic].value, after->clues[topic].value);
     }
     return keeps;
 }
@@ -146,7 +142,8 @@ static bool is_good(const ux_task_t *task, bool is_shorter)
     const bool removes = task->name != NULL && task->value == NULL && is_shorter;
     const bool may_follow = editor->sides & UX_BIT(other);
     return (removes || is_done(task, after, editor->side)) &&
-           (is_same(subject_in(task, &editor->before[other]), subject_in(task, &after[other])) ||
+           (ux_same_text(subject_in(task, &editor->before[other]),
+                         subject_in(task, &after[other])) ||
             (may_follow && (removes || is_done(task, after, other)))) &&
            keeps_the_rest(task, &editor->before[0], &after[0]) &&
            keeps_the_rest(task, &editor->before[1], &after[1]);
@@ -277,7 +274,7 @@ static bool remove_leftover(ux_task_t task, size_t side)
         task.role = files[i]->role;
         for (size_t at = 0; at < files[i]->note_count; at++) {
             const ux_settings_note_t *note = &files[i]->notes[at];
-            if (note->doubt != NULL && is_same(note->name, task.name) &&
+            if (note->doubt != NULL && ux_same_text(note->name, task.name) &&
                 strstr(note->message, UX_HANDED_ON_EMPTY) != NULL &&
                 task.role->dialect == UX_DIALECT_SHELL) {
                 task.line = (unsigned)strtoul(strrchr(note->doubt, ':') + 1, NULL, 10);
@@ -459,7 +456,7 @@ static void list_edits(ux_arena_t *arena, const file_t *file, ux_edits_t *edits)
         const ux_rewrite_line_t *line = &file->rewrite.lines[i];
         number += line->old != NULL;
         adding = line->old != NULL ? NULL : adding;
-        if (is_same(line->text, line->old)) {
+        if (ux_same_text(line->text, line->old)) {
             continue;
         }
         if (adding != NULL) {

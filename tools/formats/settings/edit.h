@@ -54,9 +54,6 @@ typedef struct ux_edits {
 ux_edits_t ux_edits_for(ux_arena_t *arena, const ux_spec_t *spec, const ux_wish_t *wishes,
                         size_t count);
 
-/* "pod.yaml: add after line 12, under the container decode:" */
-const char *ux_edit_heading(ux_arena_t *arena, const ux_edit_t *edit);
-
 /* Each heading after `indent`, and its lines four spaces further in. Not yet made printable. */
 const char *ux_edits_text(ux_arena_t *arena, const ux_edits_t *edits, const char *indent);
 

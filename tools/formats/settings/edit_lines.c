@@ -10,18 +10,13 @@ enum {
     MAX_PLACES = 8 /* of one word on one line */
 };
 
-static bool ends_with(const char *text, const char *end)
+static bool ends_with_any(const char *text, const char *const *ends)
 {
     size_t length = strlen(text);
     while (length > 0 && isspace((unsigned char)text[length - 1])) {
         length--;
     }
-    return length >= strlen(end) && strncmp(text + length - strlen(end), end, strlen(end)) == 0;
-}
-
-static bool ends_with_any(const char *text, const char *const *ends)
-{
-    while (*ends != NULL && !ends_with(text, *ends)) {
+    while (*ends != NULL && !ux_ends_with(text, length, *ends)) {
         ends++;
     }
     return *ends != NULL;

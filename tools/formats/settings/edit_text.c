@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-const char *ux_edit_heading(ux_arena_t *arena, const ux_edit_t *edit)
+/* "pod.yaml: add after line 12, under the container decode:" */
+static const char *edit_heading(ux_arena_t *arena, const ux_edit_t *edit)
 {
     const char *place = *edit->place != '\0' ? ux_format(arena, ", %s", edit->place) : "";
     switch (edit->kind) {
@@ -27,7 +28,7 @@ const char *ux_edits_text(ux_arena_t *arena, const ux_edits_t *edits, const char
     const char *heading = "";
     for (size_t at = 0; at < edits->count; at++) {
         const ux_edit_t *edit = &edits->items[at];
-        const char *own = ux_edit_heading(arena, edit);
+        const char *own = edit_heading(arena, edit);
         if (edit->kind != UX_EDIT_BY_HAND || strcmp(own, heading) != 0) {
             ux_strings_addf(arena, &lines, "%s%s\n", indent, own);
         }

@@ -78,7 +78,7 @@ static const sign_t *match(const sign_t *signs, const char *text)
 /* Whether a line reads as NAME = VALUE or NAME: VALUE, with no command after the value. */
 static bool is_plain_assignment(const char *line, bool named_env)
 {
-    line += strncmp(line, "export ", strlen("export ")) == 0 ? strlen("export ") : 0;
+    line += ux_starts_with(line, "export ") ? strlen("export ") : 0;
     const size_t name = strspn(line, UX_NAME_CHARACTERS);
     const char *sign = line + name + strspn(line + name, " \t");
     if (name == 0 || (*sign != '=' && *sign != ':')) {

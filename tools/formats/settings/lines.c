@@ -31,8 +31,7 @@ void ux_read_env_file(ux_source_t *source, const char *text)
     char *rest = ux_strdup(source->arena, text);
     for (unsigned line = 1; rest != NULL && source->status == UX_OK; line++) {
         char *name = trim(strsep(&rest, "\n"));
-        name =
-            trim(name + (strncmp(name, "export ", strlen("export ")) == 0 ? strlen("export") : 0));
+        name = trim(name + (ux_starts_with(name, "export ") ? strlen("export") : 0));
         char *end = name + strspn(name, UX_NAME_CHARACTERS), *sign = end + strspn(end, " \t");
         if (end == name || (*sign != '=' && *sign != ':')) {
             if (*name != '#' && strstr(name, "UCX_") != NULL) {

@@ -31,7 +31,7 @@ static const char *take_until(scanner_t *scanner, size_t opener_length, const ch
 {
     const char *start = scanner->at + opener_length, *end = start;
     const bool is_quote = strlen(closer) == 1 && *closer != '\n';
-    for (; *end != '\0' && strncmp(end, closer, strlen(closer)) != 0; end++) {
+    for (; *end != '\0' && !ux_starts_with(end, closer); end++) {
         end += is_quote && *end == '\\' && end[1] != '\0';
         scanner->line += *end == '\n';
     }
@@ -41,7 +41,7 @@ static const char *take_until(scanner_t *scanner, size_t opener_length, const ch
 
 static bool is_at(const scanner_t *scanner, const char *text)
 {
-    return strncmp(scanner->at, text, strlen(text)) == 0;
+    return ux_starts_with(scanner->at, text);
 }
 
 static void skip_space_and_comments(scanner_t *scanner)

@@ -31,9 +31,7 @@ static ux_gathered_t own_settings(ux_source_t *source)
     ux_source_spend(source, source->role.line,
                     source->gathered->count * sizeof(*own.items) + removed->count * sizeof(char *));
     add_items(source->arena, source->gathered, source->first_item, &own);
-    for (size_t i = 0; i < removed->count; i++) {
-        ux_strings_add(source->arena, &own.removed, removed->items[i]);
-    }
+    ux_strings_add_all(source->arena, &own.removed, *removed);
     return own;
 }
 
@@ -54,11 +52,6 @@ static const char *clue_of(const ux_found_t *found, ux_topic_t topic)
     return found->role.clues[topic].value != NULL ? found->role.clues[topic].value : "";
 }
 
-static int text_order(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* The values that count, as text that does not depend on their order. */
 static const char *summary_of(ux_source_t *source, const ux_gathered_t *settings)
 {
@@ -72,9 +65,7 @@ static const char *summary_of(ux_source_t *source, const ux_gathered_t *settings
             ux_strings_addf(source->arena, &words, "%s=%s", item->name, item->value);
         }
     }
-    if (words.count > 0) {
-        qsort((void *)words.items, words.count, sizeof(*words.items), text_order);
-    }
+    ux_strings_sort(&words);
     return ux_strings_join(source->arena, &words, " ");
 }
 

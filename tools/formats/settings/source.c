@@ -170,7 +170,7 @@ static const char *name_inside_container(const char *name)
 {
     static const char *const prefixes[] = {"APPTAINERENV_", "SINGULARITYENV_"};
     for (size_t i = 0; i < UX_COUNT(prefixes); i++) {
-        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) {
+        if (ux_starts_with(name, prefixes[i])) {
             return name + strlen(prefixes[i]);
         }
     }

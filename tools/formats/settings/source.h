@@ -111,11 +111,6 @@ static inline bool ux_is_setting(const char *name)
     return ux_is_setting_name(name, strlen(name));
 }
 
-static inline bool ux_starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 #define UX_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static inline bool ux_is_one_of(const char *word, const char *const *words)

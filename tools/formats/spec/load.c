@@ -26,7 +26,7 @@ static ux_status_t load_machine(ux_arena_t *arena, const char *name, ux_term_t *
     static const char random[] = "random:";
     ux_named_machine_t *named = UX_NEW(arena, ux_named_machine_t);
     ux_machine_t *machine;
-    if (strncmp(term->text, random, strlen(random)) == 0) {
+    if (ux_starts_with(term->text, random)) {
         UX_TRY(ux_parse_number(ux_format(arena, "%s %s", name, random), term->text + strlen(random),
                                0, UINT64_MAX, &named->seed, error));
         named->draw = ux_machine_random;

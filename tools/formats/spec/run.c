@@ -56,8 +56,8 @@ static void adopt_settings(ux_arena_t *arena, ux_run_settings_t local, ux_run_se
                 local.items == remote.items || strcmp(history_of(arena, local, item->name),
                                                       history_of(arena, remote, item->name)) == 0;
             /* The machine brings its own lines back by itself. */
-            const bool of_machine = item->place != NULL && strncmp(item->place, UX_MACHINE_CONF,
-                                                                   strlen(UX_MACHINE_CONF)) == 0;
+            const bool of_machine =
+                item->place != NULL && ux_starts_with(item->place, UX_MACHINE_CONF);
             if (!of_machine && (side == 0 || !alike)) {
                 ux_terms_add(arena, alike ? &spec->base_setting : own[side],
                              *ux_term_setting(arena, UX_READ, *item).items);

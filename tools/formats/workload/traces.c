@@ -19,8 +19,7 @@ typedef struct traces {
     size_t unfinished; /* processes that did not exit, but left their sheets */
     size_t incomplete; /* and those that left none */
     uint64_t lost;
-    const char **ranks; /* seen so far, as text */
-    size_t rank_count;
+    ux_strings_t ranks; /* seen so far, as text */
     ux_place_t *places;
     size_t place_count;
     size_t *positions; /* of each process among the places; NULL until all of those are read */
@@ -29,11 +28,6 @@ typedef struct traces {
 static const char *read_text(ux_arena_t *arena, ux_json_reader_t *reader, const char *key)
 {
     return ux_json_copy_text(arena, ux_read_optional(reader, key, json_type_string));
-}
-
-static int text_order(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static void read_settings(ux_arena_t *arena, ux_json_reader_t *reader, const char *key,
@@ -82,9 +76,7 @@ static ux_status_t read_context(ux_workload_draft_t *draft, json_object *object,
     ux_strings_t modified = {0};
     read_settings(draft->arena, &reader, "settings", &context.settings);
     read_settings(draft->arena, &reader, "modified", &modified);
-    if (context.settings.count > 0) {
-        qsort(context.settings.items, context.settings.count, sizeof(char *), text_order);
-    }
+    ux_strings_sort(&context.settings);
     for (size_t i = 0; i < modified.count; i++) {
         add_modified(draft->arena, &context, modified.items[i]);
     }
@@ -176,7 +168,7 @@ static ux_status_t read_document(ux_arena_t *scratch, traces_t *traces, const ch
     json_object *rank = ux_read_optional(&reader, "rank", json_type_int);
     UX_TRY(reader.status);
     if (rank) {
-        *UX_APPEND(draft->arena, traces->ranks, traces->rank_count) =
+        *UX_APPEND(draft->arena, traces->ranks.items, traces->ranks.count) =
             ux_json_copy_text(draft->arena, rank);
     }
     const size_t count = ux_json_length(contexts);
@@ -255,17 +247,15 @@ static void give_warnings(traces_t *traces)
                                   "%" PRIu64 " calls found no room in the tracer, and are missing",
                                   traces->lost));
     }
-    if (traces->rank_count > 0) {
-        qsort(traces->ranks, traces->rank_count, sizeof(*traces->ranks), text_order);
-    }
-    for (size_t i = 1; i < traces->rank_count; i++) {
-        if (strcmp(traces->ranks[i - 1], traces->ranks[i]) == 0) {
+    ux_strings_sort(&traces->ranks);
+    for (size_t i = 1; i < traces->ranks.count; i++) {
+        if (strcmp(traces->ranks.items[i - 1], traces->ranks.items[i]) == 0) {
             ux_warnings_add(
                 draft->warnings,
                 ux_format(draft->arena,
                           "rank %s has several traces; if the folder holds several runs, they are "
                           "added together",
-                          traces->ranks[i]));
+                          traces->ranks.items[i]));
             break;
         }
     }

@@ -36,7 +36,7 @@ static ux_range_t read_row(ux_arena_t *arena, const char *const *cells)
 {
     static const char mark[] = "(?)";
     uint64_t min = UX_SIZE_INF, max = UX_SIZE_INF;
-    ux_scan_span(cells[0], &min, &max);
+    ux_scan_size_range(cells[0], &min, &max);
     const bool estimate = strncmp(cells[1], mark, strlen(mark)) == 0;
     const char *description = cells[1] + (estimate ? strlen(mark) : 0);
     return (ux_range_t){

@@ -11,7 +11,7 @@ enum {
 static const char *copy_text(ux_arena_t *arena, json_object *result, const char *key)
 {
     const char *text = ux_json_text(result, key);
-    return text ? ux_strdup(arena, text) : NULL;
+    return ux_strdup_or_null(arena, text);
 }
 
 ux_status_t ux_live_capture(ux_arena_t *arena, const ux_live_side_t *side,

@@ -18,7 +18,7 @@ static ux_strings_t list_modules(ux_arena_t *arena, const char *libdir)
     const char **files = ux_sysfs_list(arena, ux_format(arena, "%s/ucx", libdir), prefix);
     for (; *files != NULL; files++) {
         const char *name = *files + strlen(prefix);
-        const size_t length = strcspn(name, strncmp(name, "ib_", strlen("ib_")) == 0 ? "." : "_.");
+        const size_t length = strcspn(name, ux_starts_with(name, "ib_") ? "." : "_.");
         if (strcmp(name + length, ".so.0") == 0) {
             ux_strings_add(arena, &modules, ux_strndup(arena, name, length));
         }

@@ -82,7 +82,7 @@ static void take_end(const watch_t *watch, ux_child_t *child, json_object *messa
     const char *text = ux_json_text(message, "message");
     child->status = UX_MIN(ux_message_number(message, "status"), UX_UNAVAILABLE);
     end(watch, child, UX_MIN(ux_message_number(message, "outcome"), UX_OUTCOME_FAILED),
-        text ? ux_strdup(watch->arena, text) : NULL);
+        ux_strdup_or_null(watch->arena, text));
 }
 
 static void take_message(const watch_t *watch, ux_child_t *child, json_object *message)

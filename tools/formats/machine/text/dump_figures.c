@@ -1,4 +1,5 @@
 /* Looking figures up in a parsed dump. */
+#include "engine/base/bytes.h"
 #include "tools/formats/machine/text/dump.h"
 
 #include <math.h>
@@ -40,16 +41,16 @@ const char *ux_dump_text(const ux_dump_block_t *block, const char *key)
 
 static double read_number(const char *text)
 {
-    static const char units[] = "KMGT";
     const double largest = 1e18;
     char *end;
     text += strspn(text, "<= ");
     const double number = strtod(text, &end);
-    const char *unit = *end != '\0' ? strchr(units, *end) : NULL;
+    uint64_t size;
+    const char *after_size = ux_scan_size(text, &size);
     if (end == text || !(number >= 0)) {
         return -1;
     }
-    return fmin(unit != NULL ? ldexp(number, 10 * (int)(unit - units + 1)) : number, largest);
+    return fmin(after_size != NULL && after_size > end ? (double)size : number, largest);
 }
 
 double ux_dump_number(const ux_dump_block_t *block, const char *key)

@@ -17,7 +17,8 @@ const char *ux_context_description(unsigned position)
     return __atomic_load_n(&descriptions[position], __ATOMIC_ACQUIRE);
 }
 
-void ux_put_escaped(FILE *stream, const char *text)
+/* The text as it stands between the quotes of a JSON string. */
+static void put_escaped(FILE *stream, const char *text)
 {
     while (*text) {
         uint32_t code;
@@ -35,7 +36,7 @@ static void put_member(FILE *stream, const char *key, const char *text)
 {
     if (text) {
         fprintf(stream, ", \"%s\": \"", key);
-        ux_put_escaped(stream, text);
+        put_escaped(stream, text);
         fputc('"', stream);
     }
 }
@@ -51,7 +52,7 @@ static void put_settings(FILE *stream, const char *prefix)
                               strncmp(*entry + length, "_UCX_", strlen("_UCX_")) == 0;
         if (prefixed || strncmp(*entry, "UCX_", strlen("UCX_")) == 0) {
             fprintf(stream, "%s\"", separator);
-            ux_put_escaped(stream, *entry);
+            put_escaped(stream, *entry);
             fputc('"', stream);
             separator = ", ";
         }
@@ -151,9 +152,9 @@ static void add_modification(ux_object_t *config, const char *name, const char *
         fprintf(stream, "%s, ", config->modified);
     }
     fputs("\"UCX_", stream);
-    ux_put_escaped(stream, name);
+    put_escaped(stream, name);
     fputc('=', stream);
-    ux_put_escaped(stream, value);
+    put_escaped(stream, value);
     fputc('"', stream);
     fclose(stream);
     free(config->modified);

@@ -12,7 +12,4 @@ enum {
 /* NULL past the last. Needs no lock. */
 const char *ux_context_description(unsigned position);
 
-/* The text as it stands between the quotes of a JSON string. */
-void ux_put_escaped(FILE *stream, const char *text);
-
 #endif
