@@ -1,4 +1,6 @@
+#include "engine/base/each.h"
 #include "mock/machines/catalogue.h"
+#include "policies/spec/text.h"
 #include "tools/cli/sweep/journal.h"
 #include "tools/formats/files/text_file.h"
 #include "tools/formats/machine/machines.h"
@@ -73,20 +75,61 @@ static void fold_workload(ux_arena_t *arena, char digest[UX_DIGEST_SIZE],
                    (uintmax_t)workload->total.bytes));
 }
 
-const char *ux_sweep_fingerprint(const ux_sweep_t *sweep, const ux_arguments_t *arguments)
+static void fold_arguments(ux_arena_t *arena, char digest[UX_DIGEST_SIZE],
+                           const ux_arguments_t *arguments)
 {
     static const char *const incidental[] = {"jobs", "shard", "top",   "csv", "save",
                                              "db",   "json",  "count", NULL};
-    const ux_space_t *space = &sweep->space;
-    ux_arena_t scratch = {.exhausted = sweep->arena->exhausted};
-    char digest[UX_DIGEST_SIZE] = FIRST_PIECE;
     for (size_t i = 0; i < arguments->option_count; i++) {
         if (ux_name_index(incidental, arguments->options[i].name) < 0) {
-            fold_option(&scratch, digest, arguments->options[i].name, arguments->options[i].value);
+            fold_option(arena, digest, arguments->options[i].name, arguments->options[i].value);
         }
     }
     for (size_t i = 0; i < arguments->settings.count; i++) {
-        fold(&scratch, digest, arguments->settings.items[i]);
+        fold(arena, digest, arguments->settings.items[i]);
+    }
+}
+
+/* What was asked, in whatever order. A built-in preset or overlay counts by its text. */
+static void fold_question(ux_arena_t *arena, char digest[UX_DIGEST_SIZE], const ux_sweep_t *sweep,
+                          const ux_arguments_t *arguments)
+{
+    static const char *const of_ranking[] = {"policy", "workload", "ranks", "ranks-per-node",
+                                             "group-size"};
+    UX_FOR_EACH_FIELD (field) {
+        const ux_terms_t terms = ux_spec_get(&sweep->space.base, field);
+        UX_FOR_EACH (term, terms.items, terms.count) {
+            if (term->provenance == UX_GIVEN) {
+                fold_option(arena, digest, field->name,
+                            term->document != NULL ? term->document
+                                                   : ux_term_spelling(sweep->arena, field, term));
+            }
+        }
+    }
+    UX_FOR_EACH (axis, sweep->space.axes, sweep->space.axis_count) {
+        fold(arena, digest, ux_format(arena, "%s %zu", axis->name, axis->values.count));
+        for (size_t i = 0; axis->field == NULL && i < axis->values.count; i++) {
+            fold(arena, digest, axis->values.items[i]);
+        }
+    }
+    UX_FOR_EACH (name, of_ranking, UX_COUNT(of_ranking)) {
+        const ux_strings_t values = ux_argument_list(sweep->arena, arguments, *name);
+        for (size_t i = 0; i < values.count; i++) {
+            fold_option(arena, digest, *name, values.items[i]);
+        }
+    }
+}
+
+const char *ux_sweep_fingerprint(const ux_sweep_t *sweep, const ux_arguments_t *arguments,
+                                 bool as_first_released)
+{
+    const ux_space_t *space = &sweep->space;
+    ux_arena_t scratch = {.exhausted = sweep->arena->exhausted};
+    char digest[UX_DIGEST_SIZE] = FIRST_PIECE;
+    if (as_first_released) {
+        fold_arguments(&scratch, digest, arguments);
+    } else {
+        fold_question(&scratch, digest, sweep, arguments);
     }
     for (const ux_axis_t *axis = space->axes; axis < space->axes + space->axis_count; axis++) {
         for (size_t i = 0; axis->field != NULL && i < axis->values.count; i++) {

@@ -13,8 +13,8 @@
 typedef struct ux_journal {
     ux_sweep_t *sweep;
     ux_store_t *store;
-    const char *fingerprint;
-    ux_run_t run; /* what every revision starts from */
+    const char *fingerprint, *first_fingerprint; /* the second as 0.1.0 made it */
+    ux_run_t run;                                /* what every revision starts from */
     uint64_t batch;
     bool name_taken, resumed; /* by any run in the store; by this sweep */
     ux_arena_t scratch;
@@ -22,13 +22,10 @@ typedef struct ux_journal {
 
 static bool belongs(const journal_t *journal, const ux_stored_run_t *entry)
 {
-    bool marked = false;
-    for (size_t i = 0; i < entry->run.detail_count; i++) {
-        const ux_run_detail_t *detail = &entry->run.details[i];
-        marked |=
-            strcmp(detail->name, "sweep") == 0 && strcmp(detail->value, journal->fingerprint) == 0;
-    }
-    return marked && strcmp(entry->run.name, journal->run.name) == 0;
+    const char *mark = ux_run_detail(&entry->run, "sweep", "");
+    return (strcmp(mark, journal->fingerprint) == 0 ||
+            strcmp(mark, journal->first_fingerprint) == 0) &&
+           strcmp(entry->run.name, journal->run.name) == 0;
 }
 
 typedef struct reading {
@@ -169,7 +166,8 @@ ux_status_t ux_journal_open(ux_sweep_t *sweep, const ux_arguments_t *arguments,
     journal_t *journal = *journal_p = UX_NEW(sweep->arena, journal_t);
     journal->sweep = sweep;
     journal->scratch.exhausted = sweep->arena->exhausted;
-    journal->fingerprint = ux_sweep_fingerprint(sweep, arguments);
+    journal->fingerprint = ux_sweep_fingerprint(sweep, arguments, false);
+    journal->first_fingerprint = ux_sweep_fingerprint(sweep, arguments, true);
     journal->run.name = name;
     describe(sweep, arguments, journal);
     const char *own_path = ux_shard_path(sweep->arena, sweep->shard, path);

@@ -21,7 +21,11 @@ ux_status_t ux_journal_write(ux_journal_t *journal, const ux_sweep_result_t *res
 /* Takes NULL too. */
 void ux_journal_close(ux_journal_t *journal);
 
-/* fingerprint.c: a digest of all that decides the results, the contents of files included. */
-const char *ux_sweep_fingerprint(const ux_sweep_t *sweep, const ux_arguments_t *arguments);
+/*
+ * fingerprint.c: a digest of all that decides the results, the contents of files included. Release
+ * 0.1.0 took the arguments as they were typed in place of the spec, and its sweeps still resume.
+ */
+const char *ux_sweep_fingerprint(const ux_sweep_t *sweep, const ux_arguments_t *arguments,
+                                 bool as_first_released);
 
 #endif

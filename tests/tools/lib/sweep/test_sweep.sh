@@ -159,6 +159,21 @@ test_a_changed_file_starts_a_new_sweep() {
     expect_err "this sweep starts again"
 }
 
+test_a_sweep_is_known_by_its_question_and_not_by_its_words() {
+    local change
+    run 0 ucxplain sweep --machine laptop --op put --vary 'UCX_TLS=sm|tcp' --ppn 2 --save s
+    run 0 ucxplain sweep --ppn=2 --vary 'UCX_TLS=sm|tcp' --op put --machine laptop --save s
+    expect_err "2 are in the store already"
+    for change in '--ppn 4' '--op get' '--table get' '--policy no-gaps' '--remote-ucx 1.18' \
+        '--remote-setting UCX_TLS=all' '--preset openmpi' '--vary UCX_RNDV_THRESH=1k'; do
+        # shellcheck disable=SC2086
+        run 0 ucxplain sweep --machine laptop --op put --vary 'UCX_TLS=sm|tcp' --ppn 2 --save s $change
+        expect_err "starts again"
+    done
+    run 0 ucxplain sweep --machine laptop --op put --vary 'UCX_TLS=sm|all' --ppn 2 --save s
+    expect_err "starts again"
+}
+
 test_a_machine_whose_facts_changed_starts_a_new_sweep() {
     local sweep=(ucxplain sweep --machine node.json --op put --vary 'ppn=1|2' --save s --db s.db)
     ucxplain machines gh200 --set nics.odp=none --json >node.json
