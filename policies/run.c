@@ -32,3 +32,14 @@ void ux_run_add_detail(ux_arena_t *arena, ux_run_t *run, const char *name, const
     *UX_APPEND(arena, details, run->detail_count) = (ux_run_detail_t){name, value};
     run->details = details;
 }
+
+ux_strings_t ux_run_warnings(ux_arena_t *arena, const ux_run_t *run)
+{
+    ux_strings_t texts = {0};
+    for (size_t i = 0; i < run->detail_count; i++) {
+        if (strcmp(run->details[i].name, UX_WARNING_DETAIL) == 0) {
+            ux_strings_add(arena, &texts, run->details[i].value);
+        }
+    }
+    return texts;
+}

@@ -3,6 +3,7 @@
 #define UX_POLICIES_RUN_H
 
 #include "engine/base/arena.h"
+#include "engine/base/strings.h"
 #include "engine/table/table.h"
 
 typedef struct ux_run_machine {
@@ -72,5 +73,8 @@ const char *ux_run_detail(const ux_run_t *run, const char *name, const char *fal
 
 /* Only for a run whose details came from these functions. */
 void ux_run_add_detail(ux_arena_t *arena, ux_run_t *run, const char *name, const char *value);
+
+/* Its details named UX_WARNING_DETAIL. */
+ux_strings_t ux_run_warnings(ux_arena_t *arena, const ux_run_t *run);
 
 #endif

@@ -195,7 +195,7 @@ static void try_job(trial_t *trial, const ux_plan_case_t *item)
     const ux_process_t *local = &scenario->local;
     const bool from_files =
         asked->settings.count + asked->remote_settings.count > 0 || item->part != NULL;
-    if (spec->ucx.count == 0 && *local->machine->ucx == '\0' &&
+    if (is_guessed(asked->ucx, spec->ucx.count == 0) && *local->machine->ucx == '\0' &&
         (from_files || local->machine->assumed_count > 0)) {
         ux_strings_t versions = {0};
         for (size_t i = ux_released_count(); i-- > 0;) {
@@ -249,4 +249,31 @@ ux_strings_t ux_find_pivots(ux_arena_t *arena, const ux_check_results_t *results
     ux_progress_end(arena, progress_unit);
     ux_arena_free(trial.scratch);
     return trial.pivots;
+}
+
+ux_strings_t ux_find_stored_pivots(ux_arena_t *arena, ux_check_request_t request,
+                                   ux_check_results_t results, bool strict)
+{
+    const ux_scenario_t *scenario = request.job->scenario;
+    ux_spec_t *spec = &request.spec;
+    if (results.predicted.table_count == 0) {
+        return (ux_strings_t){0};
+    }
+    *spec = request.job->spec;
+    ux_spec_forget(spec, UX_FIELD_ASKS);
+    UX_FOR_EACH (table, results.predicted.tables, results.predicted.table_count) {
+        ux_terms_add(arena, &spec->table, ux_term_query(arena, UX_READ, &table->query));
+    }
+    if (scenario->local.machine->gpu_count * scenario->remote.machine->gpu_count > 0) {
+        spec->gpu = ux_term_number(arena, UX_ASSUMED, scenario->local.gpu);
+        spec->remote_gpu = ux_term_number(arena, UX_ASSUMED, scenario->remote.gpu);
+    }
+    /* A rule can list values that the run does not have, and so have another verdict there. */
+    ux_plan_t plan;
+    results.plan = &plan;
+    return ux_plan_make(arena, &request, &plan, &(ux_error_t){0}) == UX_OK &&
+                   ux_check_briefly(arena, &plan, strict) ==
+                       (ux_check_has_failed(&results, strict) ? UX_FINDING : UX_OK)
+               ? ux_find_pivots(arena, &results, strict)
+               : (ux_strings_t){0};
 }

@@ -10,4 +10,8 @@
  */
 ux_strings_t ux_find_pivots(ux_arena_t *arena, const ux_check_results_t *results, bool strict);
 
+/* The same for the results of ux_check_tables on the tables of a stored job. */
+ux_strings_t ux_find_stored_pivots(ux_arena_t *arena, ux_check_request_t request,
+                                   ux_check_results_t results, bool strict);
+
 #endif

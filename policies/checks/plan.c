@@ -25,6 +25,11 @@ ux_policy_t ux_policy_narrowed(ux_arena_t *arena, const ux_check_request_t *requ
         ux_scope_t *scope = &policy.rules[i].scope;
         scope->min = UX_MAX(scope->min, request->sizes.min);
         scope->max = UX_MIN(scope->max, request->sizes.max);
+        /* A run cannot tell which file its machine came from, so any may be the one. */
+        for (size_t at = 0; request->job != NULL && at < scope->machines.count; at++) {
+            scope->machines.count =
+                scope->machines.items[at].machine->file ? 0 : scope->machines.count;
+        }
         if (request->all_gpus) {
             scope->gpus = scope->gpus != NULL ? scope->gpus : all;
             scope->remote_gpus = scope->remote_gpus != NULL ? scope->remote_gpus : all;

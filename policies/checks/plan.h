@@ -3,6 +3,7 @@
 #define UX_CHECKS_PLAN_H
 
 #include "policies/checks/policy.h"
+#include "policies/predict.h"
 #include "policies/workload/workload.h"
 
 enum {
@@ -18,6 +19,13 @@ typedef struct ux_plan_case {
     const ux_spec_t *spec; /* gives the scenario, but for its tables and its pair of GPUs */
 } ux_plan_case_t;
 
+/* The job that stored tables came from. */
+typedef struct ux_stored_job {
+    ux_spec_t spec;
+    const ux_scenario_t *scenario; /* this and the next are NULL unless it still gives the tables */
+    const ux_prediction_t *prediction;
+} ux_stored_job_t;
+
 /* A policy, and what narrows it. */
 typedef struct ux_check_request {
     const ux_policy_t *policy;
@@ -26,6 +34,7 @@ typedef struct ux_check_request {
     bool all_gpus;
     const ux_workload_t *workload; /* may be NULL */
     const struct ux_log *log;      /* that tables at hand came from; may be NULL */
+    const ux_stored_job_t *job;    /* likewise */
     const struct ux_build *build; /* the real one that the spec names, once it is open; else NULL */
 } ux_check_request_t;
 

@@ -1,5 +1,6 @@
 #include "policies/checks/results.h"
 
+#include "engine/base/each.h"
 #include "engine/base/progress.h"
 #include "engine/base/sketch.h"
 #include "policies/checks/names.h"
@@ -180,7 +181,8 @@ static void start(ux_arena_t *arena, const ux_policy_t *policy, ux_check_results
 }
 
 /* With no `lack` and no remark, only the command line can have kept the rule from its tables. */
-static void conclude(ux_arena_t *arena, ux_rule_result_t *result, const char *lack)
+static void conclude(ux_arena_t *arena, ux_rule_result_t *result, const char *lack,
+                     const char *doubt)
 {
     const ux_list_t *forbidden = &result->rule->forbidden.descriptions;
     const bool passed = result->outcome == UX_RULE_PASSED && result->tables > 0;
@@ -194,6 +196,10 @@ static void conclude(ux_arena_t *arena, ux_rule_result_t *result, const char *la
     if (result->tables == 0 && result->outcome != UX_RULE_UNDECIDED) {
         result->remark = result->remark != NULL ? result->remark : lack;
         result->outcome = result->remark != NULL ? UX_RULE_UNMATCHED : UX_RULE_EXCLUDED;
+    }
+    if (doubt != NULL && result->outcome == UX_RULE_PASSED) {
+        result->remark =
+            result->remark != NULL ? ux_format(arena, "%s; %s", result->remark, doubt) : doubt;
     }
 }
 
@@ -217,9 +223,9 @@ static void note_absent_devices(const checker_t *checker, ux_strings_t *caveats)
 }
 
 /* Why the table's rows in the rule's sizes are not what will happen; NULL if they are. */
-static const char *illusion_of(const checker_t *checker, const ux_table_t *table)
+static const char *illusion_of(const checker_t *checker, const ux_scope_t *scope,
+                               const ux_table_t *table)
 {
-    const ux_scope_t *scope = &checker->origin->rule->scope;
     const ux_prediction_t *prediction = &checker->prediction;
     if (ux_is_device_memory(table->query.mem) &&
         ux_overlooked_memory(prediction->endpoint, &table->query)) {
@@ -241,6 +247,18 @@ static const char *illusion_of(const checker_t *checker, const ux_table_t *table
                : NULL;
 }
 
+static void note_illusions(const checker_t *checker, const ux_tables_t *tables,
+                           ux_rule_result_t *result)
+{
+    const ux_scope_t *scope = &result->rule->scope;
+    UX_FOR_EACH (table, tables->tables, tables->table_count) {
+        if (result->remark == NULL && result->outcome == UX_RULE_PASSED &&
+            ux_scope_fit(checker->scratch, scope, &checker->subject, table) != UX_FIT_OUTSIDE) {
+            result->remark = illusion_of(checker, scope, table);
+        }
+    }
+}
+
 static void note_caveats(const checker_t *checker, ux_rule_result_t *result)
 {
     const ux_subject_t *subject = &checker->subject;
@@ -251,10 +269,8 @@ static void note_caveats(const checker_t *checker, ux_rule_result_t *result)
         ux_strings_add(checker->scratch, &caveats,
                        ux_wrong_guess(checker->scratch, subject, &checker->prediction,
                                       &subject->tables.tables[i]));
-        if (result->remark == NULL && result->outcome == UX_RULE_PASSED) {
-            result->remark = illusion_of(checker, &subject->tables.tables[i]);
-        }
     }
+    note_illusions(checker, &subject->tables, result);
     for (size_t i = 0; i < caveats.count; i++) {
         if (caveats.items[i] != NULL) {
             ux_warnings_add(&checker->results->warnings, caveats.items[i]);
@@ -354,7 +370,7 @@ static ux_status_t check_case(checker_t *checker, ux_error_t *error)
 /* A verdict is about the job as it was read, which may not be the job that runs. */
 static const char *doubt_of_files(ux_arena_t *arena, const ux_spec_t *spec)
 {
-    ux_strings_t places = ux_spec_doubts(arena, spec);
+    ux_strings_t places = ux_spec_doubts(arena, spec).places;
     const size_t count = places.count;
     places.count = UX_MIN(count, (size_t)MOST_DOUBTS);
     return count == 0 ? NULL
@@ -387,12 +403,7 @@ static ux_status_t run(ux_arena_t *arena, const ux_plan_t *plan, bool brief, boo
     ux_arena_free(checker.series.arena);
     const char *doubt = brief ? NULL : doubt_of_files(arena, &plan->request->spec);
     for (size_t i = 0; i < plan->policy.rule_count; i++) {
-        ux_rule_result_t *result = &results->rules[i];
-        conclude(arena, result, plan->lacks[i]);
-        if (doubt != NULL && result->outcome == UX_RULE_PASSED) {
-            result->remark =
-                result->remark != NULL ? ux_format(arena, "%s; %s", result->remark, doubt) : doubt;
-        }
+        conclude(arena, &results->rules[i], plan->lacks[i], doubt);
     }
     return status;
 }
@@ -556,14 +567,23 @@ static const char *doubt_of(ux_arena_t *arena, const ux_check_request_t *request
 void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
                      const ux_tables_t *tables, ux_check_results_t *results)
 {
+    static const ux_stored_job_t unknown;
+    const ux_stored_job_t *job = request->job != NULL ? request->job : &unknown;
     const ux_policy_t *policy = request->policy;
     const ux_policy_t narrowed = ux_policy_narrowed(arena, request);
-    const ux_subject_t all = {.tables = *tables};
+    const ux_subject_t all = {job->scenario, .tables = *tables};
     const ux_tables_t failures =
         request->log != NULL ? failures_of(arena, request->log) : (ux_tables_t){0};
-    const checker_t checker = {arena, arena, results,
-                               .subject.tables = narrow_tables(arena, &request->spec, &all)};
+    checker_t checker = {
+        arena, arena, results,
+        .subject = {job->scenario, .tables = narrow_tables(arena, &request->spec, &all)}};
     start(arena, ux_copy(arena, &narrowed, sizeof(narrowed)), results);
+    if (job->prediction != NULL) {
+        checker.prediction = *job->prediction;
+        results->predicted =
+            narrow_tables(arena, &request->spec,
+                          &(ux_subject_t){job->scenario, .tables = job->prediction->tables});
+    }
     results->workload = request->workload;
     /* Options can rule out only an error that says enough, and its flags are never read. */
     ux_spec_t unflagged = request->spec;
@@ -579,11 +599,13 @@ void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
                 judge_failure(&checker, one.tables.tables, &results->rules[i]);
             }
         }
+        note_illusions(&checker, &results->predicted, &results->rules[i]);
         if (results->rules[i].remark == NULL && results->rules[i].outcome == UX_RULE_PASSED) {
             results->rules[i].remark = doubt_of(arena, request, &narrowed.rules[i], tables);
         }
         conclude(arena, &results->rules[i],
-                 unnarrowed.tables_judged == 0 ? "none of the tables is in its scope" : NULL);
+                 unnarrowed.tables_judged == 0 ? "none of the tables is in its scope" : NULL,
+                 doubt_of_files(arena, &job->spec));
     }
 }
 

@@ -55,6 +55,7 @@ typedef struct ux_check_results {
     ux_rule_result_t *rules;       /* one for each of the policy's */
     size_t counts[UX_SEVERITY_COUNT];
     size_t tables;
+    ux_tables_t predicted;  /* of a stored job: those that the options leave */
     ux_basis_t basis;       /* the weakest */
     ux_warnings_t warnings; /* about the inputs and the predictions */
     ux_strings_t pivots;    /* see ux_find_pivots */

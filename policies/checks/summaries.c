@@ -11,23 +11,6 @@ static bool admits(unsigned peers, ux_peer_t peer)
     return peers == 0 || peer == UX_PEER_COUNT || (peers & UX_BIT(peer)) != 0;
 }
 
-/* Whether each process that printed the summary printed a table for such a peer too. */
-static bool has_tables(const ux_log_t *log, const ux_log_note_t *summary, ux_peer_t peer)
-{
-    const ux_bitmap_t *processes = &summary->seen.processes;
-    bool found = true;
-    for (size_t process = ux_bitmap_next(processes, 0); process != SIZE_MAX && found;
-         process = ux_bitmap_next(processes, process + 1)) {
-        found = false;
-        for (size_t i = 0; i < log->tables.table_count && !found; i++) {
-            const ux_peer_t own = log->tables.tables[i].peer;
-            found = (own == peer || own == UX_PEER_COUNT || peer == UX_PEER_COUNT) &&
-                    ux_bitmap_has(&log->origins[i].seen.processes, process);
-        }
-    }
-    return found;
-}
-
 /* A summary can speak only to a rule's transports and devices. */
 static const char *lane_problem(ux_arena_t *arena, const ux_policy_rule_t *rule, char *lane)
 {
@@ -70,7 +53,7 @@ const char *ux_doubt_of_summaries(ux_arena_t *arena, const ux_log_t *log,
             note->kind == UX_NOTE_LANES && admits(peers, peer) && admits(rule->scope.peers, peer)
                 ? summary_problem(arena, rule, note->text)
                 : NULL;
-        if (problem != NULL && !has_tables(log, note, peer)) {
+        if (problem != NULL && !ux_summary_has_tables(log, note)) {
             return ux_format(arena, "but no table shows the endpoint of %s:%" PRIu64 ", which %s",
                              note->seen.first.file, note->seen.first.line, problem);
         }

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "policies/diagnose/examination.h"
+#include "policies/spec/change.h"
 
 /* Keeps the order within each severity, which is that of the slow paths' harm. */
 static void sort_findings(ux_arena_t *arena, ux_diagnosis_t *diagnosis, size_t *counts)
@@ -64,7 +65,12 @@ ux_status_t ux_diagnose(ux_arena_t *arena, const ux_dossier_t *dossier, ux_diagn
     if (dossier->log == NULL || (describes_calls && !diagnosis->sets_files_aside) ||
         (describes_node && diagnosis->tables == 0)) {
         UX_TRY(ux_examine_forecast(&examination));
+    } else if (ux_spec_first(spec, UX_FIELD_ASKS) != NULL) {
+        ux_warnings_add(
+            warnings, ux_format(arena, "%s%s is ignored, since the log says which tables there are",
+                                ux_dashes(spec), ux_spec_first(spec, UX_FIELD_ASKS)->name));
     }
+    ux_warn_of_misplaced(arena, spec, diagnosis->peers, warnings);
     ux_examine_gaps(&examination);
     give_verdict(arena, dossier->log == NULL, diagnosis);
     return UX_OK;

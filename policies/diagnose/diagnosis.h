@@ -11,6 +11,7 @@ typedef struct ux_dossier {
     const ux_log_t *log;           /* may be NULL */
     const ux_workload_t *workload; /* may be NULL */
     ux_terms_t callers;            /* the built-in presets */
+    ux_strings_t damage;           /* to the log, in words */
     ux_strings_t unused;           /* the files that could not be used, each with the reason */
 } ux_dossier_t;
 
@@ -53,6 +54,7 @@ typedef struct ux_diagnosis {
     bool sets_files_aside; /* since the log cannot be that of their job */
     ux_strings_t assumed;  /* sentences */
     size_t tables;         /* that were judged */
+    unsigned peers;        /* that were judged, as a mask */
     size_t jobs_tried;
 } ux_diagnosis_t;
 

@@ -255,6 +255,7 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
     const ux_status_t resolved =
         ux_spec_resolve(arena, spec, &scenario, examination->warnings, examination->error);
     UX_TRY(resolved);
+    examination->diagnosis->peers |= UX_BIT(scenario.peer);
     for (unsigned of_peer = 0; of_peer < 1U + ux_spec_has_two_sides(spec); of_peer++) {
         ux_prediction_t prediction;
         ux_error_t failure;

@@ -358,7 +358,12 @@ ux_status_t ux_examine_log(const ux_examination_t *examination)
     const ux_strings_t doubted = ux_examine_stated(examination);
     bool has_symptom = false;
     for (size_t i = 0; i < scenes.count; i++) {
+        const ux_peer_t peer = scenes.items[i].peer;
         UX_TRY(examine_scene(examination, doubted, &scenes.items[i]));
+        examination->diagnosis->peers |=
+            peer != UX_PEER_COUNT ? UX_BIT(peer) : UX_BIT(UX_PEER_INTRA) | UX_BIT(UX_PEER_INTER);
+        /* UCX calls another pod inter-node. */
+        examination->diagnosis->peers |= peer == UX_PEER_INTER ? UX_BIT(UX_PEER_INTRA) : 0;
         has_symptom |= scenes.items[i].symptom_count > 0 || scenes.items[i].refusal != NULL;
     }
     for (size_t i = 0; i < log->tables.table_count; i++) {

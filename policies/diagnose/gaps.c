@@ -2,6 +2,7 @@
 #include "engine/base/text.h"
 #include "policies/diagnose/examination.h"
 #include "policies/machine/facts.h"
+#include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 
 static void report(const ux_examination_t *examination, const ux_strings_t *parts,
@@ -25,23 +26,11 @@ static void report(const ux_examination_t *examination, const ux_strings_t *part
     }
 }
 
-static ux_strings_t unread_lines(ux_arena_t *arena, const ux_spec_t *spec)
-{
-    ux_strings_t lines = {0};
-    for (unsigned of_peer = 0; of_peer < 2; of_peer++) {
-        const ux_gathered_t settings = ux_spec_side_settings(arena, spec, of_peer, NULL);
-        for (size_t i = 0; i < settings.note_count; i++) {
-            ux_strings_add_once(arena, &lines, settings.notes[i].message);
-        }
-    }
-    return lines;
-}
-
 void ux_examine_gaps(const ux_examination_t *examination)
 {
     ux_arena_t *arena = examination->arena;
     const ux_dossier_t *dossier = examination->dossier;
-    const ux_strings_t lines = unread_lines(arena, &dossier->spec);
+    const ux_strings_t lines = ux_spec_doubts(arena, &dossier->spec).messages;
     report(
         examination, &lines,
         "Some lines of your files were not understood, so the job may have other settings",
@@ -54,14 +43,7 @@ void ux_examine_gaps(const ux_examination_t *examination)
         report(examination, &caveats, "The machine's description has gaps",
                "Give the whole output of `ucx_info -d`.");
     }
-    ux_strings_t damage = {0};
-    const uint64_t *totals = dossier->log != NULL ? dossier->log->problem_totals : NULL;
-    if (totals != NULL && totals[UX_PROBLEM_TORN] + totals[UX_PROBLEM_ORPHAN] > 0) {
-        ux_strings_addf(arena, &damage, "The log has %s, and %s that no table claims",
-                        ux_counted(arena, totals[UX_PROBLEM_TORN], "torn line"),
-                        ux_counted(arena, totals[UX_PROBLEM_ORPHAN], "row"));
-    }
-    report(examination, &damage, "Some rows of the log could not be judged",
+    report(examination, &dossier->damage, "Some rows of the log could not be judged",
            "Let each process write its own log, with UCX_LOG_FILE=ucx.%h.%p.log, and give them "
            "whole.");
 }

@@ -1,6 +1,7 @@
 #include "policies/log/log.h"
 
 #include "engine/base/each.h"
+#include "policies/words/tables.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -46,4 +47,21 @@ const ux_assignment_t *ux_log_settings(ux_arena_t *arena, const ux_log_t *log, s
         text = stop + (*stop == ' ');
     }
     return items;
+}
+
+bool ux_summary_has_tables(const ux_log_t *log, const ux_log_note_t *summary)
+{
+    const ux_peer_t peer = ux_summary_peer(summary->text);
+    const ux_bitmap_t *processes = &summary->seen.processes;
+    bool found = true;
+    for (size_t process = ux_bitmap_next(processes, 0); process != SIZE_MAX && found;
+         process = ux_bitmap_next(processes, process + 1)) {
+        found = false;
+        for (size_t i = 0; i < log->tables.table_count && !found; i++) {
+            const ux_peer_t own = log->tables.tables[i].peer;
+            found = (own == peer || own == UX_PEER_COUNT || peer == UX_PEER_COUNT) &&
+                    ux_bitmap_has(&log->origins[i].seen.processes, process);
+        }
+    }
+    return found;
 }

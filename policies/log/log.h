@@ -82,4 +82,7 @@ const ux_log_note_t *ux_log_note(const ux_log_t *log, ux_note_kind_t kind, size_
 const ux_assignment_t *ux_log_settings(ux_arena_t *arena, const ux_log_t *log, size_t process,
                                        size_t *count_p);
 
+/* Whether each process that printed a summary of lanes printed a table for such a peer too. */
+bool ux_summary_has_tables(const ux_log_t *log, const ux_log_note_t *summary);
+
 #endif

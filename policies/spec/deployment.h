@@ -38,11 +38,16 @@ typedef struct ux_read_fact {
  */
 const ux_read_fact_t *ux_spec_read_facts(ux_arena_t *arena, const ux_spec_t *spec, size_t *count_p);
 
-/*
- * The places at which the files could not be read for certain, less those that an option, an
- * argument or another file settles.
- */
-ux_strings_t ux_spec_doubts(ux_arena_t *arena, const ux_spec_t *spec);
+/* Whether a file's note is a doubt that no option, argument or other file settles. */
+bool ux_note_is_doubt(ux_arena_t *arena, const ux_spec_t *spec, const ux_gathered_t *file,
+                      const ux_settings_note_t *note);
+
+typedef struct ux_doubts {
+    ux_strings_t places, messages;
+} ux_doubts_t;
+
+/* All such notes: where the files could not be read for certain. */
+ux_doubts_t ux_spec_doubts(ux_arena_t *arena, const ux_spec_t *spec);
 
 /* Whether the files give the peer anything of its own. */
 bool ux_spec_has_two_sides(const ux_spec_t *spec);

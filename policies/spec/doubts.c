@@ -25,7 +25,7 @@ static bool is_file(const ux_job_role_t *role, const char *name)
            (strstr(role->text, "kind: ConfigMap") != NULL && strstr(role->text, name) != NULL);
 }
 
-static bool is_settled(const ux_spec_t *spec, ux_terms_t files, const ux_term_t *own,
+static bool is_settled(const ux_spec_t *spec, ux_terms_t files, const ux_gathered_t *own,
                        const ux_settings_note_t *note)
 {
     if (note->awaits == NULL || *note->awaits == '\0') {
@@ -35,24 +35,32 @@ static bool is_settled(const ux_spec_t *spec, ux_terms_t files, const ux_term_t 
         strncmp(note->awaits, "--", 2) == 0 ? ux_spec_field(note->awaits + 2) : NULL;
     bool settled = field != NULL && ux_is_given(ux_spec_get(spec, field));
     UX_FOR_EACH (file, files.items, files.count) {
-        settled |= file != own && file->fault == NULL && file->settings->role != NULL &&
+        settled |= file->fault == NULL && file->settings != own && file->settings->role != NULL &&
                    is_file(file->settings->role, note->awaits);
     }
     return settled;
 }
 
-ux_strings_t ux_spec_doubts(ux_arena_t *arena, const ux_spec_t *spec)
+bool ux_note_is_doubt(ux_arena_t *arena, const ux_spec_t *spec, const ux_gathered_t *file,
+                      const ux_settings_note_t *note)
+{
+    return note->doubt != NULL &&
+           !is_settled(spec, ux_terms_join(arena, spec->settings, spec->remote_settings), file,
+                       note);
+}
+
+ux_doubts_t ux_spec_doubts(ux_arena_t *arena, const ux_spec_t *spec)
 {
     const ux_terms_t files = ux_terms_join(arena, spec->settings, spec->remote_settings);
-    ux_strings_t places = {0};
-    for (size_t i = 0; i < files.count; i++) {
-        const ux_term_t *file = &files.items[i];
+    ux_doubts_t doubts = {0};
+    UX_FOR_EACH (file, files.items, files.count) {
         for (size_t at = 0; file->fault == NULL && at < file->settings->note_count; at++) {
             const ux_settings_note_t *note = &file->settings->notes[at];
-            if (note->doubt != NULL && !is_settled(spec, files, file, note)) {
-                ux_strings_add_once(arena, &places, note->doubt);
+            if (ux_note_is_doubt(arena, spec, file->settings, note)) {
+                ux_strings_add_once(arena, &doubts.places, note->doubt);
+                ux_strings_add_once(arena, &doubts.messages, note->message);
             }
         }
     }
-    return places;
+    return doubts;
 }

@@ -402,6 +402,26 @@ static void warn_of_absent_gpus(const resolver_t *resolver)
     }
 }
 
+static void warn_of_overridden(const resolver_t *resolver)
+{
+    const ux_spec_t *spec = resolver->spec;
+    if (resolver->warnings == NULL || spec->op.count > 0 || !ux_is_given(spec->table)) {
+        return;
+    }
+    UX_FOR_EACH_FIELD (field) {
+        bool idle = field->home == UX_IN_QUERY && ux_is_given(ux_spec_get(spec, field));
+        for (size_t i = 0; i < spec->table.count; i++) {
+            idle &= ux_spec_get(spec->table.items[i].table, field).count > 0;
+        }
+        if (idle) {
+            ux_warnings_add(resolver->warnings,
+                            ux_format(resolver->arena,
+                                      "%s%s is ignored, since every %stable has its own",
+                                      ux_dashes(spec), field->name, ux_dashes(spec)));
+        }
+    }
+}
+
 static const ux_overlay_t *join_overlays(ux_arena_t *arena, ux_terms_t terms)
 {
     ux_overlay_t *all = UX_NEW(arena, ux_overlay_t);
@@ -469,6 +489,7 @@ ux_status_t ux_spec_resolve_leniently(ux_arena_t *arena, const ux_spec_t *spec,
     check_allocation(&resolver, false);
     check_allocation(&resolver, true);
     warn_of_absent_gpus(&resolver);
+    warn_of_overridden(&resolver);
     if (built.peer == UX_PEER_SELF) {
         const ux_spec_field_t *misplaced = ux_spec_first_of_peer(spec);
         if (misplaced != NULL) {

@@ -137,6 +137,15 @@ static void leave_loopback(ux_workload_draft_t *draft)
     }
 }
 
+unsigned ux_workload_peers(const ux_workload_t *workload)
+{
+    unsigned peers = 0;
+    for (size_t i = 0; i < workload->part_count; i++) {
+        peers |= UX_BIT(workload->parts[i].peer);
+    }
+    return peers;
+}
+
 ux_status_t ux_draft_shape(ux_workload_draft_t *draft, const ux_spec_t *spec,
                            ux_job_layout_t layout, ux_workload_t *workload, ux_error_t *error)
 {
@@ -145,11 +154,7 @@ ux_status_t ux_draft_shape(ux_workload_draft_t *draft, const ux_spec_t *spec,
     UX_TRY(shape(draft, spec, error));
     leave_loopback(draft);
     ux_draft_finish(draft, workload);
-    unsigned peers = 0;
-    for (size_t i = 0; i < workload->part_count; i++) {
-        peers |= UX_BIT(workload->parts[i].peer);
-    }
-    ux_warn_of_misplaced(draft->arena, spec, peers, draft->warnings);
+    ux_warn_of_misplaced(draft->arena, spec, ux_workload_peers(workload), draft->warnings);
     return UX_OK;
 }
 

@@ -92,4 +92,7 @@ const char *ux_share_text(ux_arena_t *arena, uint64_t part, uint64_t whole);
 /* "12.5% of calls, 80.0% of bytes", of the whole workload. */
 const char *ux_weight_text(ux_arena_t *arena, const ux_workload_t *workload, ux_weight_t weight);
 
+/* The kinds of peer that it calls, as a mask. */
+unsigned ux_workload_peers(const ux_workload_t *workload);
+
 #endif

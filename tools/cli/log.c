@@ -28,10 +28,9 @@ ux_status_t ux_log_read(ux_arena_t *arena, const char *const *paths, size_t coun
 
 void ux_log_warn(ux_arena_t *arena, const ux_log_t *log)
 {
-    for (ux_problem_kind_t kind = 0; kind < UX_PROBLEM_KIND_COUNT; kind++) {
-        if (log->problem_totals[kind] > 0) {
-            ux_warn("%s", ux_log_problem_text(arena, log, kind));
-        }
+    const ux_strings_t damage = ux_log_damage(arena, log);
+    for (size_t i = 0; i < damage.count; i++) {
+        ux_warn("%s", damage.items[i]);
     }
 }
 

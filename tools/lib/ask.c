@@ -330,11 +330,7 @@ static ux_status_t answer_import(ux_reply_t *reply, const void *data)
         return ux_fail(reply->error, UX_BAD_INPUT, "%s: nothing here was printed by UCX.\n%s",
                        ux_strings_join(arena, &files, ", "), ux_log_advice);
     }
-    for (ux_problem_kind_t kind = 0; kind < UX_PROBLEM_KIND_COUNT; kind++) {
-        if (log.problem_totals[kind] > 0) {
-            ux_warnings_add(reply->warnings, ux_log_problem_text(arena, &log, kind));
-        }
-    }
+    ux_warnings_add_all(reply->warnings, ux_log_damage(arena, &log));
     const ux_triage_t triage = ux_triage(arena, &log);
     ux_print_log_json(reply->json, &log, &triage);
     ux_print_log(reply->text, &log, &triage);

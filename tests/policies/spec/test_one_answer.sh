@@ -14,6 +14,12 @@ test_a_run_keeps_the_settings_of_each_side() {
     expect_out cuda_ipc
 }
 
+test_a_run_keeps_the_machine_of_a_peer_that_sees_no_adapter() {
+    ucxplain select --machine dgx-h100 --set gpus=1 --op get --remote-visible-nics none --save x
+    run 0 ucxplain diff x --json
+    expect_json '.inputs + .warnings == []'
+}
+
 test_json_keeps_its_machine() {
     ucxplain select --machine dgx-h100 --json >a.json
     run 0 ucxplain diff a.json
@@ -166,9 +172,78 @@ test_an_option_that_cannot_apply_is_named_and_changes_nothing() {
     expect_err '--apart is ignored, since the peer is inter'
 
     run 0 ucxplain sweep --machine dgx-h100 --table get:mem=host --vary 'mem=host|cuda'
-    expect_err 'the values of mem are ignored, since every --table has its own'
+    expect_err '--mem is ignored, since every --table has its own'
     run 0 ucxplain sweep --machine dgx-h100 --table get:mem=host --table put --vary 'mem=host|cuda'
     expect_absent ignored
+    run 0 ucxplain select --machine dgx-h100 --table get:mem=host --mem cuda
+    expect_err '--mem is ignored, since every --table has its own'
+    run 0 ucxplain check --policy no-gaps --machine dgx-h100 --table get:mem=host --mem cuda
+    expect_err '--mem is ignored, since every --table has its own'
+    run 0 ucxplain select --machine dgx-h100 --table get:mem=host --mem cuda --op put
+    expect_absent ignored
+
+    run 0 ucxplain sweep --machine laptop --workload far.yaml --vary 'apart=ipc|pid'
+    expect_err '--apart is ignored, since the peer is inter'
+    run 0 ucxplain diff --machine laptop --workload far.yaml --to-apart pod
+    expect_err '--apart is ignored, since the peer is inter'
+
+    run 0 ucxplain diagnose --machine cpu-ib --peer inter --apart pod
+    expect_err '--apart is ignored, since the peer is inter'
+    ucxplain select --machine cpu-ib --op tag_send --format ucx >near.log
+    run 0 ucxplain diagnose near.log --remote-machine laptop --op put
+    expect_err '--remote-machine is ignored, since the peer is intra'
+    expect_err '--op is ignored, since the log says'
+}
+
+# Usage: expect_same_verdict STATUS POLICY OPTION...
+# A check of the run x must end as one with these options does.
+expect_same_verdict() {
+    local verdict='[.rules[] | .outcome, .remark], ([.violations[] | [.min, .max]] | unique), .turns_with'
+    run "$1" ucxplain check --policy "$2" --strict --json "${@:3}"
+    jq -c "$verdict" "$out" >expected
+    run "$1" ucxplain check --policy "$2" --strict --json --run x
+    jq -c "$verdict" "$out" | diff expected -
+}
+
+test_a_run_keeps_the_reservations_of_its_job() {
+    local status policy job
+    echo 'export UCX_RNDV_THRESH=$(cat x)' >job.sh
+    while read -r status policy job; do
+        # shellcheck disable=SC2086
+        {
+            ucxplain select --machine dgx-h100 --peer intra $job --save x >/dev/null 2>&1
+            expect_same_verdict "$status" "$policy" --machine dgx-h100 --peer intra $job
+        }
+    done <<'END'
+3 no-gaps --op get --mem host --settings job.sh
+0 no-gaps --op get --mem host --settings job.sh UCX_RNDV_THRESH=1k
+3 no-gaps --op tag_send --mem cuda --remote-mem cuda UCX_TLS=sm
+1 gpu-zero-copy --op get --mem cuda --remote-mem cuda --peer inter UCX_TLS=rc
+3 no-gaps --op put --mem cuda --remote-mem cuda --allocation torch-expandable
+1 gpu-zero-copy --op put --mem cuda --remote-mem cuda --allocation torch-expandable
+END
+    expect_err "spans several VMM allocations"
+
+    local -a guessed=(--machine "$files/dump_one_nic.txt" --peer intra --op get --mem cuda --remote-mem cuda)
+    ucxplain select "${guessed[@]}" --save x
+    echo 'rules: [{name: direct, when: {size: 1M..inf}, require: {transport: cuda_ipc}}]' >p.yaml
+    expect_same_verdict 3 p.yaml "${guessed[@]}"
+    expect_json '.turns_with != []'
+}
+
+test_a_run_keeps_the_reservations_of_its_log() {
+    local status policy line
+    ucxplain select --machine cpu-ib --op tag_send --format ucx >whole.log
+    while IFS='~' read -r status policy line; do
+        printf '%s\n' "$line" | cat whole.log - >job.log
+        ucxplain import job.log --save x >/dev/null
+        expect_same_verdict "$status" "$policy" --log job.log
+    done <<'END'
+0~no-tcp-fallback~the job ends
+3~no-tcp-fallback~|     0..8 | eager sho
+3~no-tcp-fallback~[1.2] [b:7:0] ucp_worker.c:1 UCX  INFO  ucp_context_0 inter-node cfg#1 tag(tcp/eth0)
+1~no-gaps~[1.2] [b:7:0] select.c:1 UCX  ERROR no active messages transport to b:8: self/memory - no peer
+END
 }
 
 test_a_check_takes_operations_beside_tables() {

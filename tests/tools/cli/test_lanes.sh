@@ -114,7 +114,7 @@ test_diff_sees_a_change_beyond_the_cut() {
 test_the_store_keeps_lanes_and_reads_those_of_old_runs() {
     local policy=$inputs/policy_eight_rails.yaml
     cp "$root/tests/db/fixtures/version2.db" old.db
-    run 3 ucxplain check --policy "$policy" --run rails --db old.db
+    run 0 ucxplain check --policy "$policy" --run rails --db old.db # its job is predicted again
     ucxplain select "${eight_rails[@]}" --save new --db old.db
     ucxplain merge old.db --db merged.db
     run 0 ucxplain check --policy "$policy" --run new --db merged.db

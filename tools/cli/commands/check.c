@@ -1,11 +1,14 @@
 /* ucxplain check: a policy held against predicted, imported or stored tables. */
 #include "tools/formats/render/check.h"
 #include "db/store.h"
+#include "policies/checks/pivots.h"
 #include "tools/cli/command.h"
 #include "tools/cli/log.h"
+#include "tools/cli/options/result.h"
 #include "tools/cli/options/spec.h"
 #include "tools/cli/options/workload.h"
 #include "tools/formats/json/json.h"
+#include "tools/formats/log/run.h"
 #include "tools/formats/policy/policy.h"
 
 static const ux_option_t options[] = {
@@ -29,28 +32,47 @@ enum {
 
 static const char *const format_names[] = {"text", "json", "junit", NULL};
 
-static ux_status_t load_tables(const ux_call_t *call, ux_tables_t *tables, const ux_log_t **log_p,
-                               ux_error_t *error)
+static ux_status_t check_log(const ux_call_t *call, ux_check_request_t request,
+                             ux_check_results_t *results, ux_error_t *error)
 {
-    const ux_strings_t logs = ux_argument_list(call->arena, &call->arguments, "log");
-    const char *reference = ux_argument(&call->arguments, "run");
-    if (reference == NULL) {
-        ux_log_t *log = UX_NEW(call->arena, ux_log_t);
-        UX_TRY(ux_log_load(call->arena, logs.items, logs.count, log, error));
-        *tables = log->tables;
-        *log_p = log;
-        return UX_OK;
-    }
-    if (logs.count > 0) {
+    const ux_strings_t paths = ux_argument_list(call->arena, &call->arguments, "log");
+    ux_log_t log;
+    UX_TRY(ux_log_load(call->arena, paths.items, paths.count, &log, error));
+    request.log = &log;
+    ux_check_tables(call->arena, &request, &log.tables, results);
+    return UX_OK;
+}
+
+static ux_status_t check_run(const ux_call_t *call, ux_check_request_t request,
+                             ux_check_results_t *results, ux_error_t *error)
+{
+    ux_arena_t *arena = call->arena;
+    if (ux_argument(&call->arguments, "log")) {
         return ux_fail(error, UX_BAD_INPUT, "give --log or --run, not both");
     }
     ux_store_t *store;
     ux_run_t stored = {0};
     UX_TRY(ux_store_open(ux_argument(&call->arguments, "db"), UX_STORE_READ, &store, error));
-    const ux_status_t status = ux_store_load(store, call->arena, reference, &stored, error);
+    const ux_status_t status =
+        ux_store_load(store, arena, ux_argument(&call->arguments, "run"), &stored, error);
     ux_store_close(store);
-    *tables = stored.tables;
-    return status;
+    UX_TRY(status);
+    ux_result_t again = {.run = stored};
+    ux_stored_job_t job = {.spec = ux_result_recall(arena, &again)};
+    job.scenario = again.scenario;
+    job.prediction = again.prediction;
+    const ux_log_t log = ux_log_of_run(arena, &stored);
+    request.job = &job;
+    request.log = &log;
+    /* A real UCX's tables are judged by what it showed, and not by the model's traits. */
+    const bool is_predicted = stored.tables.basis <= UX_BASIS_MODELLED;
+    ux_check_tables(arena, &request, is_predicted ? &again.run.tables : &stored.tables, results);
+    ux_warnings_add_all(&results->warnings, ux_run_warnings(arena, &stored));
+    if (is_predicted && request.workload == NULL) {
+        results->pivots = ux_find_stored_pivots(arena, request, *results,
+                                                ux_argument(&call->arguments, "strict"));
+    }
+    return UX_OK;
 }
 
 static ux_status_t check(const ux_call_t *call, const ux_policy_t *policy,
@@ -71,9 +93,8 @@ static ux_status_t check(const ux_call_t *call, const ux_policy_t *policy,
     UX_TRY(ux_read_check_request(call, &request, error));
     request.policy = policy;
     if (at_hand) {
-        ux_tables_t tables;
-        UX_TRY(load_tables(call, &tables, &request.log, error));
-        ux_check_tables(call->arena, &request, &tables, results);
+        UX_TRY(
+            (ux_argument(arguments, "run") ? check_run : check_log)(call, request, results, error));
         ux_warnings_add_all(call->warnings, results->warnings.texts);
         return UX_OK;
     }

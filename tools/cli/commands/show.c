@@ -123,11 +123,7 @@ static ux_status_t show_run(const ux_call_t *call, ux_store_t *store, ux_error_t
     if (ux_argument(&call->arguments, "machine-file") != NULL) {
         return print_machine_file(call, &entry.run, error);
     }
-    for (size_t i = 0; i < entry.run.detail_count; i++) {
-        if (strcmp(entry.run.details[i].name, UX_WARNING_DETAIL) == 0) {
-            ux_warnings_add(call->warnings, entry.run.details[i].value);
-        }
-    }
+    ux_warnings_add_all(call->warnings, ux_run_warnings(call->arena, &entry.run));
     ux_show_warnings(call);
     viewer.release = entry.run.tables.ucx;
     UX_TRY(ux_outcome_list_read(call->arena, store, &entry, &viewer.outcomes, error));

@@ -52,8 +52,10 @@ ux_status_t ux_read_reruns(const ux_call_t *call, const ux_run_t *run, ux_reruns
     }
     UX_TRY(ux_read_options(call, "", &stored, &given, error));
     ux_spec_take_named_conf(call->arena, &given, &given);
-    UX_TRY(guess_machine(call, "machine", run->machine.name, &stored, error));
-    UX_TRY(guess_machine(call, "remote-machine", run->remote_machine.name, &stored, error));
+    if (run->spec == NULL) {
+        UX_TRY(guess_machine(call, "machine", run->machine.name, &stored, error));
+        UX_TRY(guess_machine(call, "remote-machine", run->remote_machine.name, &stored, error));
+    }
     UX_TRY(ux_spec_take_machine(call->arena, &stored, error));
     UX_TRY(ux_run_again(call->arena, run, &stored, &given, reruns, call->warnings, error));
     /* A run that knows its peer has only that one, and knows whether it was assumed. */
@@ -63,18 +65,21 @@ ux_status_t ux_read_reruns(const ux_call_t *call, const ux_run_t *run, ux_reruns
     return UX_OK;
 }
 
-static void explain_if_possible(ux_arena_t *arena, ux_result_t *result)
+ux_spec_t ux_result_recall(ux_arena_t *arena, ux_result_t *result)
 {
     ux_spec_t stored;
     ux_reruns_t reruns;
     ux_scenario_t scenario;
     ux_error_t ignored;
-    if (ux_run_spec(arena, &result->run, &stored, &ignored) == UX_OK &&
-        ux_run_again(arena, &result->run, &stored, &(ux_spec_t){0}, &reruns, NULL, &ignored) ==
+    if (ux_run_spec(arena, &result->run, &stored, &ignored) != UX_OK) {
+        return (ux_spec_t){0};
+    }
+    if (ux_run_again(arena, &result->run, &stored, &(ux_spec_t){0}, &reruns, NULL, &ignored) ==
             UX_OK &&
         ux_spec_resolve(arena, &reruns.items->spec, &scenario, NULL, &ignored) == UX_OK) {
         ux_result_explain(arena, &scenario, result);
     }
+    return stored;
 }
 
 static ux_status_t open_stored(ux_arena_t *arena, const char *db, const char *name,
@@ -93,7 +98,7 @@ static ux_status_t open_stored(ux_arena_t *arena, const char *db, const char *na
     }
     const int oracle = ux_name_index(ux_oracle_names, ux_run_detail(&result->run, "oracle", ""));
     result->oracle = oracle >= 0 ? ux_oracle_description(oracle) : NULL;
-    explain_if_possible(arena, result);
+    ux_result_recall(arena, result);
     return UX_OK;
 }
 
@@ -166,7 +171,7 @@ static ux_status_t open_file(ux_arena_t *arena, const char *path, ux_result_t *r
     *result = (ux_result_t){.name = path};
     if (holds_json(path)) {
         UX_TRY(open_json(arena, path, &result->run, error));
-        explain_if_possible(arena, result);
+        ux_result_recall(arena, result);
         return UX_OK;
     }
     ux_log_t log;

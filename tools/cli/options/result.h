@@ -10,6 +10,9 @@
 ux_status_t ux_result_open(const ux_call_t *call, const char *name, ux_result_t *result,
                            ux_error_t *error);
 
+/* The spec of a result's run, or an empty one. Calls ux_result_explain if that can be resolved. */
+ux_spec_t ux_result_recall(ux_arena_t *arena, ux_result_t *result);
+
 /*
  * As ux_run_again, under the call's options. A run that has its machine depends on nothing here;
  * any other takes this process's surroundings, and this machine unless the options name one.

@@ -206,16 +206,6 @@ static ux_status_t read_stream(ux_assembler_t *assembler, FILE *stream, const ch
     return UX_OK;
 }
 
-ux_status_t ux_log_read_stream(ux_arena_t *arena, FILE *stream, const char *name, ux_log_t *log,
-                               ux_error_t *error)
-{
-    ux_ledger_t ledger = {.arena = arena};
-    ux_assembler_t assembler = {.ledger = &ledger};
-    UX_TRY(read_stream(&assembler, stream, name, (ux_read_progress_t){0}, error));
-    ux_ledger_close(&ledger, log);
-    return UX_OK;
-}
-
 ux_status_t ux_log_read_sources(ux_arena_t *arena, const ux_log_source_t *sources, size_t count,
                                 ux_read_progress_t progress, ux_log_t *log, ux_error_t *error)
 {
@@ -266,7 +256,7 @@ bool ux_log_has_rows(const ux_log_t *log)
     return false;
 }
 
-const char *ux_log_problem_text(ux_arena_t *arena, const ux_log_t *log, ux_problem_kind_t kind)
+static const char *problem_text(ux_arena_t *arena, const ux_log_t *log, ux_problem_kind_t kind)
 {
     static const char *const nouns[] = {
         [UX_PROBLEM_TORN] = "torn line", [UX_PROBLEM_ORPHAN] = "orphan row"};
@@ -281,8 +271,17 @@ const char *ux_log_problem_text(ux_arena_t *arena, const ux_log_t *log, ux_probl
             file = place->file;
         }
     }
-    return total == 0 ? NULL
-                      : ux_format(arena, "%" PRIu64 " %s%s (%s%s)", total, nouns[kind],
-                                  ux_plural(total), ux_strings_join(arena, &places, ", "),
-                                  total > places.count ? ", ..." : "");
+    return ux_format(arena, "%s (%s%s)", ux_counted(arena, total, nouns[kind]),
+                     ux_strings_join(arena, &places, ", "), total > places.count ? ", ..." : "");
+}
+
+ux_strings_t ux_log_damage(ux_arena_t *arena, const ux_log_t *log)
+{
+    ux_strings_t texts = {0};
+    for (ux_problem_kind_t kind = 0; log != NULL && kind < UX_PROBLEM_KIND_COUNT; kind++) {
+        if (log->problem_totals[kind] > 0) {
+            ux_strings_add(arena, &texts, problem_text(arena, log, kind));
+        }
+    }
+    return texts;
 }

@@ -5,6 +5,7 @@
 
 #include "engine/base/arena.h"
 #include "engine/base/error.h"
+#include "engine/base/strings.h"
 #include "policies/log/log.h"
 
 #include <stdio.h>
@@ -33,14 +34,10 @@ typedef struct ux_log_source {
 ux_status_t ux_log_read_sources(ux_arena_t *arena, const ux_log_source_t *sources, size_t count,
                                 ux_read_progress_t progress, ux_log_t *log, ux_error_t *error);
 
-/* The same for one open stream, which messages call `name`. */
-ux_status_t ux_log_read_stream(ux_arena_t *arena, FILE *stream, const char *name, ux_log_t *log,
-                               ux_error_t *error);
-
 bool ux_log_has_rows(const ux_log_t *log);
 
-/* "2 torn lines (a.log:7, 9)", or NULL if there are none of that kind. */
-const char *ux_log_problem_text(ux_arena_t *arena, const ux_log_t *log, ux_problem_kind_t kind);
+/* "2 torn lines (a.log, line 7, 9)", for each kind of problem that it has. Takes NULL. */
+ux_strings_t ux_log_damage(ux_arena_t *arena, const ux_log_t *log);
 
 /* How to make UCX print its tables. */
 extern const char ux_log_advice[];

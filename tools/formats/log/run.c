@@ -1,7 +1,10 @@
 #include "tools/formats/log/run.h"
 
+#include "engine/base/each.h"
 #include "policies/spec/text.h"
+#include "tools/formats/log/log.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A lane summary has a word for each feature of the context, used or not. */
@@ -44,4 +47,52 @@ ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log)
         ux_run_add_detail(arena, &run, "features", ux_feature_letters(arena, features));
     }
     return run;
+}
+
+#define DAMAGE_DETAIL "log_damage"
+
+/* The value of each is "FILE, line N: TEXT". */
+static const char *const note_details[UX_NOTE_KIND_COUNT] = {
+    [UX_NOTE_LANES] = "log_lanes",
+    [UX_NOTE_NO_PROTOCOL] = "log_no_protocol",
+    [UX_NOTE_NO_TRANSPORT] = "log_no_transport"};
+static const char line_mark[] = ", line ";
+
+void ux_run_keep_log(ux_arena_t *arena, const ux_log_t *log, ux_run_t *run)
+{
+    const ux_strings_t damage = ux_log_damage(arena, log);
+    if (damage.count > 0) {
+        ux_run_add_detail(arena, run, DAMAGE_DETAIL, ux_strings_join(arena, &damage, "; "));
+    }
+    UX_FOR_EACH (note, log->notes, log->note_count) {
+        if (note_details[note->kind] != NULL &&
+            (note->kind != UX_NOTE_LANES || !ux_summary_has_tables(log, note))) {
+            ux_run_add_detail(arena, run, note_details[note->kind],
+                              ux_format(arena, "%s%s%ju: %s", note->seen.first.file, line_mark,
+                                        (uintmax_t)note->seen.first.line, note->text));
+        }
+    }
+}
+
+ux_log_t ux_log_of_run(ux_arena_t *arena, const ux_run_t *run)
+{
+    ux_log_t log = {.tables = {run->tables.ucx, .basis = run->tables.basis}};
+    ux_log_note_t *notes = NULL;
+    log.problem_totals[UX_PROBLEM_TORN] = ux_run_detail(run, DAMAGE_DETAIL, NULL) != NULL;
+    UX_FOR_EACH (detail, run->details, run->detail_count) {
+        const char *mark = strstr(detail->value, line_mark);
+        for (ux_note_kind_t kind = 0; mark != NULL && kind < UX_NOTE_KIND_COUNT; kind++) {
+            if (ux_same_text(detail->name, note_details[kind])) {
+                char *end;
+                const ux_log_place_t place = {
+                    ux_strndup(arena, detail->value, (size_t)(mark - detail->value)),
+                    strtoull(mark + strlen(line_mark), &end, 10)};
+                ux_log_note_t *note = UX_APPEND(arena, notes, log.note_count);
+                *note = (ux_log_note_t){kind, end + strspn(end, ": "), .seen.first = place};
+                ux_bitmap_add(arena, &note->seen.processes, 0);
+            }
+        }
+    }
+    log.notes = notes;
+    return log;
 }

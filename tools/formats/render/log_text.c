@@ -199,10 +199,9 @@ static void print_summary(const page_t *page)
     say(page, "%s", ux_tables_heading(page->arena, &log->tables));
     say(page, "lines %" PRIu64 ", processes %zu, tables %" PRIu64 ", distinct %zu", log->line_count,
         log->speakers.count, printed, log->tables.table_count);
-    for (ux_problem_kind_t kind = 0; kind < UX_PROBLEM_KIND_COUNT; kind++) {
-        if (log->problem_totals[kind] > 0) {
-            say(page, "damage: %s", ux_log_problem_text(page->arena, log, kind));
-        }
+    const ux_strings_t damage = ux_log_damage(page->arena, log);
+    for (size_t i = 0; i < damage.count; i++) {
+        say(page, "damage: %s", damage.items[i]);
     }
 }
 

@@ -1,6 +1,7 @@
 /* docs/store.md describes the form. */
 #include "tools/formats/spec/json.h"
 
+#include "engine/base/each.h"
 #include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 #include "tools/formats/json/json.h"
@@ -45,6 +46,22 @@ static json_object *layer_to_json(const ux_gathered_t *layer)
     return object;
 }
 
+/* The place of each note that is a doubt, and "" for any other. Most files have none. */
+static void add_doubts(ux_arena_t *arena, json_object *content, const ux_spec_t *spec,
+                       const ux_gathered_t *layer)
+{
+    ux_strings_t places = {0};
+    bool any = false;
+    UX_FOR_EACH (note, layer->notes, layer->note_count) {
+        const bool open = ux_note_is_doubt(arena, spec, layer, note);
+        ux_strings_add(arena, &places, open ? note->doubt : "");
+        any |= open;
+    }
+    if (any) {
+        ux_json_add_strings(content, "doubts", places);
+    }
+}
+
 /* Without the text of the line, which may also hold a password. */
 static void add_citation(json_object *object, const ux_citation_t *citation)
 {
@@ -71,8 +88,8 @@ static ux_status_t read_citation(ux_arena_t *arena, json_object *from, ux_term_t
     return reader.status;
 }
 
-static void add_term(ux_arena_t *arena, json_object *array, const ux_spec_field_t *field,
-                     const ux_term_t *term)
+static void add_term(ux_arena_t *arena, json_object *array, const ux_spec_t *spec,
+                     const ux_spec_field_t *field, const ux_term_t *term)
 {
     json_object *object = ux_json_append_object(array);
     ux_json_add_string(object, "value", ux_term_spelling(arena, field, term));
@@ -83,7 +100,9 @@ static void add_term(ux_arena_t *arena, json_object *array, const ux_spec_field_
     if (field->kind == UX_TERM_MACHINE) {
         json_object_object_add(object, "content", ux_machine_to_json(term->machine->machine));
     } else if (field->kind == UX_TERM_SETTINGS) {
-        json_object_object_add(object, "content", layer_to_json(term->settings));
+        json_object *content = layer_to_json(term->settings);
+        add_doubts(arena, content, spec, term->settings);
+        json_object_object_add(object, "content", content);
     } else if (term->document != NULL) {
         ux_json_add_string(object, "content", term->document);
     }
@@ -99,7 +118,7 @@ json_object *ux_spec_to_json(ux_arena_t *arena, const ux_spec_t *spec,
         const ux_terms_t terms = ux_spec_get(&pinned, field);
         json_object *array = terms.count > 0 ? ux_json_add_array(object, field->name) : NULL;
         for (size_t i = 0; i < terms.count; i++) {
-            add_term(arena, array, field, &terms.items[i]);
+            add_term(arena, array, spec, field, &terms.items[i]);
         }
     }
     return object;
@@ -129,8 +148,11 @@ static ux_status_t read_layer(ux_arena_t *arena, json_object *content, ux_term_t
     ux_gathered_t *layer = UX_NEW(arena, ux_gathered_t);
     json_object *settings = ux_read_required(&reader, "settings", json_type_array);
     const ux_strings_t notes = ux_read_strings(arena, &reader, "notes");
+    const ux_strings_t doubts = ux_read_strings(arena, &reader, "doubts");
     for (size_t i = 0; i < notes.count; i++) {
-        UX_APPEND(arena, layer->notes, layer->note_count)->message = notes.items[i];
+        const bool open = i < doubts.count && *doubts.items[i] != '\0';
+        *UX_APPEND(arena, layer->notes, layer->note_count) =
+            (ux_settings_note_t){.message = notes.items[i], .doubt = open ? doubts.items[i] : NULL};
     }
     layer->removed = ux_read_strings(arena, &reader, "removed");
     layer->conf_text =

@@ -9,11 +9,7 @@ ux_status_t ux_ask_diagnose(ux_arena_t *arena, ux_diagnose_question_t *question,
     ux_diagnosis_t *diagnosis = &question->diagnosis;
     UX_TRY(ux_dossier_read(arena, &question->paths, question->progress, dossier, &question->filing,
                            warnings, error));
-    for (ux_problem_kind_t kind = 0; dossier->log && kind < UX_PROBLEM_KIND_COUNT; kind++) {
-        if (dossier->log->problem_totals[kind] > 0) {
-            ux_warnings_add(warnings, ux_log_problem_text(arena, dossier->log, kind));
-        }
-    }
+    dossier->damage = ux_log_damage(arena, dossier->log);
     UX_TRY(ux_diagnose(arena, dossier, diagnosis, warnings, error));
     for (size_t i = 0; i < diagnosis->finding_count; i++) {
         diagnosis->findings[i].fix =

@@ -1,5 +1,6 @@
 #include "tools/lib/questions/diff.h"
 
+#include "policies/spec/change.h"
 #include "tools/live/validate/result.h"
 
 #include <string.h>
@@ -71,6 +72,11 @@ ux_status_t ux_ask_diff(ux_diff_t *diff, ux_transition_t transition, bool all, u
         }
         return UX_OK;
     }
+    /* The other changes apply to any peer, or are refused. */
+    const ux_spec_t of_node = {
+        .apart = transition.changes->peer.count == 0 ? transition.changes->apart : (ux_terms_t){0}};
+    ux_warn_of_misplaced(diff->arena, &of_node, ux_workload_peers(diff->workload),
+                         transition.warnings);
     for (size_t i = 0; i < diff->workload->part_count; i++) {
         const ux_part_t *part = &diff->workload->parts[i];
         const ux_spec_t own = ux_workload_spec(diff->arena, part, transition.spec);

@@ -1,5 +1,8 @@
 #include "tools/lib/sweep/sweep.h"
 
+#include "engine/base/each.h"
+#include "policies/spec/change.h"
+
 #include <string.h>
 
 enum {
@@ -7,37 +10,21 @@ enum {
     LARGEST_CHUNK = 256
 };
 
-static bool every_table_has_its_own(const ux_space_t *space, const ux_spec_field_t *field)
-{
-    const ux_terms_t tables = space->base.table;
-    bool every = tables.count > 0 && space->base.op.count == 0 && field->home == UX_IN_QUERY &&
-                 ux_space_axis(space, "op") == NULL && ux_space_axis(space, "table") == NULL;
-    for (size_t i = 0; i < tables.count; i++) {
-        every &= ux_spec_get(tables.items[i].table, field).count > 0;
-    }
-    return every;
-}
-
 /* A workload has been shaped by the base already, and answers for every value alike. */
 static void warn_of_idle_axes(const ux_sweep_t *sweep, ux_warnings_t *warnings)
 {
-    for (size_t i = 0; i < sweep->space.axis_count; i++) {
-        const ux_spec_field_t *field = sweep->space.axes[i].field;
-        if (field == NULL) {
-            continue;
-        }
-        if (sweep->ranking.workload != NULL &&
-            ((field->flags & UX_FIELD_ASKS) || field == ux_spec_field("peer"))) {
+    const ux_workload_t *workload = sweep->ranking.workload;
+    UX_FOR_EACH (axis, sweep->space.axes, workload != NULL ? sweep->space.axis_count : 0) {
+        const ux_spec_field_t *field = axis->field;
+        ux_spec_t varied = {0};
+        ux_axis_apply(sweep->arena, axis, (uint32_t)axis->values.count - 1, &varied);
+        ux_warn_of_misplaced(sweep->arena, &varied, ux_workload_peers(workload), warnings);
+        if (field != NULL && ((field->flags & UX_FIELD_ASKS) || field == ux_spec_field("peer"))) {
             ux_warnings_add(warnings,
                             ux_format(sweep->arena,
                                       "the values of %s are ignored, since the workload says which "
                                       "calls go to which peers; sweep once for each --%s",
                                       field->name, field->name));
-        } else if (every_table_has_its_own(&sweep->space, field)) {
-            ux_warnings_add(
-                warnings, ux_format(sweep->arena,
-                                    "the values of %s are ignored, since every --table has its own",
-                                    field->name));
         }
     }
 }

@@ -108,10 +108,11 @@ static void mix_ranks(job_t *job, bool interleave)
 static void read_job(job_t *job, const char *ending)
 {
     char *text = ux_strings_join(job->dice.arena, &job->lines, ending);
-    FILE *stream = fmemopen(text, strlen(text), "r");
+    const ux_log_source_t source = {"job", text, strlen(text)};
     ux_error_t error;
-    assert_int_equal(ux_log_read_stream(job->dice.arena, stream, "job", &job->log, &error), UX_OK);
-    fclose(stream);
+    assert_int_equal(ux_log_read_sources(job->dice.arena, &source, 1, (ux_read_progress_t){0},
+                                         &job->log, &error),
+                     UX_OK);
 }
 
 static bool rows_are_equal(const ux_range_t *a, const ux_range_t *b)
