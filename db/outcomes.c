@@ -27,13 +27,13 @@ ux_status_t ux_store_add_scenario(ux_store_t *store, const ux_stored_scenario_t 
         error);
 }
 
-typedef struct walk {
+typedef struct row_walk {
     ux_store_t *store;
     const ux_stored_run_t *entry;
     ux_outcome_visitor_t visit_outcome;
     ux_scenario_visitor_t visit_scenario;
     void *user;
-} walk_t;
+} row_walk_t;
 
 static const char *text_at(sqlite3_stmt *row, int column)
 {
@@ -42,7 +42,7 @@ static const char *text_at(sqlite3_stmt *row, int column)
 
 static ux_status_t read_outcome(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    const walk_t *walk = user;
+    const row_walk_t *walk = user;
     const ux_stored_outcome_t outcome = {
         .digest = text_at(row, 0),
         .verdict = text_at(row, 1),
@@ -60,7 +60,7 @@ static ux_status_t read_outcome(sqlite3_stmt *row, void *user, ux_error_t *error
 ux_status_t ux_store_each_outcome(ux_store_t *store, const ux_stored_run_t *entry,
                                   ux_outcome_visitor_t visit, void *user, ux_error_t *error)
 {
-    walk_t walk = {store, entry, .visit_outcome = visit, .user = user};
+    row_walk_t walk = {store, entry, .visit_outcome = visit, .user = user};
     return ux_sql_each(store,
                        "SELECT digest, verdict, score, first_table, table_count FROM outcomes "
                        "WHERE run_id = ? ORDER BY first_table, table_count, digest",
@@ -69,7 +69,7 @@ ux_status_t ux_store_each_outcome(ux_store_t *store, const ux_stored_run_t *entr
 
 static ux_status_t read_scenario(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    const walk_t *walk = user;
+    const row_walk_t *walk = user;
     const ux_stored_scenario_t scenario = {(uint64_t)sqlite3_column_int64(row, 0), text_at(row, 1),
                                            text_at(row, 2)};
     if (scenario.digest == NULL || scenario.choices == NULL) {
@@ -81,7 +81,7 @@ static ux_status_t read_scenario(sqlite3_stmt *row, void *user, ux_error_t *erro
 ux_status_t ux_store_each_scenario(ux_store_t *store, const ux_stored_run_t *entry,
                                    ux_scenario_visitor_t visit, void *user, ux_error_t *error)
 {
-    walk_t walk = {store, entry, .visit_scenario = visit, .user = user};
+    row_walk_t walk = {store, entry, .visit_scenario = visit, .user = user};
     return ux_sql_each(
         store, "SELECT number, digest, choices FROM scenarios WHERE run_id = ? ORDER BY number",
         UX_VALUES(UX_SQL_INT(entry->id)), read_scenario, &walk, error);

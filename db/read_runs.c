@@ -13,7 +13,7 @@
     "LEFT JOIN machines p ON p.id = r.remote_machine_id "                                  \
     "LEFT JOIN validations v ON v.run_id = r.id "
 
-typedef struct reader {
+typedef struct run_reader {
     ux_store_t *store;
     ux_arena_t *arena;
     ux_stored_run_t entry;
@@ -22,7 +22,7 @@ typedef struct reader {
     ux_run_measurement_t *measurements;
     ux_entry_visitor_t visit;
     void *user;
-} reader_t;
+} run_reader_t;
 
 static int column_index(sqlite3_stmt *row, int column, const char *const *names)
 {
@@ -32,7 +32,7 @@ static int column_index(sqlite3_stmt *row, int column, const char *const *names)
 
 static ux_status_t read_setting(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    run_reader_t *reader = user;
     ux_arena_t *arena = reader->arena;
     const bool remote = sqlite3_column_int(row, 0) != 0;
     ux_run_settings_t *side =
@@ -53,7 +53,7 @@ static ux_status_t read_setting(sqlite3_stmt *row, void *user, ux_error_t *error
 
 static ux_status_t read_detail(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    run_reader_t *reader = user;
     ux_run_t *run = &reader->entry.run;
     ux_run_detail_t *detail = UX_APPEND(reader->arena, reader->details, run->detail_count);
     run->details = reader->details;
@@ -66,7 +66,7 @@ static ux_status_t read_detail(sqlite3_stmt *row, void *user, ux_error_t *error)
 
 static ux_status_t read_measurement(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    run_reader_t *reader = user;
     ux_arena_t *arena = reader->arena;
     ux_run_t *run = &reader->entry.run;
     const int op = column_index(row, 1, ux_op_names), mem = column_index(row, 2, ux_mem_type_names);
@@ -90,7 +90,7 @@ static ux_status_t read_measurement(sqlite3_stmt *row, void *user, ux_error_t *e
 
 static ux_status_t read_entry(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    run_reader_t *reader = user;
     ux_arena_t *arena = reader->arena;
     const int basis = column_index(row, 7, ux_basis_names);
     reader->settings[0] = reader->settings[1] = NULL;
@@ -158,7 +158,7 @@ ux_status_t ux_store_find(ux_store_t *store, ux_arena_t *arena, const char *refe
                           ux_stored_run_t *entry, ux_error_t *error)
 {
     const ux_reference_t wanted = ux_reference_parse(arena, reference);
-    reader_t reader = {.store = store, .arena = arena};
+    run_reader_t reader = {.store = store, .arena = arena};
     UX_TRY(ux_sql_each(store,
                        SELECT_ENTRY "WHERE r.name = ?1 AND (?2 IS NULL OR r.revision = ?2) "
                                     "ORDER BY r.revision DESC LIMIT 1",
@@ -170,7 +170,7 @@ ux_status_t ux_store_find(ux_store_t *store, ux_arena_t *arena, const char *refe
 
 static ux_status_t visit_entry(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    run_reader_t *reader = user;
     ux_arena_reset(reader->arena);
     UX_TRY(read_entry(row, reader, error));
     return reader->visit(&reader->entry, reader->user, error);
@@ -180,7 +180,7 @@ ux_status_t ux_store_each_run(ux_store_t *store, const char *pattern, ux_entry_v
                               void *user, ux_error_t *error)
 {
     ux_arena_t scratch = {0};
-    reader_t reader = {.store = store, .arena = &scratch, .visit = visit, .user = user};
+    run_reader_t reader = {.store = store, .arena = &scratch, .visit = visit, .user = user};
     const ux_status_t status = ux_sql_each(
         store, SELECT_ENTRY "WHERE ?1 IS NULL OR r.name = ?1 OR r.name GLOB ?1 ORDER BY r.id",
         UX_VALUES(UX_SQL_TEXT(pattern)), visit_entry, &reader, error);

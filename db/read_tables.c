@@ -7,7 +7,7 @@
     "SELECT min, max, protocol, estimate, description, config, traits, lanes_cut, table_id FROM " \
     "ranges "
 
-typedef struct reader {
+typedef struct table_reader {
     ux_store_t *store;
     ux_arena_t *arena;
     bool keeps_tables; /* otherwise the arena is reset for each table */
@@ -19,7 +19,7 @@ typedef struct reader {
     size_t range_count;
     ux_row_lane_t *lanes;
     unsigned lane_count;
-} reader_t;
+} table_reader_t;
 
 /* NULL reads as the length of the list, which is the enumeration's _COUNT value. */
 static unsigned column_name(sqlite3_stmt *row, int column, const char *const *names, bool *valid)
@@ -59,7 +59,7 @@ static const char *column_string(ux_arena_t *arena, sqlite3_stmt *row, int colum
 
 static ux_status_t read_lane(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    table_reader_t *reader = user;
     const int64_t path = sqlite3_column_int64(row, 2), share = sqlite3_column_int64(row, 3);
     if (path < UX_NO_PATH || path > INT32_MAX || share < 0 || share > UX_WHOLE_SHARE) {
         return ux_sql_corrupt(reader->store, "a lane is unreadable", error);
@@ -71,7 +71,7 @@ static ux_status_t read_lane(sqlite3_stmt *row, void *user, ux_error_t *error)
 }
 
 /* A range that was saved before schema 3 has only UCX's text. */
-static ux_status_t read_lanes(reader_t *reader, sqlite3_stmt *row, ux_range_t *range,
+static ux_status_t read_lanes(table_reader_t *reader, sqlite3_stmt *row, ux_range_t *range,
                               ux_error_t *error)
 {
     if (sqlite3_column_type(row, 7) == SQLITE_NULL) {
@@ -92,7 +92,7 @@ static ux_status_t read_lanes(reader_t *reader, sqlite3_stmt *row, ux_range_t *r
 
 static ux_status_t read_range(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    table_reader_t *reader = user;
     ux_range_t range = {.protocol = ux_column_text(reader->arena, row, 2),
                         .estimate = sqlite3_column_int(row, 3) != 0,
                         .description = column_string(reader->arena, row, 4),
@@ -111,7 +111,7 @@ static ux_status_t read_range(sqlite3_stmt *row, void *user, ux_error_t *error)
     return UX_OK;
 }
 
-static ux_status_t read_ranges(reader_t *reader, int64_t table_id, ux_error_t *error)
+static ux_status_t read_ranges(table_reader_t *reader, int64_t table_id, ux_error_t *error)
 {
     reader->ranges = NULL;
     reader->range_count = 0;
@@ -126,7 +126,7 @@ static ux_status_t read_ranges(reader_t *reader, int64_t table_id, ux_error_t *e
 
 static ux_status_t read_table(sqlite3_stmt *row, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    table_reader_t *reader = user;
     if (!reader->keeps_tables) {
         ux_arena_reset(reader->arena);
     }
@@ -157,7 +157,8 @@ static ux_status_t read_table(sqlite3_stmt *row, void *user, ux_error_t *error)
     return reader->visit(&table, reader->user, error);
 }
 
-static ux_status_t read_tables(reader_t *reader, const ux_stored_run_t *entry, ux_error_t *error)
+static ux_status_t read_tables(table_reader_t *reader, const ux_stored_run_t *entry,
+                               ux_error_t *error)
 {
     /* This statement holds the read lock until the last table, so they are all there or none is. */
     UX_TRY(ux_sql_each(reader->store,
@@ -177,7 +178,7 @@ ux_status_t ux_store_each_table(ux_store_t *store, const ux_stored_run_t *entry,
                                 ux_error_t *error)
 {
     ux_arena_t scratch = {0};
-    reader_t reader = {
+    table_reader_t reader = {
         .store = store, .arena = &scratch, .size = size, .visit = visit, .user = user};
     const ux_status_t status = read_tables(&reader, entry, error);
     ux_arena_free(&scratch);
@@ -203,11 +204,11 @@ ux_status_t ux_store_load(ux_store_t *store, ux_arena_t *arena, const char *refe
 {
     ux_stored_run_t entry;
     collector_t collector = {.arena = arena};
-    reader_t reader = {.store = store,
-                       .arena = arena,
-                       .keeps_tables = true,
-                       .visit = collect_table,
-                       .user = &collector};
+    table_reader_t reader = {.store = store,
+                             .arena = arena,
+                             .keeps_tables = true,
+                             .visit = collect_table,
+                             .user = &collector};
     UX_TRY(ux_store_find(store, arena, reference, &entry, error));
     UX_TRY(read_tables(&reader, &entry, error));
     *run = entry.run;

@@ -22,13 +22,13 @@ static ux_status_t read_settings(ux_arena_t *arena, const ux_process_t *process,
 }
 
 /* Where each stage allocates, and the first one to run. */
-typedef struct plan {
+typedef struct stage_plan {
     ux_arena_t *arenas[UX_STAGE_COUNT];
     ux_stage_t first;
-} plan_t;
+} stage_plan_t;
 
-static ux_status_t start_side(const plan_t *plan, const ux_process_t *process, ux_side_t *side,
-                              ux_error_t *error)
+static ux_status_t start_side(const stage_plan_t *plan, const ux_process_t *process,
+                              ux_side_t *side, ux_error_t *error)
 {
     if (plan->first == UX_STAGE_TRANSPORTS) {
         *side = (ux_side_t){.basis = UX_BASIS_MODELLED};
@@ -51,7 +51,8 @@ static ux_status_t start_side(const plan_t *plan, const ux_process_t *process, u
 ux_status_t ux_side_start(ux_arena_t *arena, const ux_process_t *process, ux_side_t *side,
                           ux_error_t *error)
 {
-    return start_side(&(plan_t){{arena, arena, arena}, UX_STAGE_TRANSPORTS}, process, side, error);
+    return start_side(&(stage_plan_t){{arena, arena, arena}, UX_STAGE_TRANSPORTS}, process, side,
+                      error);
 }
 
 static bool same_assignments(const ux_process_t *a, const ux_process_t *b)
@@ -77,7 +78,7 @@ bool ux_processes_start_alike(const ux_process_t *a, const ux_process_t *b)
            a->lost_hooks == b->lost_hooks;
 }
 
-static ux_status_t run_stages(const plan_t *plan, const ux_scenario_t *scenario,
+static ux_status_t run_stages(const stage_plan_t *plan, const ux_scenario_t *scenario,
                               ux_prediction_t *prediction, ux_error_t *error)
 {
     ux_arena_t *last = plan->arenas[UX_STAGE_PROTOCOLS];
@@ -101,8 +102,8 @@ ux_status_t ux_predict(ux_arena_t *arena, const ux_scenario_t *scenario,
                        ux_prediction_t *prediction, ux_error_t *error)
 {
     *prediction = (ux_prediction_t){0};
-    return run_stages(&(plan_t){{arena, arena, arena}, UX_STAGE_TRANSPORTS}, scenario, prediction,
-                      error);
+    return run_stages(&(stage_plan_t){{arena, arena, arena}, UX_STAGE_TRANSPORTS}, scenario,
+                      prediction, error);
 }
 
 ux_status_t ux_predict_started(ux_arena_t *arena, const ux_scenario_t *scenario,
@@ -121,7 +122,7 @@ ux_status_t ux_predict_again(ux_predictor_t *predictor, const ux_scenario_t *sce
                              ux_stage_t changed, ux_error_t *error)
 {
     ux_prediction_t *prediction = &predictor->prediction;
-    plan_t plan = {.first = UX_MIN(changed, predictor->done)};
+    stage_plan_t plan = {.first = UX_MIN(changed, predictor->done)};
     for (ux_stage_t stage = 0; stage < UX_STAGE_COUNT; stage++) {
         plan.arenas[stage] = &predictor->arenas[stage];
         if (stage >= plan.first) {

@@ -129,7 +129,7 @@ static const row_t rows[] = {
 };
 /* clang-format on */
 
-typedef struct lister {
+typedef struct guesser {
     ux_arena_t *arena;
     const ux_premises_t *premises;
     const ux_scene_t *scene;
@@ -137,7 +137,7 @@ typedef struct lister {
     unsigned holds;
     ux_strings_t unknowns;
     ux_guesses_t guesses;
-} lister_t;
+} guesser_t;
 
 static unsigned conditions(const ux_premises_t *premises, const ux_scene_t *scene)
 {
@@ -160,7 +160,7 @@ static unsigned conditions(const ux_premises_t *premises, const ux_scene_t *scen
     return holds | (holds & RDMA ? 0 : NO_RDMA);
 }
 
-static void add(lister_t *lister, const char *unknown, ux_guess_t guess)
+static void add(guesser_t *lister, const char *unknown, ux_guess_t guess)
 {
     ux_strings_t *unknowns = &lister->unknowns;
     if (unknowns->count == 0 || strcmp(unknowns->items[unknowns->count - 1], unknown) != 0) {
@@ -174,7 +174,7 @@ static void add(lister_t *lister, const char *unknown, ux_guess_t guess)
 }
 
 /* False if the premises have settled it. */
-static bool read_edit(const lister_t *lister, const char *const edit[2], ux_guess_t *guess,
+static bool read_edit(const guesser_t *lister, const char *const edit[2], ux_guess_t *guess,
                       size_t at)
 {
     const ux_premises_t *premises = lister->premises;
@@ -210,7 +210,7 @@ static bool read_edit(const lister_t *lister, const char *const edit[2], ux_gues
     return true;
 }
 
-static void add_row(lister_t *lister, const row_t *row)
+static void add_row(guesser_t *lister, const row_t *row)
 {
     ux_guess_t guess = {.role = row->role, .surprise = row->surprise};
     /* A container with one GPU calls it GPU0, and one with more is rarer. */
@@ -229,7 +229,7 @@ static void add_row(lister_t *lister, const row_t *row)
 }
 
 /* UCX_TLS with just the transports that were seen, and UCX_NET_DEVICES with an interface. */
-static void add_seen_lists(lister_t *lister)
+static void add_seen_lists(guesser_t *lister)
 {
     ux_arena_t *arena = lister->arena;
     const ux_scene_t *scene = lister->scene;
@@ -267,7 +267,7 @@ static void add_seen_lists(lister_t *lister)
 }
 
 /* The job is held to an adapter far from its GPU, while the node has a near one. */
-static void add_distance(lister_t *lister)
+static void add_distance(guesser_t *lister)
 {
     const ux_machine_t *machine = ux_last(lister->premises->spec.machine)->machine->machine;
     if (!lister->premises->stand_in || machine->nic_count != 2) {
@@ -291,7 +291,7 @@ static void add_distance(lister_t *lister)
 }
 
 /* Which of the two GPUs is meant depends on the scene. */
-static void add_gpu_pairs(lister_t *lister)
+static void add_gpu_pairs(guesser_t *lister)
 {
     const char *own = ux_format(lister->arena, "%u", lister->scene->gpu);
     const char *island = ux_format(lister->arena, "gpus.%s.island=1", own);
@@ -299,7 +299,7 @@ static void add_gpu_pairs(lister_t *lister)
     add_row(lister, &(row_t){"pair", SUSPECT, 2.0, GPU | NEAR, {{"set", island}}});
 }
 
-static void add_caller(lister_t *lister)
+static void add_caller(guesser_t *lister)
 {
     const ux_premises_t *premises = lister->premises;
     for (size_t i = 0; premises->spec.preset.count == 0 && i < premises->callers.count; i++) {
@@ -323,7 +323,7 @@ static void add_caller(lister_t *lister)
     }
 }
 
-static void add_releases(lister_t *lister)
+static void add_releases(guesser_t *lister)
 {
     const ux_premises_t *premises = lister->premises;
     lister->guesses.release =
@@ -342,8 +342,8 @@ static void add_releases(lister_t *lister)
 ux_guesses_t ux_guesses_for(ux_arena_t *arena, const ux_premises_t *premises,
                             const ux_scene_t *scene)
 {
-    lister_t lister = {arena, premises, scene, ux_spec_settings(arena, &premises->spec, NULL),
-                       .holds = conditions(premises, scene)};
+    guesser_t lister = {arena, premises, scene, ux_spec_settings(arena, &premises->spec, NULL),
+                        .holds = conditions(premises, scene)};
     add_releases(&lister);
     add_caller(&lister);
     for (size_t i = 0; i < UX_COUNT(rows); i++) {

@@ -30,11 +30,11 @@ typedef struct choice {
     uint8_t guess[UX_MOST_UNKNOWNS]; /* its position plus one, or 0 for the usual value */
 } choice_t;
 
-typedef struct attempt {
+typedef struct tried_job {
     choice_t choice;
     ux_closeness_t fit;
     double surprise;
-} attempt_t;
+} tried_job_t;
 
 typedef struct search {
     ux_arena_t *arena, *scratch;
@@ -43,9 +43,9 @@ typedef struct search {
     ux_terms_t tables[2]; /* by `pooled` */
     ux_guesses_t guesses;
     ux_index_t index;
-    attempt_t *attempts;
+    tried_job_t *attempts;
     size_t attempt_count;
-    attempt_t best;
+    tried_job_t best;
     size_t work;
 } search_t;
 
@@ -75,10 +75,10 @@ static ux_hypothesis_t build(ux_arena_t *arena, const search_t *search, const ch
     return job;
 }
 
-static attempt_t try(search_t *search, choice_t choice)
+static tried_job_t try(search_t *search, choice_t choice)
 {
     if (search->work > MOST_WORK) {
-        return (attempt_t){choice, UX_NO_FIT, UX_NO_FIT.misfit};
+        return (tried_job_t){choice, UX_NO_FIT, UX_NO_FIT.misfit};
     }
     const size_t number =
         ux_index_add(search->arena, &search->index, (const char *)&choice, sizeof(choice));
@@ -88,7 +88,7 @@ static attempt_t try(search_t *search, choice_t choice)
     ux_arena_t *scratch = search->scratch;
     ux_arena_reset(scratch);
     const ux_hypothesis_t job = build(scratch, search, &choice);
-    attempt_t attempt = {choice, .fit = UX_NO_FIT};
+    tried_job_t attempt = {choice, .fit = UX_NO_FIT};
     ux_scenario_t scenario;
     ux_prediction_t prediction = {0};
     ux_error_t error;
@@ -155,7 +155,7 @@ typedef enum reach {
 } reach_t;
 
 /* Gives each unknown in turn its best value. */
-static void refine(search_t *search, attempt_t attempt, reach_t reach)
+static void refine(search_t *search, tried_job_t attempt, reach_t reach)
 {
     for (size_t i = 0; i < search->guesses.count; i++) {
         const ux_guess_t *guess = &search->guesses.items[i];
@@ -165,7 +165,7 @@ static void refine(search_t *search, attempt_t attempt, reach_t reach)
         choice_t choices[] = {attempt.choice, with(search, attempt.choice, i)};
         choices[0].guess[guess->unknown] = 0;
         for (size_t at = 0; at < 2 && needed <= reach; at++) {
-            const attempt_t other = try(search, choices[at]);
+            const tried_job_t other = try(search, choices[at]);
             attempt = other.surprise < attempt.surprise ? other : attempt;
         }
     }
@@ -188,14 +188,14 @@ static void try_releases(search_t *search)
 
 static int by_surprise(const void *left, const void *right)
 {
-    const attempt_t *a = left, *b = right;
+    const tried_job_t *a = left, *b = right;
     return a->surprise != b->surprise ? (a->surprise > b->surprise) - (a->surprise < b->surprise)
                                       : memcmp(&a->choice, &b->choice, sizeof(a->choice));
 }
 
 /* Whether it has all the faults of another that has a suspect, and fits no better for its own. */
-static bool only_adds(const search_t *search, const attempt_t *attempt, const attempt_t *simpler,
-                      bool by_release)
+static bool only_adds(const search_t *search, const tried_job_t *attempt,
+                      const tried_job_t *simpler, bool by_release)
 {
     const choice_t faults = only(search, simpler->choice, false);
     const unsigned release = search->guesses.release;
@@ -217,9 +217,9 @@ static bool only_adds(const search_t *search, const attempt_t *attempt, const at
 }
 
 /* The best attempt of each set of faults that is an answer of its own. */
-static size_t leaders(const search_t *search, bool by_release, size_t most, attempt_t *leading)
+static size_t leaders(const search_t *search, bool by_release, size_t most, tried_job_t *leading)
 {
-    attempt_t *sorted =
+    tried_job_t *sorted =
         ux_copy(search->arena, search->attempts, search->attempt_count * sizeof(*sorted));
     qsort(sorted, search->attempt_count, sizeof(*sorted), by_surprise);
     size_t count = 0;
@@ -269,7 +269,7 @@ ux_hypotheses_t ux_search_jobs(ux_arena_t *arena, const ux_premises_t *premises,
 {
     search_t search = {arena, ux_arena_child(arena), scene,
                        .guesses = ux_guesses_for(arena, premises, scene)};
-    attempt_t leading[MOST_HYPOTHESES];
+    tried_job_t leading[MOST_HYPOTHESES];
     start(&search, premises);
     refine(&search, try(&search, (choice_t){0}), RELEASE);
     for (unsigned round = 0; round < ROUNDS; round++) {

@@ -19,16 +19,16 @@
 #define TOPOLOGY_PROBE "nvidia-smi topo -m"
 #define DEVICES_PROBE "ucx_info -vd | grep -E 'ersion|Transport|Device|memory types'"
 
-typedef struct lister {
+typedef struct undoer {
     ux_arena_t *arena;
     const ux_spec_t *spec;
     const ux_query_t *query;
     const ux_scenario_t *scenario;
     ux_undoing_t *items;
     size_t count;
-} lister_t;
+} undoer_t;
 
-static ux_undoing_t *add(lister_t *lister, ux_culprit_t culprit)
+static ux_undoing_t *add(undoer_t *lister, ux_culprit_t culprit)
 {
     ux_undoing_t *undoing = UX_APPEND(lister->arena, lister->items, lister->count);
     undoing->culprit = culprit;
@@ -57,7 +57,7 @@ static void add_citation(ux_arena_t *arena, ux_culprit_t *culprit, const ux_cita
 }
 
 /* Gives an option of the job its harmless value, on both sides. */
-static ux_undoing_t *add_option(lister_t *lister, ux_culprit_t culprit, const char *name,
+static ux_undoing_t *add_option(undoer_t *lister, ux_culprit_t culprit, const char *name,
                                 const char *value)
 {
     ux_arena_t *arena = lister->arena;
@@ -85,7 +85,7 @@ static const char *setting_text(ux_arena_t *arena, const ux_assignment_t *settin
                      of_peer ? " at the peer" : "");
 }
 
-static void add_setting(lister_t *lister, const ux_assignment_t *setting, bool of_peer)
+static void add_setting(undoer_t *lister, const ux_assignment_t *setting, bool of_peer)
 {
     ux_arena_t *arena = lister->arena;
     const bool guessed = setting->place != NULL && strcmp(setting->place, UX_GUESSED) == 0;
@@ -125,7 +125,7 @@ static void add_setting(lister_t *lister, const ux_assignment_t *setting, bool o
     }
 }
 
-static void add_settings(lister_t *lister)
+static void add_settings(undoer_t *lister)
 {
     for (unsigned of_peer = 0; of_peer < 2; of_peer++) {
         const ux_process_t *process =
@@ -143,7 +143,7 @@ static void add_settings(lister_t *lister)
 }
 
 /* Without any UCX_NET_DEVICES, a far adapter can still take its share of a transfer. */
-static void add_nearest_adapter(lister_t *lister)
+static void add_nearest_adapter(undoer_t *lister)
 {
     ux_arena_t *arena = lister->arena;
     const ux_process_t *process = &lister->scenario->local;
@@ -207,7 +207,7 @@ void ux_undoing_share(ux_arena_t *arena, ux_undoing_t *undoing, unsigned shared)
     add_remedy(arena, culprit, (ux_remedy_t){UX_REMEDY_DEPLOYMENT, "apart", .steps = shared});
 }
 
-static void add_deployment(lister_t *lister)
+static void add_deployment(undoer_t *lister)
 {
     const ux_process_t *local = &lister->scenario->local, *remote = &lister->scenario->remote;
     if (remote->apart != 0) {
@@ -252,7 +252,7 @@ static void allocate(ux_query_t *query)
     query->remote_allocated = true;
 }
 
-static void add_memory(lister_t *lister)
+static void add_memory(undoer_t *lister)
 {
     const ux_query_t *query = lister->query;
     const ux_allocation_call_t calls[] = {
@@ -292,7 +292,7 @@ static void add_memory(lister_t *lister)
     }
 }
 
-static void add_fact(lister_t *lister, ux_culprit_t culprit, const char *fact, const char *other)
+static void add_fact(undoer_t *lister, ux_culprit_t culprit, const char *fact, const char *other)
 {
     const ux_terms_t sets = lister->spec->set;
     const size_t named = strcspn(fact, "=");
@@ -312,7 +312,7 @@ static void add_fact(lister_t *lister, ux_culprit_t culprit, const char *fact, c
     }
 }
 
-static void add_adapters(lister_t *lister, const ux_machine_t *machine)
+static void add_adapters(undoer_t *lister, const ux_machine_t *machine)
 {
     const ux_culprit_t none = {"nics",
                                "the process has no working RDMA adapter: the node has none, its "
@@ -346,7 +346,7 @@ static void add_adapters(lister_t *lister, const ux_machine_t *machine)
     }
 }
 
-static void add_node(lister_t *lister)
+static void add_node(undoer_t *lister)
 {
     const ux_process_t *local = &lister->scenario->local, *remote = &lister->scenario->remote;
     const ux_machine_t *machine = local->machine;
@@ -383,7 +383,7 @@ static void add_node(lister_t *lister)
     }
 }
 
-static void add_software(lister_t *lister)
+static void add_software(undoer_t *lister)
 {
     ux_arena_t *arena = lister->arena;
     const ux_release_t *release = lister->scenario->local.release, *newest = ux_release_newest();
@@ -412,7 +412,7 @@ static void add_software(lister_t *lister)
 size_t ux_list_undoings(ux_arena_t *arena, const ux_job_table_t *job_table,
                         const ux_scenario_t *scenario, ux_undoing_t **undoings_p)
 {
-    lister_t lister = {arena, &job_table->spec, &job_table->query, .scenario = scenario};
+    undoer_t lister = {arena, &job_table->spec, &job_table->query, .scenario = scenario};
     add_settings(&lister);
     add_nearest_adapter(&lister);
     add_deployment(&lister);

@@ -22,12 +22,12 @@ const char *ux_contender_chain(ux_arena_t *arena, const ux_contender_t *contende
     return chain;
 }
 
-typedef struct search {
+typedef struct trail_search {
     ux_arena_t *arena;
     const char *glob;
     ux_trail_t *trails;
     size_t count;
-} search_t;
+} trail_search_t;
 
 /* Admitted protocols come before the others, and shallow ones before deep ones. */
 static bool came_nearer(const ux_trail_t *a, const ux_trail_t *b)
@@ -42,7 +42,7 @@ static bool came_nearer(const ux_trail_t *a, const ux_trail_t *b)
     return first->time != second->time ? first->time < second->time : a->length < b->length;
 }
 
-static void collect(search_t *search, const ux_lineup_t *lineup, ux_trail_t above)
+static void collect(trail_search_t *search, const ux_lineup_t *lineup, ux_trail_t above)
 {
     for (size_t i = 0; i < lineup->count; i++) {
         ux_trail_t trail = {UX_NEW_ARRAY(search->arena, const ux_contender_t *, above.length + 1),
@@ -65,7 +65,7 @@ static void collect(search_t *search, const ux_lineup_t *lineup, ux_trail_t abov
 const ux_trail_t *ux_explain_trails(ux_arena_t *arena, const ux_explanation_t *explanation,
                                     const char *glob, size_t *count)
 {
-    search_t search = {.arena = arena, .glob = glob};
+    trail_search_t search = {.arena = arena, .glob = glob};
     collect(&search, &explanation->lineup, (ux_trail_t){0});
     *count = search.count;
     return search.trails;

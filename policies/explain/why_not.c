@@ -13,13 +13,13 @@
 #include <fnmatch.h>
 #include <string.h>
 
-typedef struct inquiry {
+typedef struct pursuit {
     ux_arena_t *arena;
     const ux_scenario_t *scenario;
     const ux_prediction_t *prediction;
     const ux_explanation_t *explanation;
     ux_why_not_t *answer;
-} inquiry_t;
+} pursuit_t;
 
 /* "rc" stands for rc_verbs and rc_mlx5, and "mlx5_0" for each transport on its ports. */
 static bool names(const char *name, const char *text, char separator)
@@ -30,7 +30,7 @@ static bool names(const char *name, const char *text, char separator)
 }
 
 /* The note, less the devices that the name is not about. False if nothing is left. */
-static bool narrow(const inquiry_t *inquiry, ux_transport_note_t *note)
+static bool narrow(const pursuit_t *inquiry, ux_transport_note_t *note)
 {
     if (names(inquiry->answer->name, note->transport, '_') ||
         ux_alias_holds(inquiry->answer->name, note->transport)) {
@@ -63,7 +63,7 @@ static bool is_noted(const ux_transport_notes_t *notes, const char *transport, c
 }
 
 /* After a device's first reason, only those that a user can act on are worth a line. */
-static bool adds_something(const inquiry_t *inquiry, const ux_transport_note_t *detail)
+static bool adds_something(const pursuit_t *inquiry, const ux_transport_note_t *detail)
 {
     const ux_reason_t reason = detail->reason;
     const bool telling = inquiry->answer->all ||
@@ -76,7 +76,7 @@ static bool adds_something(const inquiry_t *inquiry, const ux_transport_note_t *
     return adds;
 }
 
-static void follow_transport(inquiry_t *inquiry, const char *transport)
+static void follow_transport(pursuit_t *inquiry, const char *transport)
 {
     const ux_transport_notes_t *all = &inquiry->explanation->transports;
     ux_transport_notes_t *notes = &inquiry->answer->notes;
@@ -97,7 +97,7 @@ static void follow_transport(inquiry_t *inquiry, const char *transport)
     }
 }
 
-static void follow_transports(inquiry_t *inquiry)
+static void follow_transports(pursuit_t *inquiry)
 {
     const ux_transport_notes_t *all = &inquiry->explanation->transports;
     ux_strings_t followed = {0};
@@ -112,7 +112,7 @@ static void follow_transports(inquiry_t *inquiry)
 
 /* A protocol that exists but did not come up belongs to another operation, or to a refused wrapper.
  */
-static void follow_bystander(inquiry_t *inquiry, const char *protocol)
+static void follow_bystander(pursuit_t *inquiry, const char *protocol)
 {
     const ux_lineup_t *lineup = &inquiry->explanation->lineup;
     const ux_rule_t *rule = ux_rulebook_find(lineup->selection->book, protocol);
@@ -137,7 +137,7 @@ static void follow_bystander(inquiry_t *inquiry, const char *protocol)
         (ux_transport_note_t){.protocol = protocol, .reason = reason};
 }
 
-static ux_status_t follow(inquiry_t *inquiry, ux_error_t *error)
+static ux_status_t follow(pursuit_t *inquiry, ux_error_t *error)
 {
     const char *family = ux_protocol_family(inquiry->arena, inquiry->answer->name);
     inquiry->answer->glob = family != NULL ? family : inquiry->answer->name;
@@ -177,5 +177,5 @@ ux_status_t ux_explain_why_not(ux_arena_t *arena, const ux_scenario_t *scenario,
                                const ux_explanation_t *explanation, ux_why_not_t *answer,
                                ux_error_t *error)
 {
-    return follow(&(inquiry_t){arena, scenario, prediction, explanation, answer}, error);
+    return follow(&(pursuit_t){arena, scenario, prediction, explanation, answer}, error);
 }

@@ -20,7 +20,7 @@ typedef struct twins {
     const ux_machine_t *assumed, *peer; /* as the spec changes them; NULL with no prediction */
 } twins_t;
 
-typedef struct census {
+typedef struct fleet_census {
     ux_arena_t *arena, *scratch;
     const ux_fleet_request_t *request;
     ux_warnings_t *warnings;
@@ -28,7 +28,7 @@ typedef struct census {
     ux_index_t sketches, kinds, outcomes, variants, names;
     twins_t *twins; /* by sketch */
     size_t *places; /* of each variant in its group */
-} census_t;
+} fleet_census_t;
 
 /* All that a prediction reads, but for the clock's rate and the host's own part of an address. */
 static ux_sketch_t sketch_node(ux_arena_t *arena, const ux_machine_t *machine)
@@ -62,7 +62,7 @@ static ux_sketch_t sketch_node(ux_arena_t *arena, const ux_machine_t *machine)
     return sketch;
 }
 
-static size_t find_kind(census_t *census, const ux_machine_t *machine)
+static size_t find_kind(fleet_census_t *census, const ux_machine_t *machine)
 {
     ux_fleet_t *fleet = census->fleet;
     const ux_node_kind_t kind = ux_node_kind(census->arena, machine);
@@ -101,7 +101,7 @@ static const ux_machine_t *keep_assumed(ux_arena_t *arena, const ux_machine_t *m
     return ux_copy(arena, &copy, sizeof(copy));
 }
 
-static twins_t classify(census_t *census, const ux_machine_t *machine)
+static twins_t classify(fleet_census_t *census, const ux_machine_t *machine)
 {
     ux_arena_t *arena = census->arena;
     twins_t twins = {.kind = find_kind(census, machine)};
@@ -134,7 +134,7 @@ static twins_t classify(census_t *census, const ux_machine_t *machine)
 }
 
 /* Files that were copied from one capture all have its name, and are told apart by their own. */
-static const char *name_of(census_t *census, const ux_machine_t *machine, const char *path)
+static const char *name_of(fleet_census_t *census, const ux_machine_t *machine, const char *path)
 {
     const size_t known = census->names.count;
     const char *slash = strrchr(path, '/'), *file = slash != NULL ? slash + 1 : path;
@@ -147,7 +147,7 @@ static const char *name_of(census_t *census, const ux_machine_t *machine, const 
                            : ux_format(census->arena, "%s (%s)", machine->name, path);
 }
 
-static void add_node(census_t *census, const char *path)
+static void add_node(fleet_census_t *census, const char *path)
 {
     ux_arena_t *arena = census->arena;
     ux_fleet_t *fleet = census->fleet;
@@ -225,7 +225,8 @@ static void sort_kinds(ux_fleet_t *fleet)
  * The kind, among the first `count`, in which these nodes are odd ones; NULL if they are a kind of
  * their own. One node cannot show what is usual for its kind, and no node is usual without tables.
  */
-static ux_fleet_kind_t *find_home(const census_t *census, const ux_fleet_kind_t *kind, size_t count)
+static ux_fleet_kind_t *find_home(const fleet_census_t *census, const ux_fleet_kind_t *kind,
+                                  size_t count)
 {
     ux_fleet_kind_t *kinds = census->fleet->kinds, *nearest = NULL;
     for (ux_fleet_kind_t *other = kinds; other < kinds + count; other++) {
@@ -258,7 +259,7 @@ static void absorb(ux_arena_t *arena, ux_fleet_kind_t *home, const ux_fleet_kind
 void ux_fleet_census(ux_arena_t *arena, const ux_fleet_request_t *request, ux_fleet_t *fleet,
                      ux_warnings_t *warnings)
 {
-    census_t census = {arena, ux_arena_child(arena), request, warnings, .fleet = fleet};
+    fleet_census_t census = {arena, ux_arena_child(arena), request, warnings, .fleet = fleet};
     const ux_strings_t *paths = &request->paths;
     *fleet = (ux_fleet_t){0};
     for (size_t i = 0; i < paths->count; i++) {

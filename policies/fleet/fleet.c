@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-typedef struct survey {
+typedef struct fleet_survey {
     ux_arena_t *arena, *scratch;
     const ux_fleet_request_t *request;
     ux_warnings_t *warnings;
-} survey_t;
+} fleet_survey_t;
 
 typedef enum concern {
     FAULT,
@@ -29,7 +29,7 @@ static concern_t concern_of(const ux_fact_change_t *change)
     return down || strcmp(change->after, "absent") == 0 ? FAULT : DEVICE;
 }
 
-static ux_status_t list_facts(const survey_t *survey, const ux_machine_t *usual,
+static ux_status_t list_facts(const fleet_survey_t *survey, const ux_machine_t *usual,
                               ux_fleet_variant_t *variant, ux_error_t *error)
 {
     ux_arena_t *arena = survey->arena;
@@ -54,7 +54,7 @@ static ux_status_t list_facts(const survey_t *survey, const ux_machine_t *usual,
     return UX_OK;
 }
 
-static ux_status_t open_group(const survey_t *survey, const ux_fleet_group_t *group,
+static ux_status_t open_group(const fleet_survey_t *survey, const ux_fleet_group_t *group,
                               ux_machine_t **machine_p, ux_views_t *views, ux_error_t *error)
 {
     UX_TRY(survey->request->read_node(survey->arena, group->variants->paths.items[0], machine_p,
@@ -69,7 +69,7 @@ static ux_status_t open_group(const survey_t *survey, const ux_fleet_group_t *gr
     return UX_OK;
 }
 
-static ux_status_t compare_group(const survey_t *survey, const ux_views_t *usual,
+static ux_status_t compare_group(const fleet_survey_t *survey, const ux_views_t *usual,
                                  ux_fleet_group_t *group, ux_error_t *error)
 {
     ux_machine_t *machine;
@@ -98,7 +98,7 @@ static void put_faults_first(ux_fleet_kind_t *kind)
     }
 }
 
-static ux_status_t compare_with_usual(const survey_t *survey, ux_fleet_kind_t *kind,
+static ux_status_t compare_with_usual(const fleet_survey_t *survey, ux_fleet_kind_t *kind,
                                       ux_error_t *error)
 {
     ux_machine_t *machine;
@@ -128,7 +128,7 @@ static ux_status_t compare_with_usual(const survey_t *survey, ux_fleet_kind_t *k
 ux_status_t ux_fleet_survey(ux_arena_t *arena, const ux_fleet_request_t *request, ux_fleet_t *fleet,
                             ux_warnings_t *warnings, ux_error_t *error)
 {
-    const survey_t survey = {arena, ux_arena_child(arena), request, warnings};
+    const fleet_survey_t survey = {arena, ux_arena_child(arena), request, warnings};
     ux_fleet_census(arena, request, fleet, warnings);
     if (fleet->kind_count == 0) {
         return ux_fail(error, UX_BAD_INPUT, "%s", fleet->unreadable.items[0]);

@@ -2,14 +2,15 @@
 
 #include "policies/words/tables.h"
 
-typedef struct asker {
+typedef struct node_asker {
     ux_arena_t *arena;
     ux_views_t *views;
     ux_warnings_t *warnings;
     ux_error_t *error;
-} asker_t;
+} node_asker_t;
 
-static ux_status_t add_view(const asker_t *asker, ux_spec_t spec, ux_mem_type_t mem, size_t gpu)
+static ux_status_t add_view(const node_asker_t *asker, ux_spec_t spec, ux_mem_type_t mem,
+                            size_t gpu)
 {
     ux_arena_t *arena = asker->arena;
     ux_scenario_t scenario;
@@ -22,7 +23,7 @@ static ux_status_t add_view(const asker_t *asker, ux_spec_t spec, ux_mem_type_t 
     return ux_result_predict(arena, &scenario, &view->result, asker->error);
 }
 
-static ux_status_t add_peer(const asker_t *asker, ux_spec_t spec, ux_peer_t usual)
+static ux_status_t add_peer(const node_asker_t *asker, ux_spec_t spec, ux_peer_t usual)
 {
     ux_scenario_t machines;
     UX_TRY(ux_spec_machines(asker->arena, &spec, &machines, asker->error));
@@ -46,7 +47,7 @@ static ux_status_t add_peer(const asker_t *asker, ux_spec_t spec, ux_peer_t usua
 ux_status_t ux_node_views(ux_arena_t *arena, const ux_spec_t *spec, const ux_machine_t *machine,
                           ux_views_t *views, ux_warnings_t *warnings, ux_error_t *error)
 {
-    const asker_t asker = {arena, views, warnings, error};
+    const node_asker_t asker = {arena, views, warnings, error};
     ux_spec_t own = *spec;
     own.machine = ux_term_machine(arena, UX_READ, machine);
     *views = (ux_views_t){0};

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct change {
+typedef struct fact_edit {
     ux_arena_t *arena;
     ux_error_t *error;
     const char *value;
@@ -17,9 +17,9 @@ typedef struct change {
     ux_strings_t made_up; /* those of new items that nothing gave */
     bool altered;
     bool lacks_device; /* that is why it failed */
-} change_t;
+} fact_edit_t;
 
-static ux_status_t set_fact(change_t *change, const char *place, const ux_schema_t *schema,
+static ux_status_t set_fact(fact_edit_t *change, const char *place, const ux_schema_t *schema,
                             void *object, const char *path);
 
 static char *copy_items(ux_arena_t *arena, const ux_field_t *field, const void *object, size_t room)
@@ -30,7 +30,7 @@ static char *copy_items(ux_arena_t *arena, const ux_field_t *field, const void *
                      : memcpy(items, ux_list_item(field, object, 0), kept * field->schema->size);
 }
 
-static void note_defaults(change_t *change, const ux_field_t *list)
+static void note_defaults(fact_edit_t *change, const ux_field_t *list)
 {
     for (size_t i = 0; i < list->schema->field_count; i++) {
         ux_strings_addf(change->arena, &change->made_up, "%s.*.%s", list->name,
@@ -39,7 +39,7 @@ static void note_defaults(change_t *change, const ux_field_t *list)
 }
 
 /* New items are like the last one, at no known place. Those that need names cannot be made up. */
-static ux_status_t resize(change_t *change, const ux_field_t *field, void *object)
+static ux_status_t resize(fact_edit_t *change, const ux_field_t *field, void *object)
 {
     const ux_schema_t *schema = field->schema;
     const size_t before = ux_list_count(field, object);
@@ -100,8 +100,8 @@ static bool find_item(ux_arena_t *arena, const ux_field_t *field, const void *ob
     return best != NULL;
 }
 
-static ux_status_t refuse_item(const change_t *change, const ux_field_t *field, const void *object,
-                               const char *path)
+static ux_status_t refuse_item(const fact_edit_t *change, const ux_field_t *field,
+                               const void *object, const char *path)
 {
     ux_strings_t labels = {0};
     for (size_t i = 0; i < ux_list_count(field, object); i++) {
@@ -115,7 +115,7 @@ static ux_status_t refuse_item(const change_t *change, const ux_field_t *field, 
                    ux_strings_join(change->arena, &labels, ", "));
 }
 
-static ux_status_t remove_item(change_t *change, const ux_field_t *field, void *object,
+static ux_status_t remove_item(fact_edit_t *change, const ux_field_t *field, void *object,
                                size_t index)
 {
     if (strcmp(change->value, "absent") != 0) {
@@ -130,7 +130,7 @@ static ux_status_t remove_item(change_t *change, const ux_field_t *field, void *
     return UX_OK;
 }
 
-static ux_status_t set_in_list(change_t *change, const ux_field_t *field, void *object,
+static ux_status_t set_in_list(fact_edit_t *change, const ux_field_t *field, void *object,
                                const char *path)
 {
     ux_arena_t *arena = change->arena;
@@ -160,7 +160,7 @@ static ux_status_t set_in_list(change_t *change, const ux_field_t *field, void *
     return UX_OK;
 }
 
-static ux_status_t set_fact(change_t *change, const char *place, const ux_schema_t *schema,
+static ux_status_t set_fact(fact_edit_t *change, const char *place, const ux_schema_t *schema,
                             void *object, const char *path)
 {
     ux_arena_t *arena = change->arena;
@@ -228,7 +228,7 @@ static ux_status_t apply(ux_arena_t *arena, ux_machine_t *machine, const char *a
                        "'%.80s' changes no fact; write FACT=VALUE, as in gpudirect=false",
                        assignment);
     }
-    change_t change = {arena, error, .value = equals + 1};
+    fact_edit_t change = {arena, error, .value = equals + 1};
     const char *path = ux_strndup(arena, assignment, equals - assignment);
     if (complete_path(arena, &path, error) != UX_OK ||
         set_fact(&change, "", &ux_machine_schema, machine, path) != UX_OK) {
@@ -268,7 +268,8 @@ bool ux_machine_lacks_device(ux_arena_t *arena, ux_machine_t *machine, const cha
 {
     ux_error_t error;
     const size_t length = strcspn(assignment, "=");
-    change_t change = {arena, &error, .value = assignment + length + (assignment[length] == '=')};
+    fact_edit_t change = {arena, &error,
+                          .value = assignment + length + (assignment[length] == '=')};
     const char *path = ux_strndup(arena, assignment, length);
     return complete_path(arena, &path, &error) == UX_OK &&
            set_fact(&change, "", &ux_machine_schema, machine, path) != UX_OK && change.lacks_device;

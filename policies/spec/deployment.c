@@ -8,18 +8,18 @@
 #include <string.h>
 
 /* All that the files say of one process. A later file's clue replaces an earlier one's. */
-typedef struct side {
+typedef struct job_side {
     bool of_peer;
     const ux_job_role_t *role;
     ux_clue_t clues[UX_TOPIC_COUNT];
     const ux_job_role_t *sources[UX_TOPIC_COUNT];
-} side_t;
+} job_side_t;
 
 typedef struct taker {
     ux_arena_t *arena;
     const ux_spec_t *stated; /* before any fact was taken */
     ux_spec_t *spec;
-    side_t local, remote;
+    job_side_t local, remote;
     bool alike; /* the peer is another copy of this process */
 } taker_t;
 
@@ -78,11 +78,11 @@ const ux_gathered_t *const *ux_spec_side_files(ux_arena_t *arena, const ux_spec_
     return files;
 }
 
-static side_t gather_side(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer)
+static job_side_t gather_side(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer)
 {
     size_t count;
     const ux_gathered_t *const *files = ux_spec_side_files(arena, spec, of_peer, &count);
-    side_t side = {.of_peer = of_peer};
+    job_side_t side = {.of_peer = of_peer};
     for (size_t i = 0; i < count; i++) {
         const ux_job_role_t *role = files[i]->role;
         if (role != NULL && (side.role == NULL || role->is_process || !side.role->is_process)) {
@@ -133,22 +133,23 @@ bool ux_spec_cite_setting(ux_arena_t *arena, const ux_spec_t *spec, bool of_peer
     return false;
 }
 
-static const char *value_of(const side_t *side, ux_topic_t topic)
+static const char *value_of(const job_side_t *side, ux_topic_t topic)
 {
     return side->clues[topic].value != NULL ? side->clues[topic].value : "";
 }
 
-static bool says(const side_t *side, ux_topic_t topic, const char *value)
+static bool says(const job_side_t *side, ux_topic_t topic, const char *value)
 {
     return strcmp(value_of(side, topic), value) == 0;
 }
 
-static unsigned long number_of(const side_t *side, ux_topic_t topic)
+static unsigned long number_of(const job_side_t *side, ux_topic_t topic)
 {
     return strtoul(value_of(side, topic), NULL, 10);
 }
 
-static ux_term_t cited(const taker_t *taker, const side_t *side, ux_topic_t topic, ux_term_t term)
+static ux_term_t cited(const taker_t *taker, const job_side_t *side, ux_topic_t topic,
+                       ux_term_t term)
 {
     const ux_clue_t *clue = &side->clues[topic];
     ux_citation_t citation = cite(taker->arena, side->sources[topic], side->of_peer, clue->line);
@@ -159,7 +160,7 @@ static ux_term_t cited(const taker_t *taker, const side_t *side, ux_topic_t topi
 }
 
 /* What is stated of this process holds for the peer too, unless the field is only the peer's. */
-static void take(const taker_t *taker, const char *name, const side_t *side, ux_topic_t topic,
+static void take(const taker_t *taker, const char *name, const job_side_t *side, ux_topic_t topic,
                  const char *value)
 {
     ux_arena_t *arena = taker->arena;
@@ -190,7 +191,7 @@ static void take_sided(const taker_t *taker, const char *name, ux_topic_t topic,
     if (strcmp(local != NULL ? local : usual, remote != NULL ? remote : usual) == 0) {
         return;
     }
-    side_t peer = taker->remote;
+    job_side_t peer = taker->remote;
     if (peer.clues[topic].value == NULL) {
         peer.clues[topic] = (ux_clue_t){usual, peer.role->line, .why = "it says nothing else"};
         peer.sources[topic] = peer.role;
@@ -201,7 +202,7 @@ static void take_sided(const taker_t *taker, const char *name, ux_topic_t topic,
 
 static void take_caller(const taker_t *taker)
 {
-    const side_t *side = taker->local.sources[UX_TOPIC_CALLER] ? &taker->local : &taker->remote;
+    const job_side_t *side = taker->local.sources[UX_TOPIC_CALLER] ? &taker->local : &taker->remote;
     const ux_job_role_t *role = side->sources[UX_TOPIC_CALLER];
     if (taker->spec->preset.count == 0 && role != NULL && role->preset != NULL) {
         taker->spec->preset =
@@ -220,12 +221,12 @@ static void take_caller(const taker_t *taker)
     }
 }
 
-static bool has_own(const side_t *side, ux_topic_t topic)
+static bool has_own(const job_side_t *side, ux_topic_t topic)
 {
     return side->clues[topic].value != NULL && !says(side, topic, UX_OF_HOST);
 }
 
-static bool share_a_gpu(ux_arena_t *arena, const side_t *a, const side_t *b)
+static bool share_a_gpu(ux_arena_t *arena, const job_side_t *a, const job_side_t *b)
 {
     const ux_strings_t own = ux_strings_split(arena, value_of(a, UX_TOPIC_VISIBLE), ',');
     const ux_strings_t other = ux_strings_split(arena, value_of(b, UX_TOPIC_VISIBLE), ',');
@@ -237,7 +238,7 @@ static bool share_a_gpu(ux_arena_t *arena, const side_t *a, const side_t *b)
 }
 
 /* One that sees several GPUs, and none of its peer's, is taken to use the first. */
-static const char *visibility_of(const taker_t *taker, const side_t *side)
+static const char *visibility_of(const taker_t *taker, const job_side_t *side)
 {
     const char *list = side->clues[UX_TOPIC_VISIBLE].value;
     return list != NULL && (strchr(list, ',') == NULL ||
@@ -247,7 +248,7 @@ static const char *visibility_of(const taker_t *taker, const side_t *side)
 }
 
 /* Within a container that has only some GPUs, CUDA's numbers are not the machine's. */
-static void take_gpu(const taker_t *taker, const char *name, const side_t *side)
+static void take_gpu(const taker_t *taker, const char *name, const job_side_t *side)
 {
     const char *list = value_of(side, UX_TOPIC_VISIBLE);
     if (side->sources[UX_TOPIC_GPU_INDEX] != NULL) {
@@ -256,7 +257,7 @@ static void take_gpu(const taker_t *taker, const char *name, const side_t *side)
                (side->sources[UX_TOPIC_CONTAINER] == NULL
                     ? !has_own(side, UX_TOPIC_GPUS)
                     : says(side, UX_TOPIC_GPUS, UX_OF_HOST))) {
-        side_t first = *side;
+        job_side_t first = *side;
         first.clues[UX_TOPIC_VISIBLE].assumed |= strchr(list, ',') != NULL;
         take(taker, name, &first, UX_TOPIC_VISIBLE,
              ux_strndup(taker->arena, list, strcspn(list, ",")));
@@ -265,7 +266,7 @@ static void take_gpu(const taker_t *taker, const char *name, const side_t *side)
 
 static void take_gpus(const taker_t *taker)
 {
-    const side_t *local = &taker->local, *remote = &taker->remote;
+    const job_side_t *local = &taker->local, *remote = &taker->remote;
     take_sided(taker, "allocation", UX_TOPIC_ALLOCATION, local->clues[UX_TOPIC_ALLOCATION].value,
                remote->clues[UX_TOPIC_ALLOCATION].value, "plain");
     take_sided(taker, "visible-gpus", UX_TOPIC_VISIBLE, visibility_of(taker, local),
@@ -278,7 +279,7 @@ static void take_gpus(const taker_t *taker)
 }
 
 /* With one container described, whether the nearest peer is in it too, or in another like it. */
-static bool peer_is_inside(const side_t *side)
+static bool peer_is_inside(const job_side_t *side)
 {
     const unsigned long gpus = number_of(side, UX_TOPIC_GPU_COUNT);
     if (side->role->one_each || says(side, UX_TOPIC_CALLER, "nixl")) {
@@ -293,8 +294,8 @@ static bool peer_is_inside(const side_t *side)
 
 static void take_apart(const taker_t *taker)
 {
-    side_t local = taker->local;
-    const side_t *remote = &taker->remote;
+    job_side_t local = taker->local;
+    const job_side_t *remote = &taker->remote;
     const bool is_contained = local.sources[UX_TOPIC_CONTAINER] != NULL;
     if (is_contained && taker->alike && peer_is_inside(&local)) {
         local.clues[UX_TOPIC_CONTAINER].assumed = true;
@@ -314,7 +315,7 @@ static void take_apart(const taker_t *taker)
 /* UCX's addresses and keys are longer in a namespace, even one that both processes share. */
 static void take_containers(const taker_t *taker)
 {
-    const side_t *local = &taker->local, *remote = &taker->remote;
+    const job_side_t *local = &taker->local, *remote = &taker->remote;
     take_apart(taker);
     take_sided(taker, "visible-nics", UX_TOPIC_NICS, local->clues[UX_TOPIC_NICS].value,
                remote->clues[UX_TOPIC_NICS].value, "all");
@@ -382,7 +383,8 @@ const ux_read_fact_t *ux_spec_read_facts(ux_arena_t *arena, const ux_spec_t *spe
         node->from.why = ux_spec_has_two_sides(spec)
                              ? "no file says whether the two share a node"
                              : "its peer is another like it, which may share its node";
-        const side_t own = gather_side(arena, spec, false), peer = gather_side(arena, spec, true);
+        const job_side_t own = gather_side(arena, spec, false),
+                         peer = gather_side(arena, spec, true);
         if (says(&own, UX_TOPIC_NODES, "1") && says(&peer, UX_TOPIC_NODES, "1")) {
             node->assumed = own.clues[UX_TOPIC_NODES].assumed;
             node->from =

@@ -60,7 +60,7 @@ static ux_status_t try_values(ux_arena_t *scratch, const ux_space_t *space, ux_e
     return UX_OK;
 }
 
-typedef struct survey {
+typedef struct axis_survey {
     ux_arena_t *arena, *scratch;
     ux_space_t *space;
     ux_warnings_t *warnings;
@@ -70,9 +70,10 @@ typedef struct survey {
         const char *first; /* the combination */
     } * sightings;
     size_t predicted;
-} survey_t;
+} axis_survey_t;
 
-static void note_caveats(survey_t *survey, const ux_point_t *point, const ux_scenario_t *scenario)
+static void note_caveats(axis_survey_t *survey, const ux_point_t *point,
+                         const ux_scenario_t *scenario)
 {
     ux_prediction_t prediction;
     ux_error_t refusal;
@@ -94,7 +95,8 @@ static void note_caveats(survey_t *survey, const ux_point_t *point, const ux_sce
 }
 
 /* A combination that cannot be made has an outcome that says so. */
-static void look_at(survey_t *survey, const ux_point_t *point, bool for_machines, bool for_caveats)
+static void look_at(axis_survey_t *survey, const ux_point_t *point, bool for_machines,
+                    bool for_caveats)
 {
     ux_arena_reset(survey->scratch);
     const ux_spec_t spec = ux_space_spec(survey->scratch, survey->space, point);
@@ -116,7 +118,7 @@ static void look_at(survey_t *survey, const ux_point_t *point, bool for_machines
     }
 }
 
-static void pass_on_caveats(const survey_t *survey)
+static void pass_on_caveats(const axis_survey_t *survey)
 {
     size_t particular = 0;
     for (size_t i = 0; i < survey->caveats.texts.count; i++) {
@@ -138,7 +140,7 @@ static void pass_on_caveats(const survey_t *survey)
 }
 
 /* Each axis goes through its values while the others stay at their first. */
-static void run_survey(survey_t *survey)
+static void run_survey(axis_survey_t *survey)
 {
     look_at(survey, &(ux_point_t){0}, true, true);
     for (size_t i = 0; i < survey->space->axis_count; i++) {
@@ -157,7 +159,7 @@ static void run_survey(survey_t *survey)
 ux_status_t ux_space_finish(ux_arena_t *arena, ux_space_t *space, ux_warnings_t *warnings,
                             ux_error_t *error)
 {
-    survey_t survey = {arena, ux_arena_child(arena), space, warnings, .caveats.arena = arena};
+    axis_survey_t survey = {arena, ux_arena_child(arena), space, warnings, .caveats.arena = arena};
     UX_TRY(count_combinations(space, error));
     UX_TRY(try_values(survey.scratch, space, error));
     UX_TRY(try_value(arena, space, NULL, 0, &space->first, error));

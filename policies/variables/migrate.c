@@ -6,17 +6,17 @@
 const char *const ux_fate_names[] = {"renamed", "dropped", "refused", "adopted", NULL};
 
 /* One release's view of an assignment. */
-typedef struct view {
+typedef struct reception {
     const ux_release_t *release;
     ux_uptake_t uptake;
     const char *new_name;
-} view_t;
+} reception_t;
 
-static view_t view_of(ux_arena_t *arena, const ux_process_t *process, const ux_settings_t *settings,
-                      const ux_assignment_t *assignment)
+static reception_t view_of(ux_arena_t *arena, const ux_process_t *process,
+                           const ux_settings_t *settings, const ux_assignment_t *assignment)
 {
     const char *stem = ux_name_stem(assignment->name, process->caller.prefix);
-    return (view_t){
+    return (reception_t){
         .release = process->release,
         .uptake = ux_assignment_uptake(settings, assignment),
         .new_name = stem != NULL ? ux_name_history(arena, process->release, stem).new_name : NULL,
@@ -25,7 +25,7 @@ static view_t view_of(ux_arena_t *arena, const ux_process_t *process, const ux_s
 
 /* The message is NULL if nothing changes. */
 static ux_migration_t compare(ux_arena_t *arena, const ux_assignment_t *assignment,
-                              const view_t *before, const view_t *after)
+                              const reception_t *before, const reception_t *after)
 {
     const char *name = assignment->name, *version = after->release->version;
     ux_migration_t change = {.assignment = assignment};
@@ -64,8 +64,8 @@ const ux_migration_t *ux_settings_migrate(ux_arena_t *arena, const ux_process_t 
     *count = 0;
     for (size_t i = 0; i < process->assignment_count; i++) {
         const ux_assignment_t *assignment = &process->assignments[i];
-        const view_t before = view_of(arena, process, old_settings, assignment);
-        const view_t after = view_of(arena, &moved, new_settings, assignment);
+        const reception_t before = view_of(arena, process, old_settings, assignment);
+        const reception_t after = view_of(arena, &moved, new_settings, assignment);
         const ux_migration_t change = compare(arena, assignment, &before, &after);
         if (change.message != NULL) {
             *UX_APPEND(arena, changes, *count) = change;

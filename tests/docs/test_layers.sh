@@ -55,7 +55,7 @@ test_judgements_touch_no_file_and_no_environment() {
 
 test_no_type_name_means_two_things() {
     cd "$root"
-    grep -rhoE '^\} ux_\w+_t;' engine policies db mock tools | sort >"$HOME/types"
+    grep -rhoE '^\} \w+_t;' engine policies db mock tools | sort >"$HOME/types"
     grep -qF ux_table_t "$HOME/types"
     expect_equal "$(uniq -d "$HOME/types")" ""
 }

@@ -10,14 +10,14 @@
 /* A choice's place in one scenario. */
 typedef struct entry {
     struct entry *next;
-    struct choice *choice;
+    struct stated *choice;
 } entry_t;
 
 /*
  * What one call has set. It has its own memory, so that changes do not add up. It never changes, so
  * the copies of a scenario share it.
  */
-typedef struct choice {
+typedef struct stated {
     ux_arena_t memory;
     atomic_size_t users;
     entry_t entry; /* in the scenario that made it; a copy has its own */
@@ -26,7 +26,7 @@ typedef struct choice {
     ux_terms_t terms;
     bool adds;       /* to the earlier ones of its name */
     bool is_foreign; /* a variable that no release reads */
-} choice_t;
+} stated_t;
 
 struct ucxplain_scenario {
     ux_arena_t memory;
@@ -38,7 +38,7 @@ struct ucxplain_scenario {
 
 static void drop_entry(entry_t **link)
 {
-    choice_t *choice = (*link)->choice;
+    stated_t *choice = (*link)->choice;
     *link = (*link)->next;
     if (atomic_fetch_sub(&choice->users, 1) == 1) {
         ux_library_release(&choice->memory);
@@ -136,7 +136,7 @@ static ux_spec_t spec_without(ux_arena_t *arena, const ucxplain_scenario_t *scen
 {
     ux_spec_t spec = {.plain_names = true};
     for (const entry_t *entry = scenario->entries; entry != NULL; entry = entry->next) {
-        const choice_t *choice = entry->choice;
+        const stated_t *choice = entry->choice;
         if (choice->field == NULL) {
             spec.arguments = ux_terms_join(arena, spec.arguments, choice->terms);
         } else if (strcmp(choice->name, name) != 0) {
@@ -198,7 +198,7 @@ static bool is_foreign(ux_arena_t *arena, const char *variable)
     return ux_variable_stage(arena, variable) == UX_STAGE_COUNT;
 }
 
-static ux_status_t load_terms(ux_library_call_t *call, const change_t *change, choice_t *choice)
+static ux_status_t load_terms(ux_library_call_t *call, const change_t *change, stated_t *choice)
 {
     ux_arena_t *kept = &call->kept;
     const ux_spec_field_t *field = choice->field;
@@ -228,8 +228,8 @@ static ux_status_t load_terms(ux_library_call_t *call, const change_t *change, c
 static ux_status_t make_choice(ux_library_call_t *call, const change_t *change,
                                const ux_spec_field_t *field, entry_t **entry_p)
 {
-    choice_t *choice = UX_NEW(&call->kept, choice_t);
-    *choice = (choice_t){.users = 1,
+    stated_t *choice = UX_NEW(&call->kept, stated_t);
+    *choice = (stated_t){.users = 1,
                          .entry.choice = choice,
                          .name = ux_strdup(&call->kept, change->name),
                          .field = field,

@@ -40,11 +40,11 @@ static const ux_option_t options[] = {
     {0},
 };
 
-typedef struct job {
+typedef struct sweep_job {
     ux_sweep_t sweep;
     FILE *csv;             /* or NULL */
     ux_journal_t *journal; /* or NULL */
-} job_t;
+} sweep_job_t;
 
 static atomic_bool interrupted;
 
@@ -104,7 +104,7 @@ static ux_status_t read_sweep(const ux_call_t *call, ux_sweep_t *sweep, ux_error
     return UX_OK;
 }
 
-static void start_csv(const job_t *job)
+static void start_csv(const sweep_job_t *job)
 {
     const ux_space_t *space = &job->sweep.space;
     const char *cells[UX_MAX_AXES + 4] = {"number", "outcome", "score", "verdict"};
@@ -116,7 +116,7 @@ static void start_csv(const job_t *job)
 
 static void write_csv(void *user, ux_arena_t *scratch, ux_sweep_result_t result)
 {
-    const job_t *job = user;
+    const sweep_job_t *job = user;
     const ux_space_t *space = &job->sweep.space;
     const ux_outcome_group_t *group = result.group;
     ux_point_t point;
@@ -133,7 +133,7 @@ static void write_csv(void *user, ux_arena_t *scratch, ux_sweep_result_t result)
 static ux_status_t save_round(void *user, const ux_sweep_result_t *results, size_t count,
                               ux_error_t *error)
 {
-    return ux_journal_write(((job_t *)user)->journal, results, count, error);
+    return ux_journal_write(((sweep_job_t *)user)->journal, results, count, error);
 }
 
 /* A second signal ends the program at once. */
@@ -165,7 +165,7 @@ static void warn_of_snapshots(const ux_space_t *space)
     }
 }
 
-static void announce(const job_t *job)
+static void announce(const sweep_job_t *job)
 {
     const ux_sweep_t *sweep = &job->sweep;
     fprintf(stderr, "Sweeping %ju scenarios", (uintmax_t)sweep->space.count);
@@ -210,7 +210,7 @@ static bool always_gives_up(const ux_sweep_t *sweep)
     return all;
 }
 
-static ux_status_t sweep_and_print(const ux_call_t *call, job_t *job, ux_error_t *error)
+static ux_status_t sweep_and_print(const ux_call_t *call, sweep_job_t *job, ux_error_t *error)
 {
     ux_sweep_t *sweep = &job->sweep;
     const ux_arguments_t *arguments = &call->arguments;
@@ -263,7 +263,7 @@ static ux_status_t print_count(const ux_call_t *call, uint64_t count)
 
 static ux_status_t run(const ux_call_t *call, ux_error_t *error)
 {
-    job_t job = {.sweep = {call->arena, .sink = {.user = &job, &interrupted}}};
+    sweep_job_t job = {.sweep = {call->arena, .sink = {.user = &job, &interrupted}}};
     UX_TRY(ux_save_check(&call->arguments, ux_argument(&call->arguments, "save"), error));
     UX_TRY(read_sweep(call, &job.sweep, error));
     ux_show_warnings(call);

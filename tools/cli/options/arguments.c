@@ -14,14 +14,14 @@ enum {
     FIRST_LONG_OPTION = 256
 };
 
-typedef struct parser {
+typedef struct getopt_table {
     struct option *options;
     size_t count;
     const char *letters;
     const char *name_of_letter[FIRST_LONG_OPTION];
-} parser_t;
+} getopt_table_t;
 
-static void parser_add(ux_arena_t *arena, parser_t *parser, const ux_option_t *option)
+static void parser_add(ux_arena_t *arena, getopt_table_t *parser, const ux_option_t *option)
 {
     const int code = FIRST_LONG_OPTION + (int)parser->count;
     *UX_APPEND(arena, parser->options, parser->count) =
@@ -66,7 +66,7 @@ ux_status_t ux_arguments_parse(ux_arena_t *arena, const ux_option_t *const *tabl
                                bool takes_settings, int argc, char **argv,
                                ux_arguments_t *arguments, ux_error_t *error)
 {
-    parser_t parser = {.letters = "-:"};
+    getopt_table_t parser = {.letters = "-:"};
     for (; *tables; tables++) {
         for (const ux_option_t *option = *tables; option->name; option++) {
             parser_add(arena, &parser, option);

@@ -10,11 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct span {
+typedef struct slice {
     char *start, *end;
-} span_t;
+} slice_t;
 
-static bool is_one_of(const span_t *key, const char *const *names)
+static bool is_one_of(const slice_t *key, const char *const *names)
 {
     const size_t length = (size_t)(key->end - key->start);
     while (*names != NULL &&
@@ -24,14 +24,14 @@ static bool is_one_of(const span_t *key, const char *const *names)
     return *names != NULL;
 }
 
-static bool names_text(const span_t *key)
+static bool names_text(const slice_t *key)
 {
     static const char *const names[] = {"log",  "message", "@message",    "msg",    "line",
                                         "body", "text",    "textPayload", "output", NULL};
     return is_one_of(key, names);
 }
 
-static void add_sender(ux_sender_t *sender, const span_t *key, const char *value, size_t length)
+static void add_sender(ux_sender_t *sender, const slice_t *key, const char *value, size_t length)
 {
     static const char *const names[] = {"pod", "pod_name", "host", "hostname", "_HOSTNAME",
                                         "pid", "_PID",     "rank", NULL};
@@ -54,9 +54,9 @@ static char *string_end(char *text)
 }
 
 /* The key of `key="value"`, or an empty span. */
-static span_t key_before(const char *line, char *quote)
+static slice_t key_before(const char *line, char *quote)
 {
-    span_t key = {quote, quote};
+    slice_t key = {quote, quote};
     if (quote > line && quote[-1] == '=') {
         for (key.start = --key.end; key.start > line && strchr(" \"", key.start[-1]) == NULL;) {
             key.start--;
@@ -75,12 +75,12 @@ static bool is_cell(const char *line, const char *open, const char *next)
 }
 
 /* The field that is named as the text, else the longest cell; else one that starts at NULL. */
-static span_t find_text(char *line, ux_sender_t *sender)
+static slice_t find_text(char *line, ux_sender_t *sender)
 {
-    span_t named = {0}, longest = {0}, key = {0};
+    slice_t named = {0}, longest = {0}, key = {0};
     const char *keyed_value = NULL;
     for (char *open = strchr(line, '"'), *next; open != NULL; open = strchr(next, '"')) {
-        const span_t string = {open + 1, string_end(open + 1)};
+        const slice_t string = {open + 1, string_end(open + 1)};
         next = string.end + (*string.end != '\0');
         next += strspn(next, " ");
         if (*next == ':' && open != keyed_value) {
@@ -131,7 +131,7 @@ static char read_entity(char **at_p)
 }
 
 /* `mark` starts an escape. */
-static void unescape(char *to, span_t text, char mark)
+static void unescape(char *to, slice_t text, char mark)
 {
     const char *const start = to;
     for (char *from = text.start; from < text.end;) {
@@ -147,7 +147,7 @@ static void unescape(char *to, span_t text, char mark)
 }
 
 /* A program may leave a line with quotes unfinished, and UCX's then follows it. */
-static bool ucx_wrote_outside(const char *line, const span_t *text)
+static bool ucx_wrote_outside(const char *line, const slice_t *text)
 {
     const char *last = *text->end != '\0' ? strrchr(line, '"') : "";
     return line[strcspn(line, "\"|")] == '|' || strchr(last, '|') != NULL ||
@@ -160,10 +160,10 @@ bool ux_open_record(char *line, ux_sender_t *sender)
     if (strchr(line, '"') == NULL) {
         return false;
     }
-    span_t text = find_text(line, sender);
+    slice_t text = find_text(line, sender);
     char *tag_end = ux_starts_with(line, "<stdout ") ? strchr(line, '>') : NULL;
     if (tag_end != NULL) {
-        unescape(line, (span_t){tag_end + 1, strchrnul(tag_end, '<')}, '&');
+        unescape(line, (slice_t){tag_end + 1, strchrnul(tag_end, '<')}, '&');
         return true;
     }
     char *brace = line + strcspn(line, "{\"");

@@ -60,16 +60,16 @@ void ux_object_to_json(const ux_schema_t *schema, const void *object, json_objec
     ux_arena_free(&scratch);
 }
 
-typedef struct reader {
+typedef struct fact_reader {
     ux_arena_t *arena;
     ux_error_t *error;
     const char *index; /* what "{i}" stands for inside "each"; NULL elsewhere */
     const json_object *top;
     const char *const *other_keys; /* that the top object may have */
-} reader_t;
+} fact_reader_t;
 
-static ux_status_t read_object(const reader_t *reader, const char *place, const ux_schema_t *schema,
-                               json_object *json, void *object);
+static ux_status_t read_object(const fact_reader_t *reader, const char *place,
+                               const ux_schema_t *schema, json_object *json, void *object);
 
 ux_status_t ux_json_refuse(const char *place, const char *expected, json_object *found,
                            ux_error_t *error)
@@ -87,7 +87,7 @@ static bool is_scalar(json_object *json)
             strlen(json_object_get_string(json)) == (size_t)json_object_get_string_len(json));
 }
 
-static const char *with_index(const reader_t *reader, const char *text)
+static const char *with_index(const fact_reader_t *reader, const char *text)
 {
     static const char mark[] = "{i}";
     if (reader->index == NULL || strstr(text, mark) == NULL) {
@@ -101,8 +101,8 @@ static const char *with_index(const reader_t *reader, const char *text)
     return ux_strings_join(reader->arena, &pieces, reader->index);
 }
 
-static ux_status_t read_value(const reader_t *reader, const char *place, const ux_field_t *field,
-                              json_object *json, void *object)
+static ux_status_t read_value(const fact_reader_t *reader, const char *place,
+                              const ux_field_t *field, json_object *json, void *object)
 {
     const bool is_list = json_object_is_type(json, json_type_array) &&
                          (field->type == UX_FIELD_FLAGS || field->type == UX_FIELD_NUMBERS);
@@ -127,7 +127,7 @@ typedef struct list_form {
     size_t count;
 } list_form_t;
 
-static ux_status_t read_list_form(const reader_t *reader, const char *place, json_object *json,
+static ux_status_t read_list_form(const fact_reader_t *reader, const char *place, json_object *json,
                                   list_form_t *form)
 {
     json_object *count = NULL;
@@ -155,7 +155,7 @@ static ux_status_t read_list_form(const reader_t *reader, const char *place, jso
     return UX_OK;
 }
 
-static ux_status_t check_complete(const reader_t *reader, const char *place,
+static ux_status_t check_complete(const fact_reader_t *reader, const char *place,
                                   const ux_schema_t *schema, const void *object)
 {
     for (size_t i = 0; i < schema->field_count; i++) {
@@ -169,8 +169,8 @@ static ux_status_t check_complete(const reader_t *reader, const char *place,
     return UX_OK;
 }
 
-static ux_status_t read_list(const reader_t *reader, const char *place, const ux_field_t *field,
-                             json_object *json, void *object)
+static ux_status_t read_list(const fact_reader_t *reader, const char *place,
+                             const ux_field_t *field, json_object *json, void *object)
 {
     ux_arena_t *arena = reader->arena;
     list_form_t form = {0};
@@ -188,7 +188,7 @@ static ux_status_t read_list(const reader_t *reader, const char *place, const ux
                            : ux_alloc(arena, form.count, field->schema->size);
     for (size_t i = 0; i < form.count; i++) {
         void *item = items + i * field->schema->size;
-        const reader_t numbered = {arena, reader->error, .index = ux_format(arena, "%zu", i)};
+        const fact_reader_t numbered = {arena, reader->error, .index = ux_format(arena, "%zu", i)};
         const char *item_place = ux_fact_name(arena, place, numbered.index);
         ux_object_init(arena, field->schema, item);
         if (form.each != NULL) {
@@ -207,8 +207,8 @@ static ux_status_t read_list(const reader_t *reader, const char *place, const ux
     return UX_OK;
 }
 
-static ux_status_t read_object(const reader_t *reader, const char *place, const ux_schema_t *schema,
-                               json_object *json, void *object)
+static ux_status_t read_object(const fact_reader_t *reader, const char *place,
+                               const ux_schema_t *schema, json_object *json, void *object)
 {
     if (!json_object_is_type(json, json_type_object)) {
         return ux_json_refuse(place, "an object", json, reader->error);
@@ -238,6 +238,6 @@ ux_status_t ux_object_from_json(ux_arena_t *arena, const ux_schema_t *schema, js
                                 const char *place, const char *const *other_keys, void *object,
                                 ux_error_t *error)
 {
-    return read_object(&(reader_t){arena, error, .top = json, .other_keys = other_keys}, place,
+    return read_object(&(fact_reader_t){arena, error, .top = json, .other_keys = other_keys}, place,
                        schema, json, object);
 }

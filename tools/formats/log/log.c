@@ -16,11 +16,11 @@
 
 #define PLACES_SHOWN 10
 
-typedef struct reader {
+typedef struct log_reader {
     ux_assembler_t *assembler;
     ux_numbering_t numbering;
     ux_mender_t mender;
-} reader_t;
+} log_reader_t;
 
 const char ux_log_advice[] =
     "To make UCX print its tables, run the program with UCX_PROTO_INFO=y, and with\n"
@@ -88,7 +88,8 @@ static void note_repetition(ux_assembler_t *assembler, char *text, size_t length
 }
 
 /* Reads the writer's torn line again, if this text shows where its rest was. */
-static void mend(reader_t *reader, const ux_writer_t *writer, const char *line, const char *text)
+static void mend(log_reader_t *reader, const ux_writer_t *writer, const char *line,
+                 const char *text)
 {
     ux_ledger_t *ledger = reader->assembler->ledger;
     if (writer->thread == 0) {
@@ -111,7 +112,7 @@ static void mend(reader_t *reader, const ux_writer_t *writer, const char *line, 
 }
 
 /* One line of a program's, into which others may have broken. */
-static void read_output(reader_t *reader, char *line, size_t length, const ux_sender_t *sender)
+static void read_output(log_reader_t *reader, char *line, size_t length, const ux_sender_t *sender)
 {
     ux_assembler_t *assembler = reader->assembler;
     note_repetition(assembler, line, ux_clean_line(line, length));
@@ -152,13 +153,13 @@ static void read_output(reader_t *reader, char *line, size_t length, const ux_se
 
 static void preview(const char *text, size_t size, void *user)
 {
-    reader_t *reader = user;
+    log_reader_t *reader = user;
     reader->numbering = ux_numbering_of(text, size);
 }
 
 static ux_status_t read_line(char *line, size_t length, void *user, ux_error_t *error)
 {
-    reader_t *reader = user;
+    log_reader_t *reader = user;
     ux_ledger_t *ledger = reader->assembler->ledger;
     ledger->line++;
     if (!ux_line_may_matter(line, length)) {
@@ -198,7 +199,7 @@ static ux_status_t read_stream(ux_assembler_t *assembler, FILE *stream, const ch
     ux_ledger_t *ledger = assembler->ledger;
     ledger->file = name;
     ledger->line = 0;
-    reader_t reader = {.assembler = assembler};
+    log_reader_t reader = {.assembler = assembler};
     UX_TRY(ux_stream_lines(stream, name,
                            &(ux_line_visitor_t){preview, read_line, &reader, progress}, error));
     ux_assemble_end_of_file(assembler);

@@ -12,16 +12,16 @@
 #define BLOCK (64 * UX_KIB)
 #define PIPE_SIZE (1 << 20)
 
-typedef struct source {
+typedef struct byte_source {
     FILE *stream;
     const char *name;
     const char *wide; /* its encoding, or NULL */
     uint64_t bytes, total, lines;
     ux_read_progress_t progress;
-} source_t;
+} byte_source_t;
 
-static ux_status_t refuse_binary(const source_t *source, const unsigned char *block, size_t size,
-                                 ux_error_t *error)
+static ux_status_t refuse_binary(const byte_source_t *source, const unsigned char *block,
+                                 size_t size, ux_error_t *error)
 {
     static const struct {
         const char *magic, *unpacker;
@@ -54,7 +54,7 @@ static ux_status_t refuse_binary(const source_t *source, const unsigned char *bl
  * The size is 0 only at the end. UCX prints ASCII alone, so single bytes stay as they are, and a
  * wide character that is damaged, or split between blocks, is left out.
  */
-static ux_status_t read_block(source_t *source, char *text, size_t *size_p, ux_error_t *error)
+static ux_status_t read_block(byte_source_t *source, char *text, size_t *size_p, ux_error_t *error)
 {
     size_t size;
     do {
@@ -97,8 +97,8 @@ static char line_ending(const char *block, size_t size)
                : '\n';
 }
 
-static ux_status_t split_lines(source_t *source, char *buffer, const ux_line_visitor_t *visitor,
-                               ux_error_t *error)
+static ux_status_t split_lines(byte_source_t *source, char *buffer,
+                               const ux_line_visitor_t *visitor, ux_error_t *error)
 {
     for (size_t held = 0;;) {
         size_t size = 0;
@@ -140,8 +140,9 @@ ux_status_t ux_stream_lines(FILE *stream, const char *name, const ux_line_visito
     /* A larger pipe has its two ends take turns less often. On anything else, this fails. */
     fcntl(fileno(stream), F_SETPIPE_SZ, PIPE_SIZE);
     struct stat file;
-    source_t source = {stream, name, .total = fstat(fileno(stream), &file) == 0 ? file.st_size : 0,
-                       .progress = visitor->progress};
+    byte_source_t source = {stream, name,
+                            .total = fstat(fileno(stream), &file) == 0 ? file.st_size : 0,
+                            .progress = visitor->progress};
     const ux_status_t status = split_lines(&source, buffer, visitor, error);
     ux_arena_free(&arena);
     return status;

@@ -10,17 +10,17 @@ enum {
     MAX_NAMES_WIDTH = 40
 };
 
-typedef struct page {
+typedef struct explain_page {
     ux_arena_t *arena;
     FILE *stream;
-} page_t;
+} explain_page_t;
 
-static void heading(page_t page, const char *text)
+static void heading(explain_page_t page, const char *text)
 {
     fprintf(page.stream, "%s\n", ux_styled(page.arena, page.stream, UX_STYLE_BOLD, text));
 }
 
-static void print_reason(page_t page, int indent, const char *subject, ux_reason_t reason)
+static void print_reason(explain_page_t page, int indent, const char *subject, ux_reason_t reason)
 {
     const char *kind = reason.text == NULL || reason.cause == UX_CAUSE_COST
                            ? ""
@@ -41,7 +41,7 @@ static const char *note_label(ux_arena_t *arena, const ux_transport_note_t *note
 void ux_print_notes(ux_arena_t *arena, FILE *stream, const ux_transport_notes_t *notes, int indent)
 {
     for (size_t i = 0; i < notes->count; i++) {
-        print_reason((page_t){arena, stream}, indent, note_label(arena, &notes->items[i]),
+        print_reason((explain_page_t){arena, stream}, indent, note_label(arena, &notes->items[i]),
                      notes->items[i].reason);
     }
 }
@@ -72,7 +72,7 @@ static ux_reason_t verdict_reason(ux_arena_t *arena, const ux_contender_t *conte
     return reason;
 }
 
-static void print_tree(page_t page, const ux_lineup_t *lineup, int indent)
+static void print_tree(explain_page_t page, const ux_lineup_t *lineup, int indent)
 {
     for (const ux_contender_t *item = lineup->items; item < lineup->items + lineup->count; item++) {
         print_reason(page, indent, item->protocol, verdict_reason(page.arena, item));
@@ -82,7 +82,7 @@ static void print_tree(page_t page, const ux_lineup_t *lineup, int indent)
 
 void ux_print_trail(ux_arena_t *arena, FILE *stream, const ux_trail_t *trail)
 {
-    const page_t page = {arena, stream};
+    const explain_page_t page = {arena, stream};
     int indent = 2;
     for (size_t i = 0; i < trail->length; i++, indent += 2) {
         print_reason(page, indent, trail->steps[i]->protocol,
@@ -100,7 +100,7 @@ void ux_print_trail(ux_arena_t *arena, FILE *stream, const ux_trail_t *trail)
     print_tree(page, &end->nested, indent);
 }
 
-static void print_winner(page_t page, const ux_explanation_t *explanation)
+static void print_winner(explain_page_t page, const ux_explanation_t *explanation)
 {
     ux_arena_t *arena = page.arena;
     const ux_contender_t *winner = explanation->winner;
@@ -142,7 +142,7 @@ static void print_winner(page_t page, const ux_explanation_t *explanation)
 
 /* A wrapper is as fast as the best that it wraps, so only the protocols that move data are listed.
  */
-static void print_slower(page_t page, const ux_trail_t *trails, size_t count,
+static void print_slower(explain_page_t page, const ux_trail_t *trails, size_t count,
                          const ux_contender_t *winner)
 {
     ux_arena_t *arena = page.arena;
@@ -175,20 +175,20 @@ static void print_slower(page_t page, const ux_trail_t *trails, size_t count,
 }
 
 /* Names that share one reason. */
-typedef struct group {
+typedef struct name_group {
     ux_reason_t reason;
     const char *names;
     size_t unnamed;
-} group_t;
+} name_group_t;
 
 typedef struct groups {
-    group_t *items;
+    name_group_t *items;
     size_t count;
 } groups_t;
 
 static void add_to_group(ux_arena_t *arena, groups_t *groups, const char *name, ux_reason_t reason)
 {
-    for (group_t *group = groups->items; group < groups->items + groups->count; group++) {
+    for (name_group_t *group = groups->items; group < groups->items + groups->count; group++) {
         if (strcmp(group->reason.text, reason.text) != 0) {
             continue;
         }
@@ -199,15 +199,16 @@ static void add_to_group(ux_arena_t *arena, groups_t *groups, const char *name, 
         }
         return;
     }
-    *UX_APPEND(arena, groups->items, groups->count) = (group_t){reason, name, 0};
+    *UX_APPEND(arena, groups->items, groups->count) = (name_group_t){reason, name, 0};
 }
 
-static void print_groups(page_t page, const char *title, const groups_t *groups)
+static void print_groups(explain_page_t page, const char *title, const groups_t *groups)
 {
     if (groups->count > 0) {
         heading(page, title);
     }
-    for (const group_t *group = groups->items; group < groups->items + groups->count; group++) {
+    for (const name_group_t *group = groups->items; group < groups->items + groups->count;
+         group++) {
         print_reason(page, 2,
                      group->unnamed == 0
                          ? group->names
@@ -217,7 +218,7 @@ static void print_groups(page_t page, const char *title, const groups_t *groups)
 }
 
 /* A nested protocol is listed once, where it came nearest, and only if it is refused everywhere. */
-static void print_refused(page_t page, const ux_trail_t *trails, size_t count)
+static void print_refused(explain_page_t page, const ux_trail_t *trails, size_t count)
 {
     groups_t groups = {0};
     for (size_t i = 0; i < count; i++) {
@@ -255,7 +256,7 @@ static const ux_transport_note_t *spokesman(const ux_transport_notes_t *notes,
     return best;
 }
 
-static void print_unused(page_t page, const ux_transport_notes_t *notes)
+static void print_unused(explain_page_t page, const ux_transport_notes_t *notes)
 {
     groups_t groups = {0};
     const char *missing = NULL;
@@ -284,7 +285,7 @@ static void print_unused(page_t page, const ux_transport_notes_t *notes)
 void ux_print_explanation(ux_arena_t *arena, FILE *stream, const ux_explanation_t *explanation,
                           bool whole)
 {
-    const page_t page = {arena, stream};
+    const explain_page_t page = {arena, stream};
     fprintf(stream, "%s, %ju bytes\n\n", ux_printable(arena, explanation->table->title),
             (uintmax_t)explanation->size);
     print_winner(page, explanation);

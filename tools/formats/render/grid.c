@@ -12,7 +12,7 @@ typedef struct ux_cell {
     const char *text;
     ux_style_t style;
     int width;
-} cell_t;
+} grid_cell_t;
 
 static int width_of(const char *text, size_t length)
 {
@@ -26,7 +26,7 @@ static int width_of(const char *text, size_t length)
 
 void ux_grid_add(ux_grid_t *grid, ux_style_t style, const char *text)
 {
-    cell_t *cell = UX_APPEND(grid->arena, grid->cells, grid->cell_count);
+    grid_cell_t *cell = UX_APPEND(grid->arena, grid->cells, grid->cell_count);
     cell->text = ux_printable(grid->arena, text ? text : "");
     cell->style = style;
     cell->width = width_of(cell->text, strlen(cell->text));
@@ -40,7 +40,7 @@ void ux_grid_add_row(ux_grid_t *grid, ux_style_t style, const char *const *texts
 }
 
 /* Padding is held back until text follows it, so that no line ends in spaces. */
-static void print_row(const ux_grid_t *grid, FILE *stream, const cell_t *cells, size_t count,
+static void print_row(const ux_grid_t *grid, FILE *stream, const grid_cell_t *cells, size_t count,
                       const int *widths)
 {
     int padding = grid->indent;
@@ -59,7 +59,7 @@ static void print_row(const ux_grid_t *grid, FILE *stream, const cell_t *cells, 
 }
 
 /* Takes from a cell the words that fit on one line; always at least one. */
-static cell_t take_line(ux_arena_t *arena, cell_t *rest, int width)
+static grid_cell_t take_line(ux_arena_t *arena, grid_cell_t *rest, int width)
 {
     const char *text = rest->text;
     size_t length = rest->width <= width ? strlen(text) : strcspn(text, " ");
@@ -72,14 +72,14 @@ static cell_t take_line(ux_arena_t *arena, cell_t *rest, int width)
     }
     rest->text += length + strspn(text + length, " ");
     rest->width = width_of(rest->text, strlen(rest->text));
-    return (cell_t){ux_strndup(arena, text, length), rest->style, width_of(text, length)};
+    return (grid_cell_t){ux_strndup(arena, text, length), rest->style, width_of(text, length)};
 }
 
-static void print_folded(const ux_grid_t *grid, FILE *stream, const cell_t *cells, size_t count,
-                         const int *widths)
+static void print_folded(const ux_grid_t *grid, FILE *stream, const grid_cell_t *cells,
+                         size_t count, const int *widths)
 {
-    cell_t *rest = ux_copy(grid->arena, cells, count * sizeof(*cells));
-    cell_t *line = UX_NEW_ARRAY(grid->arena, cell_t, count);
+    grid_cell_t *rest = ux_copy(grid->arena, cells, count * sizeof(*cells));
+    grid_cell_t *line = UX_NEW_ARRAY(grid->arena, grid_cell_t, count);
     for (bool more = true; more;) {
         more = false;
         for (size_t i = 0; i < count; i++) {

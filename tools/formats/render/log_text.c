@@ -11,12 +11,12 @@
 
 #define NAMES_SHOWN 8
 
-typedef struct page {
+typedef struct log_page {
     ux_arena_t *arena; /* reset for each paragraph */
     FILE *stream;
     const ux_log_t *log;
     const ux_triage_t *triage;
-} page_t;
+} log_page_t;
 
 /* "rank 0 node1:41, rank 1 node1:42 and 6 more", or "all 8 processes". Not yet printable. */
 static const char *processes_text(ux_arena_t *arena, const ux_log_t *log,
@@ -33,7 +33,8 @@ static const char *processes_text(ux_arena_t *arena, const ux_log_t *log,
     return ux_strings_some(arena, names, processes->count, NAMES_SHOWN);
 }
 
-static void __attribute__((format(printf, 2, 3))) say(const page_t *page, const char *format, ...)
+static void __attribute__((format(printf, 2, 3)))
+say(const log_page_t *page, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -41,12 +42,12 @@ static void __attribute__((format(printf, 2, 3))) say(const page_t *page, const 
     va_end(args);
 }
 
-static void print_heading(const page_t *page, ux_style_t style, const char *text)
+static void print_heading(const log_page_t *page, ux_style_t style, const char *text)
 {
     fprintf(page->stream, "\n%s\n", ux_styled(page->arena, page->stream, style, text));
 }
 
-static const char *seen_text(const page_t *page, const ux_sightings_t *seen)
+static const char *seen_text(const log_page_t *page, const ux_sightings_t *seen)
 {
     const char *place = ux_format(page->arena, "%s:%" PRIu64, seen->first.file, seen->first.line);
     if (page->log->speakers.count == 1) {
@@ -65,7 +66,7 @@ static size_t count_notes(const ux_log_t *log, ux_note_kind_t kind)
     return count;
 }
 
-static void print_notes(const page_t *page, ux_note_kind_t kind, const char *heading)
+static void print_notes(const log_page_t *page, ux_note_kind_t kind, const char *heading)
 {
     const bool error = kind == UX_NOTE_NO_PROTOCOL || kind == UX_NOTE_NO_TRANSPORT;
     if (count_notes(page->log, kind) > 0) {
@@ -84,7 +85,7 @@ static void print_notes(const page_t *page, ux_note_kind_t kind, const char *hea
     }
 }
 
-static const char *table_name(const page_t *page, size_t number)
+static const char *table_name(const log_page_t *page, size_t number)
 {
     const ux_table_t *table = &page->log->tables.tables[number];
     const char *locality = ux_locality_names[table->peer];
@@ -92,7 +93,7 @@ static const char *table_name(const page_t *page, size_t number)
                      locality != NULL ? " " : "", table->title);
 }
 
-static void print_concerns(const page_t *page)
+static void print_concerns(const log_page_t *page)
 {
     static const char *const labels[] = {[UX_CONCERN_GAP] = "no protocol",
                                          [UX_CONCERN_EMULATION] = "emulation",
@@ -123,7 +124,8 @@ static bool rows_are_alike(ux_arena_t *arena, const ux_range_t *a, const ux_rang
            strcmp(ux_lanes_shape(arena, &a->lanes), ux_lanes_shape(arena, &b->lanes)) == 0;
 }
 
-static void print_unlike_rows(const page_t *page, const char *label, size_t number, size_t other)
+static void print_unlike_rows(const log_page_t *page, const char *label, size_t number,
+                              size_t other)
 {
     const ux_table_t *tables = page->log->tables.tables;
     for (size_t i = 0; i < tables[number].range_count; i++) {
@@ -135,7 +137,7 @@ static void print_unlike_rows(const page_t *page, const char *label, size_t numb
     }
 }
 
-static void print_oddities(const page_t *page)
+static void print_oddities(const log_page_t *page)
 {
     if (page->triage->oddity_count > 0) {
         print_heading(page, UX_STYLE_WARNING, "Odd ranks");
@@ -151,7 +153,7 @@ static void print_oddities(const page_t *page)
     }
 }
 
-static void print_uses(const page_t *page, const ux_table_t *table, const uint64_t *uses)
+static void print_uses(const log_page_t *page, const ux_table_t *table, const uint64_t *uses)
 {
     ux_strings_t parts = {0};
     for (size_t i = 0; uses != NULL && i < table->range_count; i++) {
@@ -166,7 +168,7 @@ static void print_uses(const page_t *page, const ux_table_t *table, const uint64
     }
 }
 
-static void print_tables(const page_t *page, ux_traffic_t traffic, const char *heading)
+static void print_tables(const log_page_t *page, ux_traffic_t traffic, const char *heading)
 {
     for (size_t i = 0; i < page->log->tables.table_count; i++) {
         const ux_table_t *table = &page->log->tables.tables[i];
@@ -189,7 +191,7 @@ static void print_tables(const page_t *page, ux_traffic_t traffic, const char *h
     }
 }
 
-static void print_summary(const page_t *page)
+static void print_summary(const log_page_t *page)
 {
     const ux_log_t *log = page->log;
     uint64_t printed = 0;
@@ -208,7 +210,7 @@ static void print_summary(const page_t *page)
 void ux_print_log(FILE *stream, const ux_log_t *log, const ux_triage_t *triage)
 {
     ux_arena_t scratch = {0};
-    const page_t page = {&scratch, stream, log, triage};
+    const log_page_t page = {&scratch, stream, log, triage};
     print_summary(&page);
     print_notes(&page, UX_NOTE_NO_PROTOCOL, "Errors: no protocol");
     print_notes(&page, UX_NOTE_NO_TRANSPORT, "Errors: no transport");

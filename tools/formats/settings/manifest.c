@@ -74,7 +74,7 @@ typedef struct config_maps {
 } config_maps_t;
 
 /* What the walk knows of the file, and of the nodes above the present one. */
-typedef struct walk {
+typedef struct yaml_walk {
     ux_source_t *source;
     const ux_yaml_t *documents, *document;
     const ux_yaml_t *template; /* the map that has the pod's `spec` and `metadata` */
@@ -85,7 +85,7 @@ typedef struct walk {
     bool has_templates, in_role;
     struct role *roles; /* those that the present scope has met, and left for later */
     size_t role_count;
-} walk_t;
+} yaml_walk_t;
 
 typedef struct role {
     const ux_yaml_t *node, *list, *pod, *template, *document;
@@ -129,12 +129,12 @@ static void list_config_maps(ux_arena_t *arena, const ux_yaml_t *node, config_ma
 }
 
 /* The data of the ConfigMap that a reference names, or NULL. */
-static const ux_yaml_t *config_map(const walk_t *walk, const ux_yaml_t *reference)
+static const ux_yaml_t *config_map(const yaml_walk_t *walk, const ux_yaml_t *reference)
 {
     return find_config_map(walk->source->arena, walk->maps, text_at(reference, "name"))->data;
 }
 
-static void read_entry(const walk_t *walk, const ux_yaml_t *name, const ux_yaml_t *map)
+static void read_entry(const yaml_walk_t *walk, const ux_yaml_t *name, const ux_yaml_t *map)
 {
     ux_source_t *source = walk->source;
     const ux_yaml_t *value = ux_yaml_get(map, "value"), *from = ux_yaml_get(map, "valueFrom");
@@ -219,7 +219,7 @@ static void read_commands(ux_source_t *source, const ux_yaml_t *map)
 }
 
 /* A container, a service, or a side of a disaggregated server: a process of its own. */
-static bool is_role(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t *node)
+static bool is_role(const yaml_walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t *node)
 {
     const char *list = key_of(parent), *key = key_of(node);
     if (node->kind == UX_YAML_SCALAR || node->kind == UX_YAML_NULL) {
@@ -238,7 +238,7 @@ static bool is_role(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t
                                strcasestr(key, "prefill") || strcasestr(key, "decode")));
 }
 
-static bool is_skipped(const walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t *node)
+static bool is_skipped(const yaml_walk_t *walk, const ux_yaml_t *parent, const ux_yaml_t *node)
 {
     const char *key = key_of(node);
     if (*config_map_name(node) != '\0') {
@@ -254,7 +254,7 @@ static bool is_skipped(const walk_t *walk, const ux_yaml_t *parent, const ux_yam
 }
 
 /* Two jobs of a pipeline, say, of which no schema tells that they are two processes. */
-static void note_second_list(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *holder,
+static void note_second_list(yaml_walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *holder,
                              const ux_yaml_t *list)
 {
     if (walk->last_owner == owner && walk->last_holder != holder) {
@@ -267,7 +267,7 @@ static void note_second_list(walk_t *walk, const ux_yaml_t *owner, const ux_yaml
 }
 
 /* Reads all below a node but the roles, which it only lists. `owner` has the node as a value. */
-static void read_node(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *node)
+static void read_node(yaml_walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *node)
 {
     ux_source_t *source = walk->source;
     if (!ux_source_spend(source, node->line, strlen(node->text))) {
@@ -305,7 +305,7 @@ static void read_node(walk_t *walk, const ux_yaml_t *owner, const ux_yaml_t *nod
     }
 }
 
-static void read_env_from(walk_t *walk, const ux_yaml_t *container)
+static void read_env_from(yaml_walk_t *walk, const ux_yaml_t *container)
 {
     size_t count;
     const ux_yaml_t *sources = ux_yaml_items(ux_yaml_get(container, "envFrom"), &count);
@@ -344,7 +344,7 @@ static void name_role(ux_source_t *source, const role_t *role, bool is_container
 }
 
 /* An excerpt or a patch, which has neither an image nor resources, says nothing by its silence. */
-static void describe_role(walk_t *walk, const role_t *role)
+static void describe_role(yaml_walk_t *walk, const role_t *role)
 {
     ux_source_t *source = walk->source;
     const ux_yaml_t *node = role->node, *extra = ux_yaml_get(node, "extraPodSpec");
@@ -418,9 +418,9 @@ static void read_mpi_job(ux_source_t *source, const role_t *role, const ux_yaml_
     read_commands(source, launcher);
 }
 
-static void read_roles(walk_t *outer);
+static void read_roles(yaml_walk_t *outer);
 
-static void read_role(walk_t *outer, const role_t *role)
+static void read_role(yaml_walk_t *outer, const role_t *role)
 {
     ux_source_t *source = outer->source;
     const ux_yaml_t *launcher = mpi_launcher(role);
@@ -429,9 +429,9 @@ static void read_role(walk_t *outer, const role_t *role)
     }
     const ux_source_state_t *before = ux_source_save(source, role->node->line);
     const size_t first = source->found_count;
-    walk_t walk = {source,         outer->documents,    role->document,
-                   role->template, .maps = outer->maps, .has_templates = outer->has_templates,
-                   .in_role = true};
+    yaml_walk_t walk = {source,         outer->documents,    role->document,
+                        role->template, .maps = outer->maps, .has_templates = outer->has_templates,
+                        .in_role = true};
     source->first_own = source->gathered->count;
     describe_role(outer, role);
     const ux_yaml_t *container = source->role.site->container;
@@ -454,7 +454,7 @@ static void read_role(walk_t *outer, const role_t *role)
     ux_source_restore(source, before);
 }
 
-static void read_roles(walk_t *outer)
+static void read_roles(yaml_walk_t *outer)
 {
     for (size_t i = 0; i < outer->role_count && outer->source->status == UX_OK; i++) {
         read_role(outer, &outer->roles[i]);
@@ -464,7 +464,7 @@ static void read_roles(walk_t *outer)
 static void read_documents(ux_source_t *source, const ux_yaml_t *documents, bool has_templates)
 {
     config_maps_t maps = {0};
-    walk_t walk = {source, documents, .maps = &maps, .has_templates = has_templates};
+    yaml_walk_t walk = {source, documents, .maps = &maps, .has_templates = has_templates};
     list_config_maps(source->arena, documents, &maps);
     const size_t first = source->found_count;
     const ux_yaml_t *root = documents->count == 1 ? documents->items : NULL;

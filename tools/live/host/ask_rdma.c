@@ -14,14 +14,14 @@ enum {
     DEVICE_TYPE_SMI = 1
 };
 
-typedef struct finding {
+typedef struct found_devices {
     ux_arena_t *arena;
     ux_rdma_devices_t devices;
-} finding_t;
+} found_devices_t;
 
 static void add_device(void *user, const struct nlmsghdr *device)
 {
-    finding_t *finding = user;
+    found_devices_t *finding = user;
     const char *name = NULL;
     bool manages = false;
     int length = (int)NLMSG_PAYLOAD(device, 0);
@@ -41,7 +41,7 @@ static void add_device(void *user, const struct nlmsghdr *device)
 
 ux_rdma_devices_t ux_rdma_list_devices(ux_arena_t *arena, int socket)
 {
-    finding_t finding = {.arena = arena};
+    found_devices_t finding = {.arena = arena};
     ux_netlink_list(socket, RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_GET), 0, add_device,
                     &finding);
     return finding.devices;

@@ -17,11 +17,11 @@ enum {
     VETH_MBPS = 10000
 };
 
-typedef struct plan {
+typedef struct pod_plan {
     const ux_machine_t *machines[POD_COUNT];
     unsigned own[POD_COUNT]; /* the namespaces that each gets, as masks of UX_APART_* */
     bool imex[POD_COUNT];    /* it is on the CUDA double, which makes fabric handles for it */
-} plan_t;
+} pod_plan_t;
 
 static const ux_machine_t *with_veths(ux_arena_t *arena, const ux_machine_t *host)
 {
@@ -99,7 +99,7 @@ static bool has_imex_channel(const ux_process_t *process)
 
 static ux_status_t build(ux_arena_t *arena, const void *data, ux_nodes_t *pods, ux_error_t *error)
 {
-    const plan_t *plan = data;
+    const pod_plan_t *plan = data;
     int base;
     UX_TRY(ux_nodes_leave(arena, CLONE_NEWNS, "mnt", &base, error));
     for (size_t i = 0; i < POD_COUNT; i++) {
@@ -125,7 +125,8 @@ static ux_status_t build(ux_arena_t *arena, const void *data, ux_nodes_t *pods, 
                : UX_OK;
 }
 
-static ux_status_t make(ux_arena_t *arena, const plan_t *plan, ux_nodes_t *pods, ux_error_t *error)
+static ux_status_t make(ux_arena_t *arena, const pod_plan_t *plan, ux_nodes_t *pods,
+                        ux_error_t *error)
 {
     return ux_live_companion(arena, UX_NODES_ENTRANCE) != NULL
                ? ux_nodes_build(arena, "a peer that is apart", build, plan, pods, error)
@@ -136,7 +137,7 @@ static ux_status_t make(ux_arena_t *arena, const plan_t *plan, ux_nodes_t *pods,
 bool ux_pods_are_possible(ux_arena_t *arena)
 {
     static const ux_machine_t bare;
-    const plan_t plan = {{&bare, &bare}, {UX_APART_POD, UX_APART_POD}, {false, false}};
+    const pod_plan_t plan = {{&bare, &bare}, {UX_APART_POD, UX_APART_POD}, {false, false}};
     ux_nodes_t pods;
     if (make(arena, &plan, &pods, &(ux_error_t){0}) != UX_OK) {
         return false;
@@ -145,8 +146,8 @@ bool ux_pods_are_possible(ux_arena_t *arena)
     return true;
 }
 
-static const char *const *launcher(ux_arena_t *arena, const plan_t *plan, const ux_nodes_t *pods,
-                                   size_t pod)
+static const char *const *launcher(ux_arena_t *arena, const pod_plan_t *plan,
+                                   const ux_nodes_t *pods, size_t pod)
 {
     ux_strings_t words = ux_nodes_entrance(arena, pods, pod);
     if (plan->own[pod] & UX_APART_PID) {
@@ -166,11 +167,11 @@ ux_status_t ux_pods_run(ux_arena_t *arena, ux_live_runner_t *run, const ux_scena
         return run(arena, scenario, options, result, error);
     }
     /* Both leave the host's network, so that neither is ever joined to it. */
-    const plan_t plan = {{scenario->local.machine, scenario->remote.machine},
-                         {apart & (ux_process_namespaces(&scenario->local) | UX_APART_NET),
-                          apart & (ux_process_namespaces(&scenario->remote) | UX_APART_NET)},
-                         {run == ux_double_run && has_imex_channel(&scenario->local),
-                          run == ux_double_run && has_imex_channel(&scenario->remote)}};
+    const pod_plan_t plan = {{scenario->local.machine, scenario->remote.machine},
+                             {apart & (ux_process_namespaces(&scenario->local) | UX_APART_NET),
+                              apart & (ux_process_namespaces(&scenario->remote) | UX_APART_NET)},
+                             {run == ux_double_run && has_imex_channel(&scenario->local),
+                              run == ux_double_run && has_imex_channel(&scenario->remote)}};
     ux_nodes_t pods;
     UX_TRY(make(arena, &plan, &pods, error));
     ux_live_options_t placed = *options;

@@ -26,19 +26,19 @@ typedef struct node {
     int *indexes; /* of the machine's interfaces; 0 until made */
 } node_t;
 
-typedef union message {
+typedef union netlink_message {
     struct nlmsghdr header;
     char bytes[1024];
-} message_t;
+} netlink_message_t;
 
-static void *append(message_t *message, const void *data, size_t size)
+static void *append(netlink_message_t *message, const void *data, size_t size)
 {
     void *end = message->bytes + message->header.nlmsg_len;
     message->header.nlmsg_len += NLMSG_ALIGN(size);
     return memcpy(end, data, size);
 }
 
-static struct rtattr *add(message_t *message, uint16_t type, const void *data, size_t size)
+static struct rtattr *add(netlink_message_t *message, uint16_t type, const void *data, size_t size)
 {
     struct rtattr *item = append(message, &(struct rtattr){RTA_LENGTH(size), type}, sizeof(*item));
     append(message, data, size);
@@ -46,12 +46,13 @@ static struct rtattr *add(message_t *message, uint16_t type, const void *data, s
 }
 
 /* Makes an attribute hold all that was added after it. */
-static void enclose(const message_t *message, struct rtattr *item)
+static void enclose(const netlink_message_t *message, struct rtattr *item)
 {
     item->rta_len = message->bytes + message->header.nlmsg_len - (char *)item;
 }
 
-static void start(message_t *message, uint16_t type, uint16_t flags, const void *body, size_t size)
+static void start(netlink_message_t *message, uint16_t type, uint16_t flags, const void *body,
+                  size_t size)
 {
     memset(message, 0, sizeof(*message));
     message->header =
@@ -60,7 +61,7 @@ static void start(message_t *message, uint16_t type, uint16_t flags, const void 
 }
 
 /* What exists already is no failure. */
-static bool ask(const node_t *node, message_t *message)
+static bool ask(const node_t *node, netlink_message_t *message)
 {
     if (send(node->socket, message, message->header.nlmsg_len, 0) < 0 ||
         recv(node->socket, message, sizeof(*message), 0) < 0) {
@@ -75,7 +76,7 @@ static int add_cable(node_t *near, node_t *far, int *far_index_p)
 {
     const struct ifinfomsg here = {.ifi_index = near->next_index++},
                            there = {.ifi_index = far->next_index++};
-    message_t message;
+    netlink_message_t message;
     start(&message, RTM_NEWLINK, NLM_F_CREATE, &here, sizeof(here));
     struct rtattr *kind = add(&message, IFLA_LINKINFO, "", 0);
     add(&message, IFLA_INFO_KIND, "veth", sizeof("veth"));
@@ -92,7 +93,7 @@ static int add_cable(node_t *near, node_t *far, int *far_index_p)
 static bool set_link(const node_t *node, int index, const char *name, unsigned mtu)
 {
     const struct ifinfomsg link = {.ifi_index = index, .ifi_flags = IFF_UP, .ifi_change = IFF_UP};
-    message_t message;
+    netlink_message_t message;
     start(&message, RTM_SETLINK, 0, &link, sizeof(link));
     add(&message, IFLA_IFNAME, name, strlen(name) + 1);
     add(&message, IFLA_MTU, &mtu, sizeof(mtu));
@@ -112,7 +113,7 @@ static bool change_address(const node_t *node, uint16_t change, int index, const
 {
     const struct ifaddrmsg address = {ip->size == 4 ? AF_INET : AF_INET6, ip->prefix, IFA_F_NODAD,
                                       .ifa_index = index};
-    message_t message;
+    netlink_message_t message;
     start(&message, change, change == RTM_NEWADDR ? NLM_F_CREATE : 0, &address, sizeof(address));
     add(&message, IFA_LOCAL, ip->bytes, ip->size);
     if (label != NULL) {
@@ -129,7 +130,7 @@ static bool add_route(const node_t *node, int index, ux_ip_t to)
     for (unsigned bit = to.prefix; bit < 8U * to.size; bit++) {
         to.bytes[bit / 8] &= ~(0x80 >> bit % 8);
     }
-    message_t message;
+    netlink_message_t message;
     start(&message, RTM_NEWROUTE, NLM_F_CREATE | NLM_F_APPEND, &route, sizeof(route));
     add(&message, RTA_DST, to.bytes, to.size);
     add(&message, RTA_OIF, &index, sizeof(index));

@@ -10,14 +10,14 @@
 
 #include <string.h>
 
-typedef struct drawer {
+typedef struct settings_drawer {
     ux_dice_t *dice;
     const ux_scenario_t *base;
     bool unlike;
     bool uses_conf;
     unsigned has; /* the UX_DRAW_* conditions that hold */
     ux_spec_t *spec;
-} drawer_t;
+} settings_drawer_t;
 
 static unsigned conditions(const ux_scenario_t *base, bool unlike)
 {
@@ -50,7 +50,7 @@ static bool assigns(const ux_process_t *process, const char *name)
 }
 
 /* Some sections are for this CPU, in whole or by a glob, and some for another. */
-static void add_conf_line(drawer_t *drawer, const char *assignment)
+static void add_conf_line(settings_drawer_t *drawer, const char *assignment)
 {
     ux_dice_t *dice = drawer->dice;
     const ux_cpu_identity_t cpu = ux_model_cpu(&drawer->base->local);
@@ -73,7 +73,8 @@ static void add_conf_line(drawer_t *drawer, const char *assignment)
     ux_draw_state(dice->arena, drawer->spec, "conf-line", assignment);
 }
 
-static void add_setting(drawer_t *drawer, const char *variable, const char *value, bool shared)
+static void add_setting(settings_drawer_t *drawer, const char *variable, const char *value,
+                        bool shared)
 {
     ux_dice_t *dice = drawer->dice;
     const char *name = ux_format(dice->arena, "UCX_%s", variable);
@@ -96,7 +97,7 @@ static void add_setting(drawer_t *drawer, const char *variable, const char *valu
 }
 
 /* Most lists keep a transport for active messages, or most scenarios would end unreachable. */
-static const char *draw_transports(drawer_t *drawer)
+static const char *draw_transports(settings_drawer_t *drawer)
 {
     ux_dice_t *dice = drawer->dice;
     const unsigned has = drawer->has;
@@ -130,7 +131,7 @@ static const char *draw_transports(drawer_t *drawer)
     return ux_format(dice->arena, "%s%s%s", list, needs_tcp ? ",tcp" : "", ux_dice_text(dice, gpu));
 }
 
-static void draw_net_devices(drawer_t *drawer)
+static void draw_net_devices(settings_drawer_t *drawer)
 {
     const ux_machine_t *machine = drawer->base->local.machine;
     ux_arena_t *arena = drawer->dice->arena;
@@ -148,12 +149,12 @@ static void draw_net_devices(drawer_t *drawer)
     }
 }
 
-static unsigned weight_of(const drawer_t *drawer, const ux_drawn_variable_t *variable)
+static unsigned weight_of(const settings_drawer_t *drawer, const ux_drawn_variable_t *variable)
 {
     return ux_has_all(drawer->has, variable->needs) ? variable->weight : 0;
 }
 
-static void draw_variable(drawer_t *drawer)
+static void draw_variable(settings_drawer_t *drawer)
 {
     const ux_drawn_variable_t *variable;
     uint64_t total = 0;
@@ -171,8 +172,8 @@ static void draw_variable(drawer_t *drawer)
 
 void ux_draw_settings(ux_dice_t *dice, const ux_scenario_t *base, bool unlike, ux_spec_t *drawn)
 {
-    drawer_t drawer = {dice, base, unlike, ux_dice_chance(dice, 12), conditions(base, unlike),
-                       drawn};
+    settings_drawer_t drawer = {
+        dice, base, unlike, ux_dice_chance(dice, 12), conditions(base, unlike), drawn};
     if (ux_dice_chance(dice, 60)) {
         add_setting(&drawer, "TLS", draw_transports(&drawer), false);
     }

@@ -12,7 +12,7 @@ enum {
     MAX_ENTRIES = 100
 };
 
-typedef struct parser {
+typedef struct dump_parser {
     ux_arena_t *arena;
     ux_dump_t *dump;
     size_t line;
@@ -21,7 +21,7 @@ typedef struct parser {
     const char *domain;
     size_t orphan_line; /* the first figure that belongs to no block */
     size_t empty_lines; /* of a lone '#', since the last line with content */
-} parser_t;
+} dump_parser_t;
 
 static void add_entry(ux_arena_t *arena, ux_dump_block_t *block, const char *key, const char *value)
 {
@@ -30,7 +30,7 @@ static void add_entry(ux_arena_t *arena, ux_dump_block_t *block, const char *key
     }
 }
 
-static void open_block(parser_t *parser, const char *name, const char *device)
+static void open_block(dump_parser_t *parser, const char *name, const char *device)
 {
     ux_dump_t *dump = parser->dump;
     if (device != NULL && parser->open != NULL && parser->open->device == NULL) {
@@ -40,7 +40,7 @@ static void open_block(parser_t *parser, const char *name, const char *device)
     *parser->open = (ux_dump_block_t){name, device, .line = parser->line};
 }
 
-static const char *present_name(const parser_t *parser, const char *transport)
+static const char *present_name(const dump_parser_t *parser, const char *transport)
 {
     static const char *const renamed[][2] = {
         {"rc", "rc_verbs"}, {"ud", "ud_verbs"}, {"dc", "dc_mlx5"}};
@@ -52,7 +52,7 @@ static const char *present_name(const parser_t *parser, const char *transport)
     return strcmp(transport, "mm") == 0 ? parser->domain : transport;
 }
 
-static void read_device(parser_t *parser, const char *device)
+static void read_device(dump_parser_t *parser, const char *device)
 {
     ux_dump_block_t *open = parser->open;
     if (open != NULL && open->device != NULL && *open->device == '\0' && open->entry_count == 0) {
@@ -69,7 +69,7 @@ static bool is_system_key(const char *key)
     return ux_name_index(keys, key) >= 0;
 }
 
-static void read_figure(parser_t *parser, const char *key, const char *value)
+static void read_figure(dump_parser_t *parser, const char *key, const char *value)
 {
     static const char *const telling[] = {"capabilities", "error handling", "memory types", NULL};
     if (parser->dump->count == 0 && strcmp(key, "capabilities") == 0) {
@@ -89,7 +89,7 @@ static void read_figure(parser_t *parser, const char *key, const char *value)
     }
 }
 
-static void read_pair(parser_t *parser, const char *key, const char *value)
+static void read_pair(dump_parser_t *parser, const char *key, const char *value)
 {
     const bool orphan_component =
         strcmp(key, "component") == 0 && (parser->open == NULL || parser->open->device != NULL);
@@ -119,7 +119,7 @@ static void read_pair(parser_t *parser, const char *key, const char *value)
     }
 }
 
-static void read_remark(parser_t *parser, const char *text)
+static void read_remark(dump_parser_t *parser, const char *text)
 {
     ux_dump_block_t *open = parser->open;
     const char *rest;
@@ -159,7 +159,7 @@ static const char *without_margin(const char *line)
     return mark != NULL ? mark + 1 + (mark[1] == ' ') : line;
 }
 
-static void read_line(parser_t *parser, const char *line)
+static void read_line(dump_parser_t *parser, const char *line)
 {
     const char *text = without_margin(line);
     if (*text == '\0') {
@@ -215,7 +215,7 @@ static void name_first_iface(ux_dump_t *dump)
 }
 
 /* The block that must follow the text's last one, or NULL. */
-static const char *missing_successor(const parser_t *parser)
+static const char *missing_successor(const dump_parser_t *parser)
 {
     static const char *const pairs[][2] = {
         {"cuda_copy", "cuda_ipc"}, {"rocm_copy", "rocm_ipc"}, {"rc_verbs", "ud_verbs"},
@@ -230,7 +230,7 @@ static const char *missing_successor(const parser_t *parser)
     return NULL;
 }
 
-static const char *find_cut(const parser_t *parser)
+static const char *find_cut(const dump_parser_t *parser)
 {
     static const char *const always[] = {"self", "sysv", "posix"};
     const ux_dump_t *dump = parser->dump;
@@ -263,7 +263,7 @@ ux_status_t ux_dump_parse(ux_arena_t *arena, const char *name, const ux_strings_
                           ux_dump_t *dump, ux_error_t *error)
 {
     *dump = (ux_dump_t){0};
-    parser_t parser = {arena, dump, .transport = "", .domain = ""};
+    dump_parser_t parser = {arena, dump, .transport = "", .domain = ""};
     for (parser.line = 1; parser.line <= lines->count; parser.line++) {
         const size_t before = dump->count;
         read_line(&parser, lines->items[parser.line - 1]);

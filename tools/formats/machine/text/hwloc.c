@@ -25,7 +25,7 @@ typedef struct pci_type {
     unsigned long kind, vendor, model;
 } pci_type_t;
 
-typedef struct reader {
+typedef struct xml_reader {
     ux_arena_t *arena;
     XML_Parser parser;
     ux_layout_t *layout;
@@ -37,9 +37,9 @@ typedef struct reader {
     bool in_distances;
     ux_strings_t indexes, distances; /* pieces of text */
     ux_strings_t *collected;
-} reader_t;
+} xml_reader_t;
 
-static void stop(reader_t *reader, const char *fault)
+static void stop(xml_reader_t *reader, const char *fault)
 {
     reader->fault = fault;
     XML_StopParser(reader->parser, XML_FALSE);
@@ -70,7 +70,7 @@ static unsigned count_bits(const char *mask, int *lowest_p)
     return count;
 }
 
-static void read_node(reader_t *reader, const char **attributes)
+static void read_node(xml_reader_t *reader, const char **attributes)
 {
     ux_layout_t *layout = reader->layout;
     const unsigned long index = strtoul(attribute(attributes, "os_index"), NULL, 10);
@@ -113,7 +113,7 @@ static bool is_adapter(const pci_type_t *type)
     return type->kind >> 8 == CLASS_ETHERNET >> 8 || type->kind == CLASS_INFINIBAND_BUS;
 }
 
-static void add_device(reader_t *reader, const char *name)
+static void add_device(xml_reader_t *reader, const char *name)
 {
     ux_layout_t *layout = reader->layout;
     if (layout->gpu_count > UX_MAX_GPUS || layout->adapter_count > MAX_ADAPTERS) {
@@ -130,7 +130,7 @@ static void add_device(reader_t *reader, const char *name)
                                  reader->device.vendor == VENDOR_AMD ? UX_GPU_AMD : UX_GPU_NVIDIA};
 }
 
-static void read_object(reader_t *reader, const char **attributes)
+static void read_object(xml_reader_t *reader, const char **attributes)
 {
     ux_pci_t *place = &reader->places[reader->depth];
     const char *type = attribute(attributes, "type"), *bus_id = attribute(attributes, "pci_busid");
@@ -160,7 +160,7 @@ static void read_object(reader_t *reader, const char **attributes)
     }
 }
 
-static void read_info(reader_t *reader, const char *name, const char *value)
+static void read_info(xml_reader_t *reader, const char *name, const char *value)
 {
     ux_cpu_id_t *cpu = &reader->cpu;
     const unsigned number = (unsigned)strtoul(value, NULL, 0);
@@ -182,7 +182,7 @@ static void read_info(reader_t *reader, const char *name, const char *value)
 
 static void on_start(void *user, const char *element, const char **attributes)
 {
-    reader_t *reader = user;
+    xml_reader_t *reader = user;
     if (reader->depth == MAX_DEPTH) {
         stop(reader,
              ux_format(reader->arena, "nested deeper than the limit of %d levels", MAX_DEPTH));
@@ -208,7 +208,7 @@ static void on_start(void *user, const char *element, const char **attributes)
 
 static void on_end(void *user, const char *element)
 {
-    reader_t *reader = user;
+    xml_reader_t *reader = user;
     reader->depth -= reader->depth > 0;
     reader->collected = NULL;
     reader->in_distances &= ux_after_prefix(element, "distances") == NULL;
@@ -216,7 +216,7 @@ static void on_end(void *user, const char *element)
 
 static void on_text(void *user, const char *text, int length)
 {
-    reader_t *reader = user;
+    xml_reader_t *reader = user;
     if (reader->collected != NULL) {
         ux_strings_add(reader->arena, reader->collected, ux_strndup(reader->arena, text, length));
     }
@@ -241,7 +241,7 @@ static long next_number(char **text_p, unsigned long limit)
 }
 
 /* Distances are kept only if they cover every node. */
-static void read_distances(const reader_t *reader)
+static void read_distances(const xml_reader_t *reader)
 {
     ux_arena_t *arena = reader->arena;
     const size_t count = reader->layout->numa_count;
@@ -280,8 +280,8 @@ ux_status_t ux_hwloc_parse(ux_arena_t *arena, const char *name, const char *text
 {
     *layout = (ux_layout_t){.numa = UX_NEW_ARRAY(arena, ux_numa_node_t, UX_MAX_NUMA_NODES),
                             .has_cpu_counts = true};
-    reader_t reader = {arena, XML_ParserCreate("UTF-8"), layout, .places = {{"", .numa = -1}},
-                       .cpu.maker = ""};
+    xml_reader_t reader = {arena, XML_ParserCreate("UTF-8"), layout, .places = {{"", .numa = -1}},
+                           .cpu.maker = ""};
     if (reader.parser == NULL) {
         return ux_fail(error, UX_UNAVAILABLE, "out of memory");
     }

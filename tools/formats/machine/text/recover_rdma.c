@@ -88,17 +88,17 @@ static ux_lane_speed_t usual_speed(ux_nic_model_t model)
     return model >= UX_NIC_CONNECTX_6 ? UX_SPEED_HDR : UX_SPEED_EDR;
 }
 
-typedef struct search {
+typedef struct nic_search {
     ux_recovery_t *recovery;
     const ux_dump_block_t *iface;
     ux_machine_t machine; /* with the candidate as its only device */
     ux_nic_t candidate, best;
     double best_error;
     bool exact;
-} search_t;
+} nic_search_t;
 
 /* Bandwidth decides. Latency and paths, which old releases count otherwise, only break ties. */
-static void try_candidate(search_t *search)
+static void try_candidate(nic_search_t *search)
 {
     const ux_iface_t *model =
         ux_try_machine(search->recovery, &search->machine, search->iface->name);
@@ -119,7 +119,7 @@ static void try_candidate(search_t *search)
     }
 }
 
-static void try_links(search_t *search)
+static void try_links(nic_search_t *search)
 {
     static const unsigned widths[] = {4, 2, 1, 8, 12};
     ux_nic_t *nic = &search->candidate;
@@ -139,7 +139,7 @@ static void try_links(search_t *search)
 }
 
 /* The fastest link shows what the slot lets through. */
-static bool caps_at_dumped_bandwidth(search_t search)
+static bool caps_at_dumped_bandwidth(nic_search_t search)
 {
     search.machine.nics = &search.candidate;
     search.candidate.width = 12;
@@ -150,12 +150,12 @@ static bool caps_at_dumped_bandwidth(search_t search)
 }
 
 /* A slow PCIe slot caps the bandwidth, and then hides the link's own. */
-static void try_slots(search_t *search)
+static void try_slots(nic_search_t *search)
 {
     static const unsigned slots[][2] = {{3, 16}, {4, 16}, {5, 16}, {3, 8}, {3, 4}, {3, 2},
                                         {3, 1},  {2, 16}, {2, 8},  {2, 4}, {1, 4}};
     for (size_t i = 0; i < UX_COUNT(slots) && !search->exact; i++) {
-        search_t capped = *search;
+        nic_search_t capped = *search;
         capped.machine.nics = &capped.candidate;
         capped.candidate.pci.generation = slots[i][0];
         capped.candidate.pci.width = slots[i][1];
@@ -186,8 +186,8 @@ static void recover_link(ux_recovery_t *recovery, const port_t *port, ux_nic_t *
     }
     nic->speed = usual_speed(nic->model);
 
-    search_t search = {recovery, port->best, *ux_machine_new(recovery->arena),
-                       *nic,     *nic,       .best_error = INFINITY};
+    nic_search_t search = {recovery, port->best, *ux_machine_new(recovery->arena),
+                           *nic,     *nic,       .best_error = INFINITY};
     search.machine.nics = &search.candidate;
     search.machine.nic_count = 1;
     if (ux_dump_bandwidth(port->best) > 0) {

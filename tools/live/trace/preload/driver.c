@@ -5,22 +5,22 @@
 
 #include <dlfcn.h>
 
-typedef struct driver {
+typedef struct cuda_queries {
     UX_CUDA_QUERIES(UX_DECLARE_POINTER)
-} driver_t;
+} cuda_queries_t;
 
 #define FROM_LIBRARY(result, name, parameters) .name = dlsym(library, #name),
 #define IS_THERE(result, name, parameters) &&driver.name
 
 /* NULL if there is none. Threads that get here together store the same values. */
-static const driver_t *find_driver(void)
+static const cuda_queries_t *find_driver(void)
 {
-    static driver_t driver;
+    static cuda_queries_t driver;
     static bool found;
     if (!__atomic_load_n(&found, __ATOMIC_ACQUIRE)) {
         void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
         if (library) {
-            driver = (driver_t){UX_CUDA_QUERIES(FROM_LIBRARY)};
+            driver = (cuda_queries_t){UX_CUDA_QUERIES(FROM_LIBRARY)};
         }
         dlerror();
         if (!(library UX_CUDA_QUERIES(IS_THERE))) {
@@ -40,7 +40,7 @@ static ux_allocation_t with_handle(ux_allocation_t first, uint64_t handle_types)
 }
 
 /* UX_ALLOCATION_COUNT for any other memory. */
-static ux_allocation_t describe_vmm(const driver_t *driver, const void *address, int *gpu_p)
+static ux_allocation_t describe_vmm(const cuda_queries_t *driver, const void *address, int *gpu_p)
 {
     uint64_t handle;
     ux_cuda_allocation_t properties;
@@ -60,7 +60,7 @@ static ux_allocation_t describe_vmm(const driver_t *driver, const void *address,
     return with_handle(UX_ALLOCATION_VMM, (unsigned)properties.handle_types);
 }
 
-static ux_allocation_t describe_other(const driver_t *driver, const void *address, int *gpu_p)
+static ux_allocation_t describe_other(const cuda_queries_t *driver, const void *address, int *gpu_p)
 {
     static const int asked[] = {UX_CUDA_POINTER_MEMORY_TYPE, UX_CUDA_POINTER_IS_MANAGED,
                                 UX_CUDA_POINTER_ORDINAL, UX_CUDA_POINTER_HANDLE_TYPES,
@@ -86,7 +86,7 @@ static ux_allocation_t describe_other(const driver_t *driver, const void *addres
 
 ux_call_kind_t ux_driver_describe(const void *address)
 {
-    const driver_t *driver = find_driver();
+    const cuda_queries_t *driver = find_driver();
     ux_call_kind_t kind = {.bits = 0};
     int gpu = -1;
     ux_allocation_t allocation = driver ? describe_vmm(driver, address, &gpu) : UX_ALLOCATION_COUNT;
@@ -102,7 +102,7 @@ ux_call_kind_t ux_driver_describe(const void *address)
 
 void ux_driver_put_gpus(FILE *stream)
 {
-    const driver_t *driver = find_driver();
+    const cuda_queries_t *driver = find_driver();
     int count, current;
     if (!driver || driver->cuDeviceGetCount(&count) != 0) {
         return;
