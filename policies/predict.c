@@ -1,7 +1,6 @@
 #include "policies/predict.h"
 
 #include "engine/selection/describe.h"
-#include "engine/selection/selector.h"
 #include "engine/startup/worker.h"
 #include "policies/inquiry.h"
 #include "policies/transports/model.h"

@@ -3,7 +3,6 @@
 #include "engine/selection/selection.h"
 
 #include <math.h>
-#include <string.h>
 
 const char *const ux_severity_names[] = {"note", "warning", "error", NULL};
 

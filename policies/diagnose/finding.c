@@ -2,7 +2,6 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/checks/names.h"
-#include "policies/checks/scope.h"
 #include "policies/diagnose/examination.h"
 #include "policies/diagnose/stand_in.h"
 #include "policies/fix/outcome.h"

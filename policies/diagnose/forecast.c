@@ -3,7 +3,6 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/checks/pivots.h"
-#include "policies/checks/scope.h"
 #include "policies/diagnose/examination.h"
 #include "policies/presets/preset.h"
 #include "policies/spec/breadth.h"

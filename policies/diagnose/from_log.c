@@ -1,11 +1,8 @@
 /* The findings of a log: each slow path, with the causes of the jobs that reproduce it. */
 #include "engine/base/each.h"
-#include "engine/base/text.h"
-#include "policies/checks/scope.h"
 #include "policies/diagnose/examination.h"
 #include "policies/diagnose/search.h"
 #include "policies/spec/resolve.h"
-#include "policies/words/tables.h"
 #include "policies/words/title.h"
 
 #include <stdlib.h>

@@ -1,9 +1,7 @@
 /* What was given and could not be judged. No verdict may pass over it in silence. */
-#include "engine/base/text.h"
 #include "policies/diagnose/examination.h"
 #include "policies/machine/facts.h"
 #include "policies/spec/deployment.h"
-#include "policies/spec/resolve.h"
 
 static void report(const ux_examination_t *examination, const ux_strings_t *parts,
                    const char *summary, const char *advice)

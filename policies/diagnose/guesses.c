@@ -1,7 +1,6 @@
 #include "policies/diagnose/guesses.h"
 
 #include "engine/base/each.h"
-#include "policies/diagnose/stand_in.h"
 #include "policies/presets/preset.h"
 #include "policies/releases/releases.h"
 #include "policies/spec/breadth.h"

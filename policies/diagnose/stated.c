@@ -1,9 +1,7 @@
 /* The settings that the user's files state: whether the log bears them out, and what they do. */
 #include "engine/base/each.h"
-#include "engine/base/text.h"
 #include "policies/diagnose/examination.h"
 #include "policies/lint/lint.h"
-#include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
 
 #include <string.h>

@@ -3,13 +3,10 @@
 #include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/diagnose/guesses.h"
-#include "policies/diagnose/search.h"
 #include "policies/diagnose/stand_in.h"
-#include "policies/lint/lint.h"
 #include "policies/releases/releases.h"
 #include "policies/spec/breadth.h"
 #include "policies/spec/change.h"
-#include "policies/spec/resolve.h"
 #include "policies/spec/text.h"
 #include "policies/words/title.h"
 

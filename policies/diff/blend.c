@@ -4,7 +4,6 @@
  */
 #include "policies/diff/blend.h"
 
-#include "engine/base/text.h"
 #include "engine/settings/settings.h"
 #include "policies/machine/change.h"
 #include "policies/overlays/overlay.h"

@@ -6,7 +6,6 @@
 #include "policies/spec/resolve.h"
 #include "policies/words/title.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 ux_table_filter_t ux_table_filter(const ux_spec_t *spec)

@@ -2,7 +2,6 @@
 #include "engine/base/each.h"
 #include "policies/explain/case.h"
 
-#include "engine/candidates/memory.h"
 #include "engine/lanes/scores.h"
 #include "engine/selection/selector.h"
 

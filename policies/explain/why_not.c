@@ -8,7 +8,6 @@
 #include "policies/checks/names.h"
 #include "policies/protocols/protocols.h"
 #include "policies/releases/wireup.h"
-#include "policies/words/tables.h"
 
 #include <fnmatch.h>
 #include <string.h>

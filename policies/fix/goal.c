@@ -2,10 +2,8 @@
 
 #include "engine/base/nearest.h"
 #include "policies/checks/names.h"
-#include "policies/checks/scope.h"
 #include "policies/protocols/protocols.h"
 #include "policies/releases/releases.h"
-#include "policies/spec/resolve.h"
 
 #include <string.h>
 

@@ -2,7 +2,6 @@
 
 #include "engine/base/strings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *sorted_text(ux_arena_t *arena, ux_strings_t *texts)

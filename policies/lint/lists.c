@@ -1,7 +1,6 @@
 /* Items of UCX_TLS, UCX_PROTOS and UCX_*_DEVICES that name nothing, and lists that leave too
  * little. */
 #include "engine/base/nearest.h"
-#include "engine/machine/machine.h"
 #include "policies/lint/linter.h"
 #include "policies/protocols/protocols.h"
 #include "policies/transports/unmodelled.h"

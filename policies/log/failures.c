@@ -1,6 +1,5 @@
 #include "policies/log/failures.h"
 
-#include "engine/base/strings.h"
 #include "policies/words/tables.h"
 
 #include <string.h>

@@ -211,10 +211,10 @@ static const char *answer_key(ux_arena_t *arena, const ux_table_t *table, size_t
 }
 
 /* The processes that gave one answer to one question. */
-typedef struct variant {
+typedef struct shared_answer {
     size_t question, table;
     ux_bitmap_t processes;
-} variant_t;
+} shared_answer_t;
 
 /* Adds the members of one set that another, which may be NULL, lacks. */
 static void add_members(ux_arena_t *arena, ux_bitmap_t *set, const ux_bitmap_t *from,
@@ -227,12 +227,12 @@ static void add_members(ux_arena_t *arena, ux_bitmap_t *set, const ux_bitmap_t *
     }
 }
 
-static variant_t *collect_answers(ux_arena_t *arena, const ux_log_t *log, const ux_triage_t *triage,
-                                  size_t *count_p)
+static shared_answer_t *collect_answers(ux_arena_t *arena, const ux_log_t *log,
+                                        const ux_triage_t *triage, size_t *count_p)
 {
     ux_arena_t scratch = {.exhausted = arena->exhausted};
     ux_index_t questions = {0}, keys = {0};
-    variant_t *answers = UX_NEW_ARRAY(arena, variant_t, log->tables.table_count);
+    shared_answer_t *answers = UX_NEW_ARRAY(arena, shared_answer_t, log->tables.table_count);
     for (size_t i = 0; i < log->tables.table_count; i++) {
         const ux_table_t *table = &log->tables.tables[i];
         if (table->partial || triage->traffic[i] == UX_TRAFFIC_INTERNAL) {
@@ -242,9 +242,9 @@ static variant_t *collect_answers(ux_arena_t *arena, const ux_log_t *log, const 
         const char *key = ux_question_key(&scratch, table);
         const size_t question = ux_index_add(arena, &questions, key, strlen(key));
         key = answer_key(&scratch, table, question);
-        variant_t *answer = &answers[ux_index_add(arena, &keys, key, strlen(key))];
+        shared_answer_t *answer = &answers[ux_index_add(arena, &keys, key, strlen(key))];
         if (answer->processes.count == 0) {
-            *answer = (variant_t){.question = question, .table = i};
+            *answer = (shared_answer_t){.question = question, .table = i};
         }
         add_members(arena, &answer->processes, &log->origins[i].seen.processes, NULL);
     }
@@ -256,16 +256,16 @@ static variant_t *collect_answers(ux_arena_t *arena, const ux_log_t *log, const 
 static void find_oddities(ux_arena_t *arena, const ux_log_t *log, ux_triage_t *triage)
 {
     size_t count;
-    const variant_t *answers = collect_answers(arena, log, triage, &count);
-    const variant_t **usual = UX_NEW_ARRAY(arena, const variant_t *, count);
+    const shared_answer_t *answers = collect_answers(arena, log, triage, &count);
+    const shared_answer_t **usual = UX_NEW_ARRAY(arena, const shared_answer_t *, count);
     for (size_t i = 0; i < count; i++) {
-        const variant_t **best = &usual[answers[i].question];
+        const shared_answer_t **best = &usual[answers[i].question];
         if (*best == NULL || answers[i].processes.count > (*best)->processes.count) {
             *best = &answers[i];
         }
     }
     for (size_t i = 0; i < count; i++) {
-        const variant_t *best = usual[answers[i].question];
+        const shared_answer_t *best = usual[answers[i].question];
         ux_oddity_t oddity = {answers[i].table, best->table, .usual_count = best->processes.count};
         add_members(arena, &oddity.processes, &answers[i].processes, &best->processes);
         if (oddity.processes.count > 0) {

@@ -1,5 +1,4 @@
 /* A spec that no longer depends on where, or when, it is resolved. */
-#include "policies/spec/change.h"
 #include "policies/spec/deployment.h"
 #include "policies/spec/resolve.h"
 #include "policies/transports/model.h"

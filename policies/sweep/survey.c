@@ -1,5 +1,4 @@
 /* A look at each axis before the sweep starts: for mistyped values, assumed facts and warnings. */
-#include "policies/machine/facts.h"
 #include "policies/spec/resolve.h"
 #include "policies/sweep/space.h"
 #include "policies/warnings/caveats.h"

@@ -1,7 +1,6 @@
 #include "policies/workload/draft.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const char *const ux_audience_names[] = {"self",   "intra", "inter", "group",
                                          "across", "world", NULL};

@@ -1,6 +1,5 @@
 #include "tools/lib/options.h"
 
-#include "engine/base/numbers.h"
 #include "policies/spec/text.h"
 
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "tools/lib/result.h"
 
-#include "engine/base/numbers.h"
 #include "engine/base/text.h"
 #include "tools/lib/value.h"
 

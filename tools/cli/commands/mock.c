@@ -1,6 +1,5 @@
 /* ucxplain mock: runs a user's own UCX program on mock UCT or on the verbs double. */
 #include "engine/base/text.h"
-#include "engine/machine/machine.h"
 #include "mock/uct/description.h"
 #include "policies/transports/model.h"
 #include "tools/cli/command.h"

@@ -9,8 +9,6 @@
 #include "tools/formats/json/json_stream.h"
 #include "tools/formats/render/tables.h"
 
-#include <string.h>
-
 static const ux_option_t options[] = {
     {"format", "FORMAT", "text (default), json, or ucx for UCX's own layout", 0},
     {"op", "OP,...", "Only the tables of these operations", 0},

@@ -2,7 +2,6 @@
 
 #include "engine/base/text.h"
 #include "policies/machine/facts.h"
-#include "tools/cli/render/terminal.h"
 #include "tools/formats/render/grid.h"
 
 static const char *fact_text(ux_arena_t *arena, const ux_schema_t *schema, const void *object,

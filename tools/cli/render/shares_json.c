@@ -1,4 +1,3 @@
-#include "policies/spec/text.h"
 #include "policies/words/tables.h"
 #include "tools/cli/render/shares.h"
 #include "tools/formats/json/json.h"

@@ -1,7 +1,6 @@
 #include "tools/cli/report/overlays.h"
 
 #include "policies/checks/judge.h"
-#include "policies/workload/draft.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/render/weight.h"
 

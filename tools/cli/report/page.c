@@ -5,8 +5,6 @@
 #include "engine/base/embedded.h"
 #include "engine/base/strings.h"
 
-#include <string.h>
-
 extern const ux_embedded_t ux_page_styles[], ux_page_scripts[], ux_uplot_files[];
 
 /* In order of their names. */

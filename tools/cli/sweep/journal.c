@@ -7,7 +7,6 @@
 #include "tools/formats/files/claim.h"
 #include "tools/formats/spec/run.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct ux_journal {

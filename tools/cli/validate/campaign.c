@@ -7,7 +7,6 @@
 #include "tools/live/validate/shrink.h"
 #include "tools/live/validate/verdict.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 typedef struct runner {

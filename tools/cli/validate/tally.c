@@ -3,7 +3,6 @@
 #include "engine/base/text.h"
 #include "engine/lanes/delivery.h"
 #include "policies/words/tables.h"
-#include "tools/cli/render/terminal.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/render/grid.h"
 #include "tools/live/validate/verdict.h"

@@ -1,8 +1,6 @@
 #include "tools/formats/dossier/dossier.h"
 
 #include "engine/base/each.h"
-#include "engine/base/text.h"
-#include "policies/settings/role.h"
 #include "policies/spec/change.h"
 #include "policies/spec/deployment.h"
 #include "tools/formats/dossier/recognise.h"

@@ -2,7 +2,6 @@
 #include "tools/formats/render/check.h"
 
 #include "engine/base/text.h"
-#include "policies/words/tables.h"
 #include "tools/formats/render/junit.h"
 #include "tools/formats/render/style.h"
 

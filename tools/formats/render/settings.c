@@ -1,7 +1,6 @@
 #include "tools/formats/render/settings.h"
 
 #include "engine/base/index.h"
-#include "engine/settings/resolved.h"
 #include "tools/formats/render/grid.h"
 
 #include <string.h>

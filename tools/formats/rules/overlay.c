@@ -6,7 +6,6 @@
 #include "engine/table/table.h"
 #include "policies/protocols/protocols.h"
 #include "policies/releases/releases.h"
-#include "tools/formats/yaml/named.h"
 
 #include <fnmatch.h>
 #include <math.h>

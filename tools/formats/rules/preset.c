@@ -1,6 +1,5 @@
 #include "tools/formats/rules/preset.h"
 
-#include "engine/base/strings.h"
 #include "policies/settings/gather.h"
 
 #include <string.h>

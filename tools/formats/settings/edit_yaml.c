@@ -1,5 +1,4 @@
 /* Edits of Kubernetes manifests, Compose files and other YAML, in the style of their neighbours. */
-#include "engine/scenario/scenario.h"
 #include "tools/formats/settings/rewrite.h"
 
 /* One value, as it is written among indented lines and within brackets. */

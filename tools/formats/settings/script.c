@@ -1,6 +1,5 @@
 /* The statements of shell scripts and Tcl module files. */
 #include "tools/formats/settings/shell.h"
-#include "tools/formats/settings/sides.h"
 
 static void assign_alone(ux_shell_t *shell, const char *name, const char *value, unsigned line)
 {

@@ -3,8 +3,6 @@
 #include "engine/base/each.h"
 #include "tools/formats/settings/clues.h"
 
-#include <stdlib.h>
-
 enum {
     MAX_FOUND = 256
 };

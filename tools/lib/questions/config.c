@@ -1,7 +1,6 @@
 #include "tools/lib/questions/config.h"
 
 #include "engine/base/text.h"
-#include "engine/machine/machine.h"
 #include "policies/words/tables.h"
 #include "tools/formats/render/facts.h"
 

@@ -1,7 +1,6 @@
 /* Builds a probe's environment, on whichever host the probe runs. */
 #include "tools/live/run/wire.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
