@@ -20,6 +20,9 @@ typedef struct ux_run_detail {
 /* A run has a detail of this name for each warning that came with its tables. */
 #define UX_WARNING_DETAIL "warning"
 
+/* The start of the names of the details that hold what a log said besides its tables. */
+#define UX_LOG_DETAIL "log_"
+
 typedef struct ux_run_settings {
     const ux_assignment_t *items;
     size_t count;

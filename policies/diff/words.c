@@ -65,7 +65,8 @@ ux_strings_t ux_diff_inputs(const ux_diff_t *diff)
     }
     for (size_t i = 0; i < after->detail_count; i++) {
         const ux_run_detail_t *detail = &after->details[i];
-        if (strcmp(detail->name, UX_WARNING_DETAIL) != 0) {
+        if (strcmp(detail->name, UX_WARNING_DETAIL) != 0 &&
+            !ux_starts_with(detail->name, UX_LOG_DETAIL)) {
             add_input(diff->arena, &inputs, detail->name,
                       ux_run_detail(before, detail->name, detail->value), detail->value);
         }

@@ -25,6 +25,12 @@ const char *ux_release_label(ux_arena_t *arena, const char *version)
                      is_snapshot(version) ? " (snapshot)" : "");
 }
 
+const char *ux_tables_release(ux_arena_t *arena, const ux_tables_t *tables)
+{
+    return tables->ucx && !ux_tables_of_snapshot(tables) ? ux_printable(arena, tables->ucx)
+                                                         : ux_release_label(arena, tables->ucx);
+}
+
 const char *ux_range_description(ux_arena_t *arena, const ux_range_t *range)
 {
     return ux_format(arena, "%s%s", range->estimate ? "(?) " : "", range->description);
@@ -47,10 +53,7 @@ const char *ux_tables_heading(ux_arena_t *arena, const ux_tables_t *tables)
         [UX_BASIS_IMPORTED] = "imported from a log",
         [UX_BASIS_LIVE] = "printed by a live run",
     };
-    const char *release = tables->ucx && !ux_tables_of_snapshot(tables)
-                              ? ux_printable(arena, tables->ucx)
-                              : ux_release_label(arena, tables->ucx);
-    return ux_format(arena, "UCX %s, %s", release, bases[tables->basis]);
+    return ux_format(arena, "UCX %s, %s", ux_tables_release(arena, tables), bases[tables->basis]);
 }
 
 const char *ux_query_text(ux_arena_t *arena, const ux_query_t *query)

@@ -14,6 +14,9 @@ bool ux_tables_of_snapshot(const ux_tables_t *tables);
 /* "1.22.0", or "1.23-dev (snapshot)". Printable. */
 const char *ux_release_label(ux_arena_t *arena, const char *version);
 
+/* The same for tables, which are a snapshot's only if they were predicted. */
+const char *ux_tables_release(ux_arena_t *arena, const ux_tables_t *tables);
+
 /* The description, after UCX's "(?)" if the row is an estimate. */
 const char *ux_range_description(ux_arena_t *arena, const ux_range_t *range);
 

@@ -196,13 +196,17 @@ test_an_option_that_cannot_apply_is_named_and_changes_nothing() {
 }
 
 # Usage: expect_same_verdict STATUS POLICY OPTION...
-# A check of the run x must end as one with these options does.
+# A check or a report of the run x must end as one with these options does.
 expect_same_verdict() {
     local verdict='[.rules[] | .outcome, .remark], ([.violations[] | [.min, .max]] | unique), .turns_with'
     run "$1" ucxplain check --policy "$2" --strict --json "${@:3}"
     jq -c "$verdict" "$out" >expected
     run "$1" ucxplain check --policy "$2" --strict --json --run x
     jq -c "$verdict" "$out" | diff expected -
+    run 0 ucxplain report x --policy "$2" --json
+    jq -c ".checks[0] | $verdict" "$out" | head -n 2 | diff <(head -n 2 expected) -
+    run 0 ucxplain diff x x --json
+    expect_json '.changes + .inputs == []'
 }
 
 test_a_run_keeps_the_reservations_of_its_job() {

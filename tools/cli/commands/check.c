@@ -1,14 +1,13 @@
 /* ucxplain check: a policy held against predicted, imported or stored tables. */
 #include "tools/formats/render/check.h"
-#include "db/store.h"
 #include "policies/checks/pivots.h"
 #include "tools/cli/command.h"
 #include "tools/cli/log.h"
 #include "tools/cli/options/result.h"
 #include "tools/cli/options/spec.h"
 #include "tools/cli/options/workload.h"
+#include "tools/cli/store/runs.h"
 #include "tools/formats/json/json.h"
-#include "tools/formats/log/run.h"
 #include "tools/formats/policy/policy.h"
 
 static const ux_option_t options[] = {
@@ -46,30 +45,14 @@ static ux_status_t check_log(const ux_call_t *call, ux_check_request_t request,
 static ux_status_t check_run(const ux_call_t *call, ux_check_request_t request,
                              ux_check_results_t *results, ux_error_t *error)
 {
-    ux_arena_t *arena = call->arena;
     if (ux_argument(&call->arguments, "log")) {
         return ux_fail(error, UX_BAD_INPUT, "give --log or --run, not both");
     }
-    ux_store_t *store;
     ux_run_t stored = {0};
-    UX_TRY(ux_store_open(ux_argument(&call->arguments, "db"), UX_STORE_READ, &store, error));
-    const ux_status_t status =
-        ux_store_load(store, arena, ux_argument(&call->arguments, "run"), &stored, error);
-    ux_store_close(store);
-    UX_TRY(status);
-    ux_result_t again = {.run = stored};
-    ux_stored_job_t job = {.spec = ux_result_recall(arena, &again)};
-    job.scenario = again.scenario;
-    job.prediction = again.prediction;
-    const ux_log_t log = ux_log_of_run(arena, &stored);
-    request.job = &job;
-    request.log = &log;
-    /* A real UCX's tables are judged by what it showed, and not by the model's traits. */
-    const bool is_predicted = stored.tables.basis <= UX_BASIS_MODELLED;
-    ux_check_tables(arena, &request, is_predicted ? &again.run.tables : &stored.tables, results);
-    ux_warnings_add_all(&results->warnings, ux_run_warnings(arena, &stored));
-    if (is_predicted && request.workload == NULL) {
-        results->pivots = ux_find_stored_pivots(arena, request, *results,
+    UX_TRY(ux_read_run(call, ux_argument(&call->arguments, "run"), &stored, error));
+    ux_check_stored(call->arena, &request, &stored, results);
+    if (stored.tables.basis <= UX_BASIS_MODELLED && request.workload == NULL) {
+        results->pivots = ux_find_stored_pivots(call->arena, request, *results,
                                                 ux_argument(&call->arguments, "strict"));
     }
     return UX_OK;

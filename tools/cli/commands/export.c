@@ -1,13 +1,13 @@
 /* ucxplain export: stored runs as CSV or JSON, in constant memory. */
 #include "db/outcomes.h"
 #include "engine/base/text.h"
+#include "policies/words/tables.h"
 #include "tools/cli/render/csv.h"
 #include "tools/cli/store/runs.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/json/json_stream.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #define EXPORT_VERSION 1
 
@@ -52,7 +52,7 @@ static void print_range(exporter_t *exporter, const ux_table_t *table, const ux_
         run->name,
         number_text(arena, run->revision),
         run->created,
-        run->tables.ucx != NULL ? ux_run_release(arena, run) : NULL,
+        run->tables.ucx != NULL ? ux_tables_release(arena, &run->tables) : NULL,
         ux_basis_names[run->tables.basis],
         run->machine.name,
         number_text(arena, exporter->table_number),
@@ -94,8 +94,7 @@ static ux_status_t export_outcome(const ux_stored_outcome_t *outcome, void *user
     json_object *object = json_object_new_object();
     ux_json_add_string(object, "digest", outcome->digest);
     ux_json_add_string(object, "verdict", outcome->verdict);
-    json_object_object_add(
-        object, "score", isfinite(outcome->score) ? json_object_new_double(outcome->score) : NULL);
+    ux_json_add_real(object, "score", outcome->score);
     ux_json_add_number(object, "first_table", outcome->first_table);
     ux_json_add_number(object, "table_count", outcome->table_count);
     ux_json_stream_item(user, object);

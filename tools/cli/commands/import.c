@@ -20,7 +20,6 @@ static ux_status_t save(const ux_call_t *call, const ux_log_t *log, ux_error_t *
     ux_run_t saved = ux_run_of_log(call->arena, log);
     ux_run_add_detail(call->arena, &saved, "log",
                       ux_strings_join(call->arena, &call->arguments.operands, " "));
-    ux_run_keep_log(call->arena, log, &saved);
     return ux_save_run(&call->arguments, ux_argument(&call->arguments, "save"), &saved, error);
 }
 

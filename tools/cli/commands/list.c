@@ -1,4 +1,5 @@
 /* ucxplain list: the runs in a store. */
+#include "policies/words/tables.h"
 #include "tools/cli/store/runs.h"
 #include "tools/formats/json/json.h"
 #include "tools/formats/json/json_stream.h"
@@ -27,7 +28,7 @@ static void add_row(ux_grid_t *grid, const ux_stored_run_t *entry)
     }
     const char *const cells[] = {ux_run_reference(arena, run),
                                  run->created,
-                                 ux_run_release(arena, run),
+                                 ux_tables_release(arena, &run->tables),
                                  ux_basis_names[run->tables.basis],
                                  run->machine.name,
                                  ux_format(arena, "%" PRIu64, entry->table_count),

@@ -65,7 +65,8 @@ ux_status_t ux_read_reruns(const ux_call_t *call, const ux_run_t *run, ux_reruns
     return UX_OK;
 }
 
-ux_spec_t ux_result_recall(ux_arena_t *arena, ux_result_t *result)
+/* Gives the spec of the run, or an empty one. */
+static ux_spec_t explain_if_possible(ux_arena_t *arena, ux_result_t *result)
 {
     ux_spec_t stored;
     ux_reruns_t reruns;
@@ -82,14 +83,28 @@ ux_spec_t ux_result_recall(ux_arena_t *arena, ux_result_t *result)
     return stored;
 }
 
-static ux_status_t open_stored(ux_arena_t *arena, const char *db, const char *name,
-                               ux_result_t *result, ux_error_t *error)
+void ux_check_stored(ux_arena_t *arena, ux_check_request_t *request, const ux_run_t *run,
+                     ux_check_results_t *results)
 {
-    ux_store_t *store;
-    UX_TRY(ux_store_open(db, UX_STORE_READ, &store, error));
-    const ux_status_t status = ux_store_load(store, arena, name, &result->run, error);
-    ux_store_close(store);
-    UX_TRY(status);
+    ux_result_t again = {.run = *run};
+    ux_stored_job_t job = {.spec = explain_if_possible(arena, &again)};
+    job.scenario = again.scenario;
+    job.prediction = again.prediction;
+    const ux_log_t log = ux_log_of_run(arena, run);
+    request->job = ux_copy(arena, &job, sizeof(job));
+    request->log = ux_copy(arena, &log, sizeof(log));
+    /* A real UCX's tables are judged by what it showed, and not by the model's traits. */
+    ux_check_tables(arena, request,
+                    run->tables.basis <= UX_BASIS_MODELLED ? &again.run.tables : &run->tables,
+                    results);
+    ux_warnings_add_all(&results->warnings, ux_run_warnings(arena, run));
+}
+
+static ux_status_t open_stored(const ux_call_t *call, const char *name, ux_result_t *result,
+                               ux_error_t *error)
+{
+    ux_arena_t *arena = call->arena;
+    UX_TRY(ux_read_run(call, name, &result->run, error));
     result->name = ux_run_reference(arena, &result->run);
     if (ux_run_detail(&result->run, "sweep", NULL) != NULL) {
         return ux_fail(error, UX_BAD_INPUT,
@@ -98,7 +113,7 @@ static ux_status_t open_stored(ux_arena_t *arena, const char *db, const char *na
     }
     const int oracle = ux_name_index(ux_oracle_names, ux_run_detail(&result->run, "oracle", ""));
     result->oracle = oracle >= 0 ? ux_oracle_description(oracle) : NULL;
-    ux_result_recall(arena, result);
+    explain_if_possible(arena, result);
     return UX_OK;
 }
 
@@ -171,7 +186,7 @@ static ux_status_t open_file(ux_arena_t *arena, const char *path, ux_result_t *r
     *result = (ux_result_t){.name = path};
     if (holds_json(path)) {
         UX_TRY(open_json(arena, path, &result->run, error));
-        ux_result_recall(arena, result);
+        explain_if_possible(arena, result);
         return UX_OK;
     }
     ux_log_t log;
@@ -190,12 +205,12 @@ ux_status_t ux_result_open(const ux_call_t *call, const char *name, ux_result_t 
         strcmp(name, "-") == 0 || (stat(name, &facts) == 0 && !S_ISDIR(facts.st_mode));
     *result = (ux_result_t){0};
     if (!is_file) {
-        return open_stored(arena, db, name, result, error) == UX_OK
+        return open_stored(call, name, result, error) == UX_OK
                    ? UX_OK
                    : ux_fail_at(error, ux_format(arena, "'%s' is no file", name));
     }
     ux_error_t ignored;
-    return db != NULL && open_stored(arena, db, name, result, &ignored) == UX_OK
+    return db != NULL && open_stored(call, name, result, &ignored) == UX_OK
                ? UX_OK
                : open_file(arena, name, result, error);
 }

@@ -153,10 +153,7 @@ static void add_group(json_object *object, const ux_fleet_group_t *group, bool o
 json_object *ux_fleet_to_json(ux_arena_t *arena, const ux_fleet_t *fleet)
 {
     json_object *document = json_object_new_object();
-    ux_json_add_string(document, "ucx", fleet->kinds->usual.ucx);
-    if (ux_tables_of_snapshot(&fleet->kinds->usual)) {
-        ux_json_add_bool(document, "snapshot", true);
-    }
+    ux_json_add_release(document, &fleet->kinds->usual);
     ux_json_add_string(document, "basis", ux_basis_names[fleet->kinds->usual.basis]);
     ux_json_add_number(document, "nodes", fleet->node_count);
     ux_json_add_number(document, "tables", fleet->kinds->table_count);

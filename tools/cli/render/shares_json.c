@@ -39,10 +39,7 @@ static void add_protocol(json_object *object, const ux_range_t *range)
 static void add_prediction(json_object *object, const ux_workload_t *workload,
                            const ux_part_shares_t *part)
 {
-    ux_json_add_string(object, "ucx", part->tables.ucx);
-    if (ux_tables_of_snapshot(&part->tables)) {
-        ux_json_add_bool(object, "snapshot", true);
-    }
+    ux_json_add_release(object, &part->tables);
     ux_json_add_string(object, "basis", ux_basis_names[part->tables.basis]);
     ux_json_add_string(object, "failure", part->failure);
     json_object *array = ux_json_add_array(object, "rows");

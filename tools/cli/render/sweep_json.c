@@ -3,8 +3,6 @@
 #include "tools/formats/json/json.h"
 #include "tools/formats/json/json_stream.h"
 
-#include <math.h>
-
 /* Of the axes in the mask. One that is left unset has null. */
 static void add_choices(json_object *object, const ux_space_t *space, const ux_point_t *point,
                         uint32_t axes)
@@ -23,8 +21,7 @@ static json_object *group_to_json(ux_arena_t *arena, const ux_space_t *space,
     json_object *object = json_object_new_object();
     ux_json_add_string(object, "outcome", group->digest);
     ux_json_add_number(object, "count", group->count);
-    json_object_object_add(object, "score",
-                           isfinite(group->score) ? json_object_new_double(group->score) : NULL);
+    ux_json_add_real(object, "score", group->score);
     ux_json_add_string(object, "verdict", group->verdict);
     ux_point_t point;
     ux_space_locate(space, group->examples[0], &point);

@@ -109,9 +109,9 @@ void ux_tuning_print(const ux_tuning_t *tuning)
 static void add_interval(json_object *object, const char *key, ux_interval_t interval)
 {
     json_object *json = ux_json_add_object(object, key);
-    json_object_object_add(json, "median", json_object_new_double(interval.median));
-    json_object_object_add(json, "low", json_object_new_double(interval.low));
-    json_object_object_add(json, "high", json_object_new_double(interval.high));
+    ux_json_add_real(json, "median", interval.median);
+    ux_json_add_real(json, "low", interval.low);
+    ux_json_add_real(json, "high", interval.high);
 }
 
 static void add_way(json_object *object, const char *key, const ux_range_t *row, ux_interval_t time)
@@ -126,11 +126,8 @@ static void add_way(json_object *object, const char *key, const ux_range_t *row,
 
 static void add_words(ux_arena_t *arena, json_object *object, const char *key, const char *words)
 {
-    json_object *array = ux_json_add_array(object, key);
-    const ux_strings_t split = ux_strings_split(arena, words, ' ');
-    for (size_t i = 0; *words && i < split.count; i++) {
-        json_object_array_add(array, ux_json_string(split.items[i]));
-    }
+    ux_json_add_strings(object, key,
+                        *words ? ux_strings_split(arena, words, ' ') : (ux_strings_t){0});
 }
 
 static void add_contests(const ux_tuning_t *tuning, json_object *array,

@@ -149,7 +149,7 @@ static void add_curve(const chart_t *chart, const curve_t *curve, json_object *o
                                                   ux_format(chart->arena, "%.4g", point->time))
                        : NULL);
         const char *reason = kept_reason(chart, curve, i);
-        if (reason && previous ? strcmp(reason, previous) != 0 : reason != previous) {
+        if (!ux_same_text(reason, previous)) {
             json_object *standing = ux_json_append_object(standings);
             ux_json_add_number(standing, "min", chart->samples->sizes[i]);
             ux_json_add_string(standing, "verdict",

@@ -1,6 +1,7 @@
 /* The report as JSON: a section for each scenario, and in it a picture for each question. */
 #include "engine/base/text.h"
 #include "policies/warnings/caveats.h"
+#include "policies/words/tables.h"
 #include "tools/cli/report/overlays.h"
 #include "tools/cli/store/runs.h"
 #include "tools/formats/json/json.h"
@@ -189,7 +190,8 @@ static void note_measurements(const writer_t *writer)
     const ux_run_t *run = report->measured;
     ux_strings_addf(report->arena, &report->notes,
                     "The measured points are those of the run %s: UCX %s on %s, %s.%s",
-                    ux_run_reference(report->arena, run), ux_run_release(report->arena, run),
+                    ux_run_reference(report->arena, run),
+                    ux_tables_release(report->arena, &run->tables),
                     run->machine.name ? run->machine.name : "an unknown machine", run->created,
                     writer->measured < run->measurement_count
                         ? " Some are left out, since they belong to no one table of this page."

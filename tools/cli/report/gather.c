@@ -5,6 +5,7 @@
 #include "tools/cli/options/result.h"
 #include "tools/cli/options/spec.h"
 #include "tools/cli/options/workload.h"
+#include "tools/cli/store/runs.h"
 #include "tools/formats/policy/policy.h"
 #include "tools/live/validate/result.h"
 
@@ -63,22 +64,18 @@ static ux_status_t gather_tables(ux_report_t *report, const ux_call_t *call, ux_
     }
     UX_TRY(operands == 0 ? ux_read_spec(call, &sides[0], error) : UX_OK);
     UX_TRY(ux_read_workload(call, NULL, &sides[0], &report->workload, error));
-    for (size_t i = 0; report->workload && i < report->workload->assumptions.count; i++) {
-        ux_strings_add(report->arena, &report->notes, report->workload->assumptions.items[i]);
+    if (report->workload) {
+        ux_strings_add_all(report->arena, &report->notes, report->workload->assumptions);
     }
     return operands == 1 ? gather_run(report, call, error)
                          : gather_scenarios(report, call, &sides[0], error);
 }
 
-static ux_status_t gather_measurements(ux_report_t *report, const char *db, const char *name,
+static ux_status_t gather_measurements(ux_report_t *report, const ux_call_t *call, const char *name,
                                        ux_error_t *error)
 {
     ux_run_t *run = UX_NEW(report->arena, ux_run_t);
-    ux_store_t *store;
-    UX_TRY(ux_store_open(db, UX_STORE_READ, &store, error));
-    const ux_status_t status = ux_store_load(store, report->arena, name, run, error);
-    ux_store_close(store);
-    UX_TRY(status);
+    UX_TRY(ux_read_run(call, name, run, error));
     report->measured = run;
     return run->measurement_count > 0
                ? UX_OK
@@ -91,8 +88,8 @@ static ux_status_t check_side(ux_report_t *report, const ux_call_t *call, const 
                               bool is_after, ux_error_t *error)
 {
     ux_arena_t *arena = report->arena;
-    const ux_check_request_t request = {report->policy, *spec, .sizes.max = UX_SIZE_INF,
-                                        .workload = report->workload};
+    ux_check_request_t request = {report->policy, *spec, .sizes.max = UX_SIZE_INF,
+                                  .workload = report->workload};
     const bool at_hand = call->arguments.operands.count > 0 || spec->ucx_prefix.count > 0;
     for (size_t i = 0; i < (at_hand ? report->section_count : 1); i++) {
         ux_report_check_t *check = UX_APPEND(arena, report->checks, report->check_count);
@@ -100,7 +97,7 @@ static ux_status_t check_side(ux_report_t *report, const ux_call_t *call, const 
         if (at_hand) {
             const ux_result_t *result =
                 is_after ? report->sections[i].after : report->sections[i].before;
-            ux_check_tables(arena, &request, &result->run.tables, &check->results);
+            ux_check_stored(arena, &request, &result->run, &check->results);
         } else {
             ux_plan_t *plan = UX_NEW(arena, ux_plan_t);
             UX_TRY(ux_ask_plan(call->arena, &request, plan, call->warnings, error));
@@ -131,7 +128,5 @@ ux_status_t ux_report_gather(const ux_call_t *call, ux_report_t *report, ux_erro
     UX_TRY(gather_tables(report, call, sides, error));
     UX_TRY(gather_checks(report, call, sides, error));
     const char *measured = ux_argument(&call->arguments, "measured");
-    return measured
-               ? gather_measurements(report, ux_argument(&call->arguments, "db"), measured, error)
-               : UX_OK;
+    return measured ? gather_measurements(report, call, measured, error) : UX_OK;
 }

@@ -74,9 +74,9 @@ size_t ux_json_add_measured(const ux_report_t *report, const ux_table_t *table,
             ux_json_add_string(point, "stage", item->stage);
             ux_json_add_string(point, "protocol", item->protocol);
             ux_json_add_string(point, "settings", item->settings);
-            json_object_object_add(point, "seconds", json_object_new_double(item->seconds));
-            json_object_object_add(point, "low", json_object_new_double(item->low));
-            json_object_object_add(point, "high", json_object_new_double(item->high));
+            ux_json_add_real(point, "seconds", item->seconds);
+            ux_json_add_real(point, "low", item->low);
+            ux_json_add_real(point, "high", item->high);
         }
     }
     return json_object_array_length(points);

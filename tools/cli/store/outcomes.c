@@ -5,7 +5,6 @@
 #include "tools/cli/render/terminal.h"
 #include "tools/formats/json/json.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct lister {
@@ -72,8 +71,7 @@ void ux_json_add_outcomes(json_object *object, const ux_outcome_list_t *list)
         json_object *item = ux_json_append_object(array);
         ux_json_add_string(item, "digest", stored->digest);
         ux_json_add_number(item, "count", list->items[i].count);
-        json_object_object_add(
-            item, "score", isfinite(stored->score) ? json_object_new_double(stored->score) : NULL);
+        ux_json_add_real(item, "score", stored->score);
         ux_json_add_string(item, "verdict", stored->verdict);
         ux_json_add_string(item, "example", list->items[i].example);
     }

@@ -22,17 +22,19 @@ ux_status_t ux_with_store(const ux_call_t *call, ux_store_mode_t mode, ux_store_
     return status;
 }
 
+ux_status_t ux_read_run(const ux_call_t *call, const char *reference, ux_run_t *run,
+                        ux_error_t *error)
+{
+    ux_store_t *store;
+    UX_TRY(ux_store_open(ux_argument(&call->arguments, "db"), UX_STORE_READ, &store, error));
+    const ux_status_t status = ux_store_load(store, call->arena, reference, run, error);
+    ux_store_close(store);
+    return status;
+}
+
 const char *ux_run_reference(ux_arena_t *arena, const ux_run_t *run)
 {
     return ux_format(arena, "%s@%u", run->name, run->revision);
-}
-
-const char *ux_run_release(ux_arena_t *arena, const ux_run_t *run)
-{
-    if (run->tables.ucx != NULL && !ux_tables_of_snapshot(&run->tables)) {
-        return ux_printable(arena, run->tables.ucx);
-    }
-    return ux_release_label(arena, run->tables.ucx);
 }
 
 static void add_settings(json_object *array, const ux_run_settings_t *settings)
@@ -58,9 +60,9 @@ static void add_measurements(json_object *array, const ux_run_t *run)
         ux_json_add_string(object, "protocol", item->protocol);
         ux_json_add_string(object, "settings", item->settings);
         ux_json_add_number(object, "samples", item->samples);
-        json_object_object_add(object, "seconds", json_object_new_double(item->seconds));
-        json_object_object_add(object, "low", json_object_new_double(item->low));
-        json_object_object_add(object, "high", json_object_new_double(item->high));
+        ux_json_add_real(object, "seconds", item->seconds);
+        ux_json_add_real(object, "low", item->low);
+        ux_json_add_real(object, "high", item->high);
     }
 }
 
@@ -71,10 +73,7 @@ json_object *ux_run_to_json(const ux_run_t *run, bool documents)
     ux_json_add_number(object, "revision", run->revision);
     ux_json_add_string(object, "created", run->created);
     ux_json_add_string(object, "command", run->command);
-    ux_json_add_string(object, "ucx", run->tables.ucx);
-    if (ux_tables_of_snapshot(&run->tables)) {
-        ux_json_add_bool(object, "snapshot", true);
-    }
+    ux_json_add_release(object, &run->tables);
     ux_json_add_string(object, "basis", ux_basis_names[run->tables.basis]);
     ux_json_add_string(object, "machine", run->machine.name);
     ux_json_add_string(object, "remote_machine", run->remote_machine.name);

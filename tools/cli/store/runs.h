@@ -20,11 +20,12 @@ ux_status_t ux_with_store(const ux_call_t *call, ux_store_mode_t mode, ux_store_
 /* "NAME@N" */
 const char *ux_run_reference(ux_arena_t *arena, const ux_run_t *run);
 
-/* The release, marked if the run was predicted with a snapshot's profile. Printable. */
-const char *ux_run_release(ux_arena_t *arena, const ux_run_t *run);
-
 /* All about a run but its tables. Machine files are included only with `documents`. */
 json_object *ux_run_to_json(const ux_run_t *run, bool documents);
 void ux_print_run_heading(ux_arena_t *arena, FILE *stream, const ux_run_t *run);
+
+/* From the store that --db names. */
+ux_status_t ux_read_run(const ux_call_t *call, const char *reference, ux_run_t *run,
+                        ux_error_t *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool is_ascii(const char *text)
@@ -53,6 +54,11 @@ void ux_json_add_standing(json_object *object, bool snapshot)
 {
     ux_json_add_bool(object, "unvalidated", false);
     ux_json_add_bool(object, "snapshot", snapshot);
+}
+
+void ux_json_add_real(json_object *object, const char *key, double value)
+{
+    json_object_object_add(object, key, isfinite(value) ? json_object_new_double(value) : NULL);
 }
 
 void ux_json_add_bool(json_object *object, const char *key, bool value)

@@ -18,6 +18,12 @@ void ux_json_add_string(json_object *object, const char *key, const char *text);
 void ux_json_add_number(json_object *object, const char *key, uint64_t number);
 void ux_json_add_size(json_object *object, const char *key, uint64_t size);
 void ux_json_add_bool(json_object *object, const char *key, bool value);
+
+/* What is not finite gives null. */
+void ux_json_add_real(json_object *object, const char *key, double value);
+
+/* Adds "ucx", and "snapshot" if they are a snapshot's. */
+void ux_json_add_release(json_object *object, const ux_tables_t *tables);
 /* Adds "snapshot", and the "unvalidated" that scripts may read; no profile is that any more. */
 void ux_json_add_standing(json_object *object, bool snapshot);
 

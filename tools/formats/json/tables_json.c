@@ -92,13 +92,18 @@ json_object *ux_table_to_json(const ux_table_t *table)
     return object;
 }
 
-json_object *ux_tables_to_json(const ux_tables_t *tables)
+void ux_json_add_release(json_object *object, const ux_tables_t *tables)
 {
-    json_object *object = json_object_new_object();
     ux_json_add_string(object, "ucx", tables->ucx);
     if (ux_tables_of_snapshot(tables)) {
         ux_json_add_bool(object, "snapshot", true);
     }
+}
+
+json_object *ux_tables_to_json(const ux_tables_t *tables)
+{
+    json_object *object = json_object_new_object();
+    ux_json_add_release(object, tables);
     ux_json_add_string(object, "basis", ux_basis_names[tables->basis]);
     json_object *array = ux_json_add_array(object, "tables");
     for (size_t i = 0; i < tables->table_count; i++) {

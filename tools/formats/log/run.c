@@ -38,27 +38,17 @@ static unsigned features_of(const ux_log_t *log)
     return features;
 }
 
-ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log)
-{
-    ux_run_t run = {.command = "import", .tables = log->tables};
-    run.settings.items = ux_log_settings(arena, log, UX_ANY_PROCESS, &run.settings.count);
-    const unsigned features = features_of(log);
-    if (features != 0) {
-        ux_run_add_detail(arena, &run, "features", ux_feature_letters(arena, features));
-    }
-    return run;
-}
-
-#define DAMAGE_DETAIL "log_damage"
+#define DAMAGE_DETAIL UX_LOG_DETAIL "damage"
 
 /* The value of each is "FILE, line N: TEXT". */
 static const char *const note_details[UX_NOTE_KIND_COUNT] = {
-    [UX_NOTE_LANES] = "log_lanes",
-    [UX_NOTE_NO_PROTOCOL] = "log_no_protocol",
-    [UX_NOTE_NO_TRANSPORT] = "log_no_transport"};
+    [UX_NOTE_LANES] = UX_LOG_DETAIL "lanes",
+    [UX_NOTE_NO_PROTOCOL] = UX_LOG_DETAIL "no_protocol",
+    [UX_NOTE_NO_TRANSPORT] = UX_LOG_DETAIL "no_transport"};
 static const char line_mark[] = ", line ";
 
-void ux_run_keep_log(ux_arena_t *arena, const ux_log_t *log, ux_run_t *run)
+/* All besides the tables that a check's verdict on the log depends on. */
+static void keep_findings(ux_arena_t *arena, const ux_log_t *log, ux_run_t *run)
 {
     const ux_strings_t damage = ux_log_damage(arena, log);
     if (damage.count > 0) {
@@ -72,6 +62,18 @@ void ux_run_keep_log(ux_arena_t *arena, const ux_log_t *log, ux_run_t *run)
                                         (uintmax_t)note->seen.first.line, note->text));
         }
     }
+}
+
+ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log)
+{
+    ux_run_t run = {.command = "import", .tables = log->tables};
+    run.settings.items = ux_log_settings(arena, log, UX_ANY_PROCESS, &run.settings.count);
+    const unsigned features = features_of(log);
+    if (features != 0) {
+        ux_run_add_detail(arena, &run, "features", ux_feature_letters(arena, features));
+    }
+    keep_findings(arena, log, &run);
+    return run;
 }
 
 ux_log_t ux_log_of_run(ux_arena_t *arena, const ux_run_t *run)

@@ -8,10 +8,7 @@
 /* The log's tables, release and settings, and the features that it shows. */
 ux_run_t ux_run_of_log(ux_arena_t *arena, const ux_log_t *log);
 
-/* Adds, as details, all besides the tables that a check's verdict on the log depends on. */
-void ux_run_keep_log(ux_arena_t *arena, const ux_log_t *log, ux_run_t *run);
-
-/* A log that has just that. */
+/* What such a run keeps of its log besides the tables: errors, damage, and lanes with no table. */
 ux_log_t ux_log_of_run(ux_arena_t *arena, const ux_run_t *run);
 
 #endif

@@ -70,10 +70,7 @@ static void add_result(json_object *document, const char *key, const ux_result_t
 {
     json_object *object = ux_json_add_object(document, key);
     ux_json_add_string(object, "name", result->name);
-    ux_json_add_string(object, "ucx", result->run.tables.ucx);
-    if (ux_tables_of_snapshot(&result->run.tables)) {
-        ux_json_add_bool(object, "snapshot", true);
-    }
+    ux_json_add_release(object, &result->run.tables);
     ux_json_add_string(object, "basis", ux_basis_names[result->run.tables.basis]);
     ux_json_add_string(object, "ran_on", result->oracle);
     ux_json_add_string(object, "machine", result->run.machine.name);

@@ -78,8 +78,7 @@ json_object *ux_fix_to_json(ux_arena_t *arena, const ux_fix_outcome_t *outcome)
     if (answer->relief.changes.count > 0) {
         json_object *relief = ux_json_add_object(document, "relief");
         add_fix(relief, plan, &answer->relief);
-        json_object_object_add(relief, "estimated_speedup",
-                               json_object_new_double(answer->speedup));
+        ux_json_add_real(relief, "estimated_speedup", answer->speedup);
     }
     ux_json_add_number(document, "tried", answer->tried);
     ux_json_add_check_scope(arena, document, &outcome->before);
