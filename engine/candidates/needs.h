@@ -5,6 +5,10 @@
 #include "engine/candidates/rule.h"
 
 typedef enum ux_need {
+    /*
+     * Of a rule: ucp_proto_init_check_op, ucp_proto_common_init_check_err_handling and
+     * ucp_proto_common_check_memtype_copy, and then the init function of its shape.
+     */
     UX_NEED_DATATYPE,
     UX_NEED_WHOLE_MESSAGE,
     UX_NEED_ERROR_HANDLING,
@@ -20,7 +24,10 @@ typedef enum ux_need {
     UX_NEED_ESTIMATE,
     UX_NEED_NESTED,
 
-    /* Of a lane, in the order tested, so that the later the failure, the nearer the lane came. */
+    /*
+     * Of a lane: ucp_proto_common_find_lanes and ucp_proto_common_filter_min_frag. They are in the
+     * order tested, so that the later the failure, the nearer the lane came.
+     */
     UX_NEED_LANE,
     UX_NEED_OPERATION,
     UX_NEED_MAPPING,

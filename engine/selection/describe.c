@@ -258,3 +258,11 @@ void ux_describe_table(ux_arena_t *arena, const ux_selection_t *selection, ux_ta
     table->range_count = count;
     table->selection = selection;
 }
+
+const char *ux_whole_description(ux_arena_t *arena, const ux_selection_t *selection, uint64_t size)
+{
+    ux_phrase_t phrase;
+    phrase.length = 0;
+    say_description(&phrase, ux_choice_at(selection, size)->winner, size);
+    return ux_phrase_keep(arena, &phrase, phrase.length);
+}

@@ -17,4 +17,7 @@ void ux_describe_table(ux_arena_t *arena, const ux_selection_t *selection, ux_ta
 
 const char *ux_describe_title(ux_arena_t *arena, const ux_selection_t *selection);
 
+/* The description of the row that starts at this size, as it would be if UCX did not cut it. */
+const char *ux_whole_description(ux_arena_t *arena, const ux_selection_t *selection, uint64_t size);
+
 #endif

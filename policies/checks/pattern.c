@@ -1,5 +1,6 @@
 #include "policies/checks/pattern.h"
 
+#include "engine/selection/describe.h"
 #include "engine/selection/selection.h"
 #include "policies/words/title.h"
 
@@ -79,8 +80,13 @@ static const char *description_problem(inspection_t *inspection)
 {
     const ux_list_t *texts = &inspection->pattern->descriptions;
     const bool forbidden = inspection->offence.forbidden;
+    const ux_selection_t *selection = inspection->table->selection;
+    const char *description =
+        selection != NULL && texts->count > 0
+            ? ux_whole_description(inspection->arena, selection, inspection->row->min)
+            : inspection->row->description;
     for (size_t i = 0; i < texts->count; i++) {
-        if (strcasestr(inspection->row->description, texts->items[i]) != NULL) {
+        if (strcasestr(description, texts->items[i]) != NULL) {
             return forbidden ? ux_format(inspection->arena, "is '%s'", texts->items[i]) : NULL;
         }
     }

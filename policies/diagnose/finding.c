@@ -119,8 +119,8 @@ ux_policy_t *ux_policy_against(ux_arena_t *arena, ux_concern_kind_t concern)
                              .forbidden.gap = true};
     if (concern != UX_CONCERN_GAP) {
         rule.forbidden.traits = UX_TRAIT_EMULATED | UX_TRAIT_STAGED;
-        ux_globs_add(arena, &rule.forbidden.descriptions, "*copy-out*");
-        ux_globs_add(arena, &rule.forbidden.descriptions, "multi-frag*");
+        ux_globs_add(arena, &rule.forbidden.descriptions, "copy-out");
+        ux_globs_add(arena, &rule.forbidden.descriptions, "multi-frag copy");
         ux_globs_add(arena, &rule.forbidden.transports, "tcp");
     }
     const ux_policy_t policy = {rule.name, "", ux_copy(arena, &rule, sizeof(rule)), 1};

@@ -1,5 +1,6 @@
 #include "tools/cli/render/fleet.h"
 
+#include "engine/base/each.h"
 #include "engine/base/text.h"
 #include "policies/words/tables.h"
 #include "tools/cli/render/assumptions.h"
@@ -113,17 +114,10 @@ void ux_print_fleet(ux_arena_t *arena, FILE *stream, const ux_fleet_t *fleet)
     fprintf(stream, "%s\n", ux_diff_caveat);
 }
 
-static void append_texts(json_object *array, const ux_strings_t *texts)
-{
-    for (size_t i = 0; i < texts->count; i++) {
-        json_object_array_add(array, ux_json_string(texts->items[i]));
-    }
-}
-
 static void add_variant(json_object *object, const ux_fleet_variant_t *variant)
 {
-    append_texts(ux_json_add_array(object, "nodes"), &variant->names);
-    append_texts(ux_json_add_array(object, "files"), &variant->paths);
+    ux_json_add_strings(object, "nodes", variant->names);
+    ux_json_add_strings(object, "files", variant->paths);
     json_object *facts = ux_json_add_array(object, "facts");
     for (size_t i = 0; i < variant->fact_count; i++) {
         json_object *fact = ux_json_append_object(facts);
@@ -140,7 +134,9 @@ static void add_group(json_object *object, const ux_fleet_group_t *group, bool o
     json_object *nodes = ux_json_add_array(object, "nodes");
     json_object *variants = ux_json_add_array(object, "variants");
     for (size_t i = 0; i < group->variant_count; i++) {
-        append_texts(nodes, &group->variants[i].names);
+        UX_FOR_EACH (name, group->variants[i].names.items, group->variants[i].names.count) {
+            json_object_array_add(nodes, ux_json_string(*name));
+        }
         add_variant(ux_json_append_object(variants), &group->variants[i]);
     }
     ux_json_add_string(object, "problem", group->problem);
@@ -172,7 +168,7 @@ json_object *ux_fleet_to_json(ux_arena_t *arena, const ux_fleet_t *fleet)
             add_group(group, &kind->groups[at], at > 0);
         }
     }
-    append_texts(ux_json_add_array(document, "unreadable"), &fleet->unreadable);
+    ux_json_add_strings(document, "unreadable", fleet->unreadable);
     ux_json_add_assumptions(document, &fleet->assumptions);
     return document;
 }

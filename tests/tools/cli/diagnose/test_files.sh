@@ -91,4 +91,23 @@ test_users_text_stays_text() {
     expect_out '>Cause</dt>' && expect_out '>&lt;img src=x'
 }
 
+test_a_copied_message_has_a_reason() {
+    run 1 ucxplain diagnose --machine cpu-ib --peer inter --op tag_send UCX_RNDV_THRESH=inf --json
+    expect_json '.findings[0].reason | test("UCX_RNDV_THRESH=inf leaves it as a last resort")'
+}
+
+test_a_gap_in_the_input_is_told_once_and_only_while_it_is_open() {
+    # shellcheck disable=SC2016 # the reader is to doubt it
+    echo 'export UCX_TLS=all UCX_RNDV_THRESH=$(cat x)' >job.sh
+    run 0 ucxplain diagnose job.sh --machine cpu-ib
+    expect_out "were not understood"
+    run 0 ucxplain diagnose job.sh --machine cpu-ib UCX_RNDV_THRESH=auto
+    expect_absent "were not understood"
+
+    ucxplain select --machine cpu-ib --op tag_send --format ucx >job.log
+    echo '|     0..8 | eager sho' >>job.log
+    run 0 ucxplain diagnose job.log --json
+    expect_json '.warnings == [] and any(.findings[]; .cause | startswith("1 torn line (job.log, line "))'
+}
+
 run_tests "$@"
