@@ -226,6 +226,7 @@ test_a_run_keeps_the_reservations_of_its_job() {
 3 no-gaps --op put --mem cuda --remote-mem cuda --allocation torch-expandable
 1 gpu-zero-copy --op put --mem cuda --remote-mem cuda --allocation torch-expandable
 END
+    run 1 ucxplain check --policy gpu-zero-copy --run x
     expect_err "spans several VMM allocations"
 
     local -a guessed=(--machine "$files/dump_one_nic.txt" --peer intra --op get --mem cuda --remote-mem cuda)
