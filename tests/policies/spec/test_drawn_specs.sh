@@ -9,10 +9,10 @@ declare -A unmet
 
 list_rows() {
     local name
-    for name in $(sed -nE 's/^FIELD\(\w+, "([^"]*)".*/\1/p; s/^SIDED\(\w+, "([^"]*)".*/\1 remote-\1/p' \
-        "$root/policies/spec/rows.h"); do
+    while read -r name; do
         unmet[--$name]=1
-    done
+    done < <(sed -nE 's/^FIELD\(\w+, "([^"]*)".*/\1/p; s/^SIDED\(\w+, "([^"]*)".*/\1\nremote-\1/p' \
+        "$root/policies/spec/rows.h")
 }
 
 # Usage: maybe PERCENT NAME VALUE...

@@ -191,7 +191,7 @@ test_junit_has_a_case_for_each_rule_and_keeps_text_as_text() {
 }
 
 test_a_prediction_is_judged_by_its_whole_description() {
-    local -a job=(--machine pcie-gpu-tcp --ucx 1.18 --peer intra --mem cuda --op tag_send UCX_TLS=sm,cuda_copy)
+    local -a job=(--machine pcie-gpu-tcp --ucx 1.18 --peer intra --mem cuda --op tag_send 'UCX_TLS=sm,cuda_copy')
     one_rule 'forbid: {description: "frag host, cuda_copy, frag host"}'
     run 0 ucxplain select "${job[@]}"
     expect_absent "frag host, cuda_copy, frag host"
