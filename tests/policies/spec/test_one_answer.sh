@@ -198,7 +198,7 @@ test_an_option_that_cannot_apply_is_named_and_changes_nothing() {
 # Usage: expect_same_verdict STATUS POLICY OPTION...
 # A check or a report of the run x must end as one with these options does.
 expect_same_verdict() {
-    local verdict='[.rules[] | .outcome, .remark], ([.violations[] | [.min, .max]] | unique), .turns_with'
+    local verdict='[.rules[] | .outcome, (.message | sub("^[^;]*"; ""))], ([.violations[] | [.min, .max]] | unique), .turns_with'
     run "$1" ucxplain check --policy "$2" --strict --json "${@:3}"
     jq -c "$verdict" "$out" >expected
     run "$1" ucxplain check --policy "$2" --strict --json --run x
