@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: assemble.sh BUILD INSTALLS FOLDER [RELEASE...]
-# Fills a relocatable folder that needs only glibc and NVIDIA's driver: the command, the probe, and
+# Fills a relocatable folder that needs only glibc and NVIDIA's driver: the command, its helpers, and
 # each release under INSTALLS (all by default), stripped and with the CUDA runtime that it links to.
 set -euo pipefail
 
@@ -73,8 +73,12 @@ add_release() {
     for name in uct_cuda ucm_cuda uct_cma; do
         copy_stripped "$from/lib/ucx/lib$name.so.0" "$to/lib/ucx"
     done
+    # A build from source names its own prefix here.
+    patchelf --force-rpath --set-rpath "\$ORIGIN" "$to"/lib/*.so.0
+    patchelf --force-rpath --set-rpath "\$ORIGIN/.." "$to"/lib/ucx/*.so.0
     forget_prefix "$to/lib/libucs.so.0"
-    install -D -m 644 "$from/etc/ucx/ucx.conf" "$to/etc/ucx/ucx.conf"
+    # 1.16 ships none.
+    [[ ! -e $from/etc/ucx/ucx.conf ]] || install -D -m 644 {"$from","$to"}/etc/ucx/ucx.conf
     name=$(patchelf --print-needed "$from/lib/ucx/libucm_cuda.so.0" | grep '^libcudart')
     runtime=$(find_runtime "$name")
     install -m 755 "$runtime" "$to/lib/$name"
@@ -96,6 +100,7 @@ trap 'rm -rf "$work"' EXIT
 add_program "$build/ucxplain" bin ../lib
 add_program "$build/ucxplain-probe" libexec/ucxplain ../../lib
 add_program "$build/ucxplain-node" libexec/ucxplain ../../lib
+copy_stripped "$build/libucxplain-trace.so" "$work/libexec/ucxplain"
 for release in "${releases[@]}"; do
     add_release "$release"
 done
