@@ -62,17 +62,13 @@ static ux_status_t find_key(const inquiry_t *inquiry, const ux_query_t *query, u
         return ux_rkey_of_allocated(inquiry->endpoint, &buffer, key, error);
     }
     buffer.unregistrable_mds |= query->empty_window ? UINT64_MAX : 0;
-    const uint64_t failing = ux_gpu_failing_mds(&owner.local, &buffer);
-    UX_FOR_EACH_BIT (md, failing ? ux_worker_registering_mds(owner.worker, &buffer) : 0) {
-        if (failing & UX_BIT(owner.worker->domains[md].uct_index)) {
-            return ux_fail(error, UX_FINDING,
-                           "the peer cannot register %s memory: its UCX was built with a CUDA "
-                           "toolkit older than 12, and cuda_ipc fails on it",
-                           ux_allocation_facts(owner.local.process->allocation, UX_MEM_CUDA).call ==
-                                   UX_CALL_POOL
-                               ? "pool"
-                               : "VMM");
-        }
+    if (ux_worker_failing_mds(owner.worker, &buffer) != 0) {
+        const ux_allocation_t allocation = owner.local.process->allocation;
+        return ux_fail(error, UX_FINDING,
+                       "the peer cannot register %s memory: its UCX was built with a CUDA "
+                       "toolkit older than 12, and cuda_ipc fails on it",
+                       ux_allocation_facts(allocation, UX_MEM_CUDA).call == UX_CALL_POOL ? "pool"
+                                                                                         : "VMM");
     }
     ux_rkey_of_registered(inquiry->endpoint, &buffer, key);
     return UX_OK;

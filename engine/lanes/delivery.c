@@ -9,7 +9,8 @@
 static ux_fate_t send(const char *packet, const ux_iface_t *from, const ux_iface_t *to,
                       const ux_iface_t *addressed)
 {
-    const bool arrives = ux_iface_is_wired(from, to) && strcmp(addressed->device, to->device) == 0;
+    const bool arrives =
+        !from->stalls && ux_iface_is_wired(from, to) && strcmp(addressed->device, to->device) == 0;
     return (ux_fate_t){arrives ? UX_DELIVERED : UX_LOST, false, packet, from, to};
 }
 
@@ -41,9 +42,20 @@ static ux_fate_t send_message(const char *packet, const ux_endpoint_t *endpoint)
                         lane != UX_NO_INDEX ? lane : endpoint->first_lane[UX_ROLE_AM]);
 }
 
+/* A flush waits for room on every paired lane, even one that has carried nothing. */
+static ux_fate_t flush(const ux_endpoint_t *endpoint)
+{
+    UX_FOR_EACH_BIT (lane, ux_paired_lanes(endpoint)) {
+        if (endpoint->lanes[lane].resource->iface->stalls) {
+            return send_on_lane("flush", endpoint, lane);
+        }
+    }
+    return (ux_fate_t){.delivery = UX_DELIVERED};
+}
+
 static ux_fate_t greet(const ux_endpoint_t *endpoint)
 {
-    ux_fate_t fate = {.delivery = UX_DELIVERED};
+    ux_fate_t fate = flush(endpoint);
     UX_FOR_EACH_BIT (lane,
                      ~ux_paired_lanes(endpoint) & (UINT64_MAX >> (64 - endpoint->lane_count))) {
         if (endpoint->lanes[lane].resource->iface->reach.greets) {
@@ -70,14 +82,10 @@ static unsigned partner_of(const ux_exchange_t *exchange, unsigned lane)
     return UX_NO_INDEX;
 }
 
-/* Of an answering lane. The reply lists only the resources of the paired ones. */
 static const ux_iface_t *address_in_reply(const ux_endpoint_t *answer, unsigned lane)
 {
-    ux_set_t listed = 0;
-    UX_FOR_EACH_BIT (other, ux_paired_lanes(answer)) {
-        listed |= ux_set_of(answer->lanes[other].resource_index);
-    }
-    return ux_address_port(answer->worker, listed, answer->lanes[lane].resource_index);
+    return ux_address_port(answer->worker, ux_paired_resources(answer),
+                           answer->lanes[lane].resource_index);
 }
 
 /* Those addresses are the only ones that UCX connects to without checking their reach. */
@@ -124,6 +132,27 @@ static ux_fate_t greet_back(const ux_exchange_t *exchange)
     return fate;
 }
 
+/*
+ * A flush counts its lanes by their places, so one that is under way loses its place when the
+ * answer has fewer lanes. Models ucp_ep_flush_progress.
+ */
+static ux_fate_t shed_lanes(const ux_exchange_t *exchange)
+{
+    const bool sheds = exchange->answer->lane_count < exchange->opening->lane_count &&
+                       ux_sends_request(exchange->opening);
+    return (ux_fate_t){.delivery = sheds ? UX_RACES : UX_DELIVERED};
+}
+
+const ux_resource_t *ux_mistaken_partner(const ux_exchange_t *exchange, unsigned lane)
+{
+    const bool paired = exchange->answer != NULL && exchange->failure == NULL &&
+                        (ux_paired_lanes(exchange->asker) & UX_BIT(lane));
+    const unsigned partner = paired ? partner_of(exchange, lane) : UX_NO_INDEX;
+    const ux_resource_t *end =
+        partner != UX_NO_INDEX ? exchange->answer->lanes[partner].resource : NULL;
+    return end != NULL && end->md != exchange->asker->lanes[lane].remote_md ? end : NULL;
+}
+
 ux_fate_t ux_request_fate(const ux_endpoint_t *asker, const ux_endpoint_t *opening)
 {
     return worse(send_message("request", asker), send_message("reply", opening));
@@ -140,17 +169,23 @@ ux_fate_t ux_wireup_fate(const ux_endpoint_t *endpoint, bool higher_id)
     }
     /* Through a listener, the other messages take the lane on the socket's device. */
     if (exchange->opening == NULL) {
-        return worse(connect_pairs(exchange), acknowledge(exchange));
+        return worse(worse(connect_pairs(exchange), acknowledge(exchange)),
+                     worse(flush(exchange->asker), flush(exchange->answer)));
     }
     ux_fate_t fate = ux_request_fate(exchange->asker, exchange->opening);
     if (endpoint->peer != UX_PEER_SELF && ux_paired_lanes(exchange->asker) != 0) {
         fate = worse(fate, worse(connect_pairs(exchange), acknowledge(exchange)));
     }
-    return worse(fate, worse(greet(exchange->asker), greet_back(exchange)));
+    fate = worse(fate, worse(greet(exchange->asker), greet_back(exchange)));
+    return worse(fate, shed_lanes(exchange));
 }
 
 const char *ux_fate_text(ux_arena_t *arena, ux_fate_t fate)
 {
+    if (fate.packet == NULL) {
+        return "the two sides choose different lanes, and a flush that has begun when one of them "
+               "drops a lane may never end";
+    }
     return ux_format(arena,
                      fate.refused ? "wireup's %s gives %s/%s the address of the other end's %s, "
                                     "which is on another kind of link"

@@ -17,18 +17,21 @@ typedef struct ux_exchange {
 
 typedef enum ux_delivery {
     UX_DELIVERED,
-    UX_RACES, /* only a lane that is added late is dead, and a flush may have ended before that */
+    UX_RACES, /* it depends on how far a flush has got when the peer's request changes the lanes */
     UX_LOST   /* a flush of the new endpoint never succeeds */
 } ux_delivery_t;
 
 typedef struct ux_fate {
     ux_delivery_t delivery;
     bool refused;                /* the sender notices at once, rather than wait for an answer */
-    const char *packet;          /* the first that is lost: "request" */
+    const char *packet;          /* the first that is lost, as in "request"; NULL if none is */
     const ux_iface_t *from, *to; /* its ends */
 } ux_fate_t;
 
 ux_fate_t ux_wireup_fate(const ux_endpoint_t *endpoint, bool higher_id);
+
+/* The end that a lane of the asker gets, if that is not in the domain whose keys the lane uses. */
+const ux_resource_t *ux_mistaken_partner(const ux_exchange_t *exchange, unsigned lane);
 
 /* Of the request and the reply alone, for an exchange that has no answer. */
 ux_fate_t ux_request_fate(const ux_endpoint_t *asker, const ux_endpoint_t *opening);

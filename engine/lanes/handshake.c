@@ -114,6 +114,12 @@ static ux_status_t check_reconnection(const ux_endpoint_t *own, const ux_endpoin
                        "lane exists: a wireup request gives the same lanes other roles or another "
                        "order, and UCX aborts");
     }
+    if (!all_kept && own->first_lane[UX_ROLE_AM] == UX_NO_INDEX &&
+        own->record->wireup_lane == UX_NO_INDEX) {
+        return ux_fail(error, UX_FINDING,
+                       "could not find a lane to send CONN_REQ: a wireup request changes the lanes "
+                       "of an endpoint that has none for messages, and UCX aborts");
+    }
     return UX_OK;
 }
 
@@ -178,6 +184,54 @@ ux_status_t ux_check_pairs(const ux_endpoint_t *answer, const ux_endpoint_t *ask
     return UX_OK;
 }
 
+ux_set_t ux_paired_resources(const ux_endpoint_t *endpoint)
+{
+    ux_set_t resources = 0;
+    UX_FOR_EACH_BIT (lane, ux_paired_lanes(endpoint)) {
+        resources |= ux_set_of(endpoint->lanes[lane].resource_index);
+    }
+    return resources;
+}
+
+/* What carries its wireup messages, or NULL. Models ucp_wireup_get_msg_lane. */
+static const ux_iface_t *messenger(const ux_endpoint_t *endpoint)
+{
+    const ux_link_t *link = endpoint->record->auxiliary;
+    const unsigned wireup = endpoint->record->wireup_lane;
+    const unsigned lane = wireup != UX_NO_INDEX ? wireup : endpoint->first_lane[UX_ROLE_AM];
+    return link != NULL          ? link->resource->iface
+           : lane != UX_NO_INDEX ? endpoint->lanes[lane].resource->iface
+                                 : NULL;
+}
+
+/* Models ucp_wireup_msg_progress. */
+ux_status_t ux_check_message(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_set_t resources,
+                             const ux_iface_t *iface, const char *sender, ux_error_t *error)
+{
+    enum {
+        HEADER = 20
+    };
+    const ux_worker_t *worker = endpoint->worker;
+    if (iface == NULL || !worker->release->wireup->drops_long_messages) {
+        return UX_OK;
+    }
+    const ux_address_t *address;
+    UX_TRY(ux_address_pack(arena, worker, resources, worker->address->compact, &address, error));
+    uint64_t size = HEADER + ux_address_size(address);
+    UX_FOR_EACH_BIT (lane, ux_paired_lanes(endpoint)) {
+        size += !worker->unified + endpoint->lanes[lane].resource->iface->ep_addr_size + 1;
+    }
+    if (size <= iface->am.max_bcopy) {
+        return UX_OK;
+    }
+    const bool by_socket = strcmp(iface->transport, "tcp") == 0;
+    return ux_fail(error, UX_FINDING,
+                   "wireup message size %ju exceeds max bcopy size %ju on %s/%s, so the %s never "
+                   "sends it and UCX hangs. Raise %s, or use fewer devices",
+                   (uintmax_t)size, (uintmax_t)iface->am.max_bcopy, iface->transport, iface->device,
+                   sender, by_socket ? "UCX_TCP_TX_SEG_SIZE" : "the MTU or the segment size");
+}
+
 ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
                               const ux_endpoint_t *asking, const ux_endpoint_t **answer,
                               ux_error_t *error)
@@ -188,11 +242,15 @@ ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
     ux_endpoint_t *next;
     request.previous = own;
     request.answering = true;
+    UX_TRY(ux_check_message(arena, asking, asking->record->wireup_resources, messenger(asking),
+                            "side that asks", error));
     UX_TRY(ux_address_pack(arena, sender, asking->record->wireup_resources,
                            sender->address->compact, &address, error));
     UX_TRY(ux_links_find(arena, own->worker, address, own->peer, &request.links, error));
     UX_TRY(select_again(arena, &request, &next, error));
     UX_TRY(ux_check_pairs(next, asking, error));
+    UX_TRY(ux_check_message(arena, next, ux_paired_resources(next), messenger(own),
+                            "side that answers", error));
     next->config_index = own->config_index + 1;
     *answer = next;
     return UX_OK;

@@ -108,37 +108,22 @@ static bool keeps_first_lane(const ux_endpoint_t *endpoint)
 {
     const ux_lane_t *first = &endpoint->record->request.previous->lanes[0];
     for (unsigned i = 0; i < endpoint->lane_count; i++) {
-        if (endpoint->lanes[i].resource == first->resource) {
-            return endpoint->lanes[i].remote_resource == first->remote_resource;
+        const bool same_end = endpoint->lanes[i].remote_resource == first->remote_resource;
+        if (endpoint->lanes[i].resource == first->resource &&
+            (same_end || !endpoint->worker->release->wireup->reuse_weighs_far_end)) {
+            return same_end;
         }
     }
     return false;
 }
 
-/* A message with these resources of the endpoint must fit a segment on the socket's device. */
+/* Through a listener, wireup's messages take the socket's device. */
 static ux_status_t check_message(const call_t *call, ux_socket_end_t end,
                                  const ux_endpoint_t *endpoint, ux_set_t resources)
 {
-    enum {
-        HEADER = 20
-    };
-    const ux_worker_t *worker = endpoint->worker;
-    const ux_iface_t *iface = worker->resources[call->socket->resources[end]].iface;
-    const ux_address_t *address;
-    UX_TRY(ux_address_pack(call->arena, worker, resources, worker->address->compact, &address,
-                           call->error));
-    uint64_t size = HEADER + ux_address_size(address);
-    UX_FOR_EACH_BIT (lane, ux_paired_lanes(endpoint)) {
-        size += !worker->unified + endpoint->lanes[lane].resource->iface->ep_addr_size + 1;
-    }
-    if (size <= iface->am.max_bcopy || !worker->release->wireup->drops_long_messages) {
-        return UX_OK;
-    }
-    return ux_fail(call->error, UX_FINDING,
-                   "wireup message size %ju exceeds max bcopy size %ju on %s/%s, so the %s never "
-                   "sends it and UCX hangs. Raise UCX_TCP_TX_SEG_SIZE, or use fewer devices",
-                   (uintmax_t)size, (uintmax_t)iface->am.max_bcopy, iface->transport, iface->device,
-                   end == UX_SERVER ? "server" : "client");
+    const ux_iface_t *iface = endpoint->worker->resources[call->socket->resources[end]].iface;
+    return ux_check_message(call->arena, endpoint, resources, iface,
+                            end == UX_SERVER ? "server" : "client", call->error);
 }
 
 /* Models ucp_wireup_process_pre_request, and the request that answers it. */

@@ -88,6 +88,8 @@ typedef enum ux_rewiring {
       "how a connected endpoint may change its lanes")                                             \
     X(bool, drops_long_messages, RULE, FLAG, ucp_wireup_msg_progress,                              \
       "a wireup message that is longer than a segment is not sent")                                \
+    X(bool, reuse_weighs_far_end, RULE, FLAG, ucp_ep_config_find_match_lane,                       \
+      "a listener's first lane lives on in any lane with the same two ends")                       \
     X(bool, failover, RULE, FLAG, ucp_ep_config_key_set_err_mode,                                  \
       "the failover error mode exists")                                                            \
     X(bool, failover_spares_am, RULE, FLAG, ucp_wireup_construct_lanes,                            \

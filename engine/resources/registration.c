@@ -137,3 +137,12 @@ uint64_t ux_worker_registering_mds(const ux_worker_t *worker, const ux_buffer_t 
     }
     return mds;
 }
+
+uint64_t ux_worker_failing_mds(const ux_worker_t *worker, const ux_buffer_t *buffer)
+{
+    uint64_t mds = 0;
+    UX_FOR_EACH_BIT (md, buffer->failing_mds ? ux_worker_registering_mds(worker, buffer) : 0) {
+        mds |= (buffer->failing_mds >> worker->domains[md].uct_index & 1) << md;
+    }
+    return mds;
+}

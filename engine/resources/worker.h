@@ -170,6 +170,9 @@ static inline bool ux_worker_overlooks(const ux_worker_t *worker, ux_mem_type_t 
 /* The domains that ucp_mem_map registers the buffer with. */
 uint64_t ux_worker_registering_mds(const ux_worker_t *worker, const ux_buffer_t *buffer);
 
+/* Those of them that then fail to pack a key for it. */
+uint64_t ux_worker_failing_mds(const ux_worker_t *worker, const ux_buffer_t *buffer);
+
 /* Why interface `index` of worker->uct is unused or auxiliary, or NULL if it is in full use. */
 const char *ux_worker_explain_iface(ux_arena_t *arena, const ux_worker_t *worker, size_t index);
 

@@ -5,10 +5,6 @@
 enum {
     HERE = UX_TRAIT_LOCAL_PROGRESS_COPY,
     THERE = UX_TRAIT_REMOTE_PROGRESS_COPY,
-    UNANSWERED = 1 << UX_TRAIT_COUNT, /* travels with the copies: a table on the way has a gap */
-    KEYLESS = UNANSWERED << 1,        /* likewise */
-    MISPLACED = KEYLESS << 1,
-    OVERTAKEN = MISPLACED << 1,
     ATOMICS = 1 << UX_OP_AMO_POST | 1 << UX_OP_AMO_FETCH | 1 << UX_OP_AMO_CSWAP
 };
 
@@ -22,7 +18,7 @@ typedef struct end {
 static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes, end_t here,
                           end_t there);
 
-/* The copies of what the peer runs, as seen from this side. */
+/* The copies of what the peer runs, as seen from this side. Perils travel with the copies. */
 static unsigned change_sides(unsigned copies)
 {
     return (copies & HERE ? THERE : 0) | (copies & THERE ? HERE : 0) |
@@ -56,6 +52,26 @@ static bool lanes_miss(const ux_candidate_t *candidate, unsigned type)
             !(md->flags & UX_MD_REG_DMABUF) && !((md->reg_types | md->access_types) & UX_BIT(type));
     }
     return missed && !ux_cpu_can_access(type);
+}
+
+/*
+ * A rendezvous writes on lanes that were chosen for reading. It ends with a fence, which the next
+ * write on that lane then obeys.
+ */
+static unsigned write_perils(const ux_candidate_t *candidate)
+{
+    const ux_endpoint_t *endpoint = candidate->table->endpoint;
+    const bool writes = candidate->rule->uct_op == UX_UCT_PUT_ZCOPY &&
+                        candidate->table->select_param.op == UX_OP_RNDV_SEND;
+    unsigned perils = 0;
+    for (unsigned i = 0; writes && i < candidate->share_count; i++) {
+        const ux_lane_t *lane = &endpoint->lanes[candidate->shares[i].lane];
+        const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
+        const bool read_only = (far->caps & UX_CAP_GET_ZCOPY) && !(far->caps & UX_CAP_PUT_ZCOPY);
+        perils |= (lane->resource->iface->fences && far->shifts_puts ? UX_PERIL_SHIFTED : 0) |
+                  (read_only ? UX_PERIL_READ_ONLY : 0);
+    }
+    return perils;
 }
 
 /* ucp_proto_rndv_rtr_mtype_pack: it packs the key of the domain that should have allocated. */
@@ -95,6 +111,15 @@ static unsigned table_copies(const ux_selection_t *table, ux_size_range_t sizes,
     return copies;
 }
 
+/* ucp_proto_request_pack_rkey: if one domain fails, the handshake goes with no key at all. */
+static bool fails_to_pack(const ux_candidate_t *handshake, end_t here)
+{
+    return handshake->rule->staging == UX_UNSTAGED &&
+           handshake->table->select_param.datatype == UX_DATATYPE_CONTIG &&
+           (handshake->offered_mds &
+            ux_worker_failing_mds(here.side->endpoint->worker, &here.side->buffer));
+}
+
 /* ucp_proto_rndv_send_reply: the table that the peer answers a handshake from. */
 static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t here, end_t there)
 {
@@ -114,7 +139,8 @@ static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t he
     ux_rkey_of_handshake(there.side->endpoint, &offered, handshake->offered_mds & holders, staged,
                          &key);
     there.select_param.op = handshake->rule->nested_op;
-    const bool keyed = handshake->table->select_param.datatype == UX_DATATYPE_CONTIG;
+    const bool keyed = handshake->table->select_param.datatype == UX_DATATYPE_CONTIG &&
+                       !fails_to_pack(handshake, here);
     return ux_select(there.side->selector, keyed ? &key : NULL, &there.select_param);
 }
 
@@ -144,7 +170,7 @@ static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes
     const bool staged = candidate->rule->staging != UX_UNSTAGED;
     const bool followed = here.side != NULL && there.side != NULL;
     if (followed && ux_is_placeholder(candidate)) {
-        return UNANSWERED;
+        return UX_PERIL_UNANSWERED;
     }
     const unsigned own = staged ? HERE : 0;
     here.type = staged ? candidate->fragment.type : here.type;
@@ -156,8 +182,8 @@ static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes
         const bool keyless = followed && (candidate->rule->flags & UX_RULE_OTHER_MAPPING) &&
                              (candidate->table->select_param.flags & UX_FLAG_FRAGMENT);
         return moves ? own | transfer_copies(candidate, here.type, there.type) |
-                           (keyless ? KEYLESS : 0) |
-                           (staged && lanes_miss(candidate, here.type) ? MISPLACED : 0)
+                           (keyless ? UX_PERIL_KEYLESS : 0) | write_perils(candidate) |
+                           (staged && lanes_miss(candidate, here.type) ? UX_PERIL_MISPLACED : 0)
                      : 0;
     }
     const ux_candidate_t *inner = ux_candidate_inner(candidate, sizes.min);
@@ -171,7 +197,8 @@ static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes
     if (candidate->rule->shape == UX_SHAPE_DELEGATE) {
         return copies_of(inner, sizes, here, there);
     }
-    return own | (staged && offers_absent_key(candidate) ? OVERTAKEN : 0) |
+    return own | (staged && offers_absent_key(candidate) ? UX_PERIL_OVERTAKEN : 0) |
+           (followed && fails_to_pack(candidate, here) ? UX_PERIL_UNPACKABLE : 0) |
            change_sides(!followed
                             ? copies_of(inner, sizes, there, here)
                             : table_copies(answer_to(candidate, here, there), sizes, there, here));
@@ -226,8 +253,6 @@ void ux_follow_rendezvous(const ux_selection_t *table, const ux_transfer_side_t 
     }
     const unsigned found = table_copies(table, (ux_size_range_t){row->min, row->max}, here, there);
     row->traits = (row->traits & ~(unsigned)(HERE | THERE)) | (found & (HERE | THERE));
-    row->unanswered = found & UNANSWERED;
-    row->keyless = found & KEYLESS;
-    row->misplaced = found & MISPLACED;
-    row->overtaken = found & OVERTAKEN;
+    row->perils = found & ~(unsigned)(HERE | THERE);
+    row->unanswered = found & UX_PERIL_UNANSWERED;
 }

@@ -17,6 +17,17 @@ enum {
 
 extern const char *const ux_trait_names[];
 
+/* What can go wrong at a later step of a rendezvous. The bits follow those of the traits. */
+enum {
+    UX_PERIL_UNANSWERED = 1 << UX_TRAIT_COUNT,     /* no protocol is found for it */
+    UX_PERIL_KEYLESS = UX_PERIL_UNANSWERED << 1,   /* fragments need a key, and are given none */
+    UX_PERIL_MISPLACED = UX_PERIL_KEYLESS << 1,    /* a lane cannot reach a fragment on the GPU */
+    UX_PERIL_OVERTAKEN = UX_PERIL_MISPLACED << 1,  /* a fragment from huge pages has no key */
+    UX_PERIL_UNPACKABLE = UX_PERIL_OVERTAKEN << 1, /* the buffer's key fails to pack */
+    UX_PERIL_SHIFTED = UX_PERIL_UNPACKABLE << 1,   /* a fenced write lands beside its target */
+    UX_PERIL_READ_ONLY = UX_PERIL_SHIFTED << 1,    /* a write goes to an adapter that takes none */
+};
+
 /* One row, as UCX prints it. */
 typedef struct ux_range {
     uint64_t min, max;    /* inclusive; UX_SIZE_INF is "inf" */
@@ -26,10 +37,8 @@ typedef struct ux_range {
     const char *config; /* UCX's text for the lanes: to show and to compare, never to judge by */
     unsigned traits;
     bool watched;    /* of a live row: its copies are known, so its traits are complete */
-    bool unanswered; /* a rendezvous is predicted to find no protocol for its next step */
-    bool keyless;    /* it may pipeline fragments that need a key, which they are not given */
-    bool misplaced;  /* it may hand a fragment in GPU memory to a lane that cannot reach it */
-    bool overtaken; /* it may offer the key of a fragment that came from huge pages, and has none */
+    bool unanswered; /* it has UX_PERIL_UNANSWERED, which is judged as if it had no protocol */
+    unsigned perils;
     ux_row_lanes_t lanes;
 } ux_range_t;
 

@@ -215,6 +215,10 @@ typedef struct ux_iface {
     size_t estimate_count;
     const char *refusal; /* if not NULL, opening it fails, and so does a worker that needs it */
     const char *hazard;  /* if not NULL, what can go wrong on a lane that uses it */
+    bool stalls;         /* it opens and connects, but never has room to send or to flush */
+    bool shifts_atomics; /* one that arrives for GPU memory lands beside its target */
+    bool fences;         /* a put after a fence takes the key for atomics */
+    bool shifts_puts;    /* such a put, on arriving, lands beside its target */
 } ux_iface_t;
 
 typedef struct ux_distance {
@@ -247,6 +251,7 @@ typedef struct ux_buffer {
     uint8_t flags;
     uint64_t unregistrable_mds; /* they take this memory type, but not this allocation */
     uint64_t unopenable_mds;    /* they pack a key for it that the peer fails to open */
+    uint64_t failing_mds;       /* they are asked for a key, and give an error */
 } ux_buffer_t;
 
 /* A transport that this process lacks, and the fact or setting behind that. */

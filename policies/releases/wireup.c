@@ -85,6 +85,7 @@ static const ux_alias_member_t aliases[] = {ALIASES_1_21};
                     : (id) >= UX_1_18_0 ? UX_REWIRE_DISJOINT \
                                         : UX_REWIRE_NEVER,   \
         .drops_long_messages = (id) >= UX_1_19_0,            \
+        .reuse_weighs_far_end = (id) < UX_1_18_0,            \
         .failover = (id) >= UX_1_21_0,                       \
         .failover_spares_am = (id) >= UX_1_22_0,             \
         .keys_carry_device = (id) >= UX_1_20_0,              \

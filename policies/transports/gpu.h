@@ -32,7 +32,4 @@ unsigned ux_find_sys_dev(const ux_topology_t *topology, uint64_t bus_id, uint64_
 const char *ux_cuda_ipc_obstacle(const ux_process_t *owner, const ux_process_t *other,
                                  ux_peer_t peer, ux_allocation_t allocation);
 
-/* UCT's domains that fail on the application's buffer, and so make ucp_mem_map or its key fail. */
-uint64_t ux_gpu_failing_mds(const ux_modelled_t *owner, const ux_buffer_t *buffer);
-
 #endif

@@ -168,11 +168,10 @@ ux_buffer_t ux_model_allocation(const ux_modelled_t *owner, const ux_modelled_t 
 }
 
 /* A build that knows no VMM handle at all asks for a plain allocation's, and is refused. */
-uint64_t ux_gpu_failing_mds(const ux_modelled_t *owner, const ux_buffer_t *buffer)
+static uint64_t failing_mds(const ux_modelled_t *owner)
 {
     const ux_process_t *process = owner->process;
-    return buffer->type == UX_MEM_CUDA &&
-                   ux_allocation_facts(process->allocation, UX_MEM_CUDA).call != UX_CALL_MALLOC &&
+    return ux_allocation_facts(process->allocation, UX_MEM_CUDA).call != UX_CALL_MALLOC &&
                    handle_obstacle(process, UX_ALLOCATION_VMM_POSIX) != NULL &&
                    handle_obstacle(process, UX_ALLOCATION_VMM_FABRIC) != NULL
                ? component_mds(owner->uct, "cuda_ipc")
@@ -236,6 +235,7 @@ ux_status_t ux_model_gpu_buffer(const ux_modelled_t *owner, const ux_modelled_t 
     *buffer = (ux_buffer_t){.type = type, .sys_dev = sys_dev, .flags = UX_MEM_FLAG_REGISTRABLE};
     if (type == UX_MEM_CUDA) {
         buffer->unopenable_mds = unopenable_mds(owner, other, peer, process->allocation);
+        buffer->failing_mds = failing_mds(owner);
     }
     return UX_OK;
 }

@@ -126,6 +126,10 @@ static ux_uct_t with_observation(ux_arena_t *arena, const ux_process_t *process,
             ifaces[i].puts_on_request = modelled->puts_on_request;
             ifaces[i].inline_buffer = modelled->inline_buffer;
             ifaces[i].hazard = modelled->hazard;
+            ifaces[i].stalls = modelled->stalls;
+            ifaces[i].shifts_atomics = modelled->shifts_atomics;
+            ifaces[i].fences = modelled->fences;
+            ifaces[i].shifts_puts = modelled->shifts_puts;
         }
     }
     uct.ifaces = ifaces;

@@ -1,4 +1,5 @@
 /* rc_verbs, rc_mlx5 and dc_mlx5: the transports that read, write and do atomics in hardware. */
+#include "policies/transports/model.h"
 #include "policies/transports/rdma_port.h"
 
 #include <inttypes.h>
@@ -18,6 +19,7 @@ enum {
     VERBS_AM_HEADER = 1,
     MLX5_AM_HEADER = 2,
     TAG_HEADER = 16,
+    SPARE_PLACES = 2,
     MAX_MLX5_SEGMENT = 0xffff,
     ADAPTER_MEMORY_BYTES = 128 * 1024
 };
@@ -72,6 +74,33 @@ static void set_limits(ux_channel_t *channel, const capacity_t *capacity)
     ux_channel_set_link(channel, capacity->segment, RDMA_HEADER);
 }
 
+/* For GPU memory. Models uct_ib_md_parse_relaxed_order. */
+static bool relaxes_order(const ux_port_t *port)
+{
+    static const char *const models[] = {"Naples", "Rome",           "Milan", "Genoa",
+                                         "Turin",  "Emerald Rapids", NULL};
+    const ux_builder_t *builder = port->builder;
+    if (port->access != UX_ACCESS_MLX5_DEVX ||
+        !(port->adapter.traits & UX_ADAPTER_INDIRECT_ATOMICS)) {
+        return false;
+    }
+    const ux_ternary_t wish = ux_setting_ternary(builder->settings, "IB_PCI_RELAXED_ORDERING");
+    return wish == UX_AUTO ? ux_name_index(models, ux_model_cpu(builder->process).model) >= 0
+                           : wish != UX_NO;
+}
+
+/*
+ * A sender adds an offset to an atomic's address, which the owner's second key should undo. On the
+ * direct path, that key is the strictly ordered one, with no offset. See
+ * uct_ib_mlx5_devx_mkey_pack.
+ */
+static bool shifts_atomics(const ux_port_t *port)
+{
+    return port->sys_dev != UX_NO_DEVICE &&
+           port->builder->devices[port->sys_dev].direct_path != UX_NO_DEVICE &&
+           (port->nic->gpudirect & UX_GPUDIRECT_DMABUF) && relaxes_order(port);
+}
+
 /* Verbs have add and compare-and-swap on 64 bits. PCI adds 32 bits, and DEVX everything else. */
 static void set_atomics(const ux_channel_t *channel, bool mlx5)
 {
@@ -86,12 +115,27 @@ static void set_atomics(const ux_channel_t *channel, bool mlx5)
         (port->access != UX_ACCESS_VERBS || ux_nic_driver(port->nic) != UX_DRIVER_MLX5);
     const bool extended = mlx5 && !pci && port->access == UX_ACCESS_MLX5_DEVX;
     iface->caps |= pci ? UX_CAP_ATOMIC_CPU : UX_CAP_ATOMIC_DEVICE;
+    iface->shifts_atomics = shifts_atomics(port);
     iface->atomic64_ops = ATOMIC_ADD | (extended ? ATOMIC_BITWISE : 0);
     iface->atomic64_fetch_ops = iface->atomic64_ops | ATOMIC_CSWAP | (extended ? ATOMIC_SWAP : 0);
     if (extended || (mlx5 && pci)) {
         iface->atomic32_ops = iface->atomic64_ops;
         iface->atomic32_fetch_ops = iface->atomic64_fetch_ops;
     }
+}
+
+/* UCX keeps two places of a queue spare, and opens one that has no more. "2K" reads as 2. */
+static uint64_t queue_places(ux_channel_t *channel, const char *name)
+{
+    const uint64_t places = ux_channel_count(channel, name);
+    if (places <= SPARE_PLACES) {
+        channel->iface->stalls = true;
+        channel->iface->hazard = ux_format(channel->port->builder->arena,
+                                           "can never send, because UCX reads its %s as %" PRIu64
+                                           " and keeps %d places of that queue spare",
+                                           name, places, SPARE_PLACES);
+    }
+    return places;
 }
 
 /* Every connection has its own queues, and they share the interface's completions. */
@@ -101,10 +145,10 @@ static void finish_connected(ux_channel_t *channel)
     if (queue_length == 0) {
         ux_channel_refuse(channel, "UCX_IB_TX_QUEUE_LEN is 0");
     }
+    const uint64_t completions = queue_places(channel, "TX_CQ_LEN");
     channel->iface->caps |= UX_CAP_CONNECT_TO_EP | UX_CAP_EP_CHECK;
     channel->iface->latency.slope = 1e-9;
-    ux_channel_add_estimates(
-        channel, ux_channel_count(channel, "TX_CQ_LEN") / UX_MAX(queue_length, 1), false);
+    ux_channel_add_estimates(channel, completions / UX_MAX(queue_length, 1), false);
 }
 
 /* Models uct_rc_verbs_iface_query. */
@@ -234,6 +278,18 @@ static void offload_tags(const ux_channel_t *channel, const capacity_t *capacity
     iface->reach.dialect |= DIALECT_TAG_OFFLOAD;
 }
 
+/* Without DEVX, an address still asks for an offset, and no key undoes it. */
+static void set_fencing(ux_channel_t *channel)
+{
+    const ux_port_t *port = channel->port;
+    const ux_settings_t *settings = port->builder->settings;
+    const char *variable = ux_channel_variable(channel, "FENCE");
+    const bool needed = port->nic->atomics == UX_ATOMICS_PCI || relaxes_order(port);
+    channel->iface->fences = ux_setting_is(settings, variable, "weak") ||
+                             (needed && ux_setting_is(settings, variable, "auto"));
+    channel->iface->shifts_puts = port->access == UX_ACCESS_MLX5_DV;
+}
+
 /* Models uct_rc_mlx5_iface_common_query. */
 static void describe_mlx5(ux_channel_t *channel, bool dynamic)
 {
@@ -258,6 +314,8 @@ static void describe_mlx5(ux_channel_t *channel, bool dynamic)
     };
     set_limits(channel, &capacity);
     set_atomics(channel, true);
+    set_fencing(channel);
+    queue_places(channel, "TX_QUEUE_LEN");
     if (matching != TAGS_IN_SOFTWARE) {
         offload_tags(channel, &capacity, copied, matching, dynamic);
     }
@@ -277,7 +335,8 @@ void ux_model_rc_mlx5(const ux_port_t *port)
     if (port->profile->rc_puts_lists) {
         const uint64_t queue = UX_MIN(ux_channel_count(&channel, "TX_QUEUE_LEN") / 2,
                                       ux_channel_count(&channel, "TX_MAX_BB"));
-        channel.iface->max_sgl_count = UX_MIN(queue, ux_channel_count(&channel, "TX_CQ_LEN") - 2);
+        channel.iface->max_sgl_count =
+            UX_MIN(queue, ux_channel_count(&channel, "TX_CQ_LEN") - SPARE_PLACES);
     }
     finish_connected(&channel);
 }

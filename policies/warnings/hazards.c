@@ -7,6 +7,7 @@
 #include "engine/selection/traits.h"
 #include "engine/settings/settings.h"
 #include "policies/releases/host.h"
+#include "policies/warnings/atomics.h"
 #include "policies/warnings/strays.h"
 #include "policies/words/tables.h"
 
@@ -64,39 +65,46 @@ ux_memory_use_t ux_memory_use(const ux_prediction_t *prediction)
         .local = own | (alike ? far : 0), .remote = alike ? 0 : far, .far = far};
 }
 
-/* Warns of the first row of a table that has the flag at this offset in ux_range_t. */
-static void note_first_row(ux_arena_t *arena, const ux_table_t *table, size_t flag,
-                           const char *fate, ux_strings_t *hazards)
-{
-    UX_FOR_EACH (row, table->ranges, table->range_count) {
-        if (*(const bool *)((const char *)row + flag)) {
-            ux_strings_addf(arena, hazards, "%s from %ju bytes %s",
-                            ux_query_text(arena, &table->query), (uintmax_t)row->min, fate);
-            return;
-        }
-    }
-}
-
+/* Warns of the first row that has each peril. */
 static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *hazards)
 {
     static const struct {
-        size_t flag;
+        unsigned peril;
         const char *fate;
     } fates[] = {
-        {offsetof(ux_range_t, unanswered),
+        {UX_PERIL_UNANSWERED,
          "starts a rendezvous that finds no protocol for its next step; UCX says \"cannot find "
          "remote protocol\", or hangs"},
-        {offsetof(ux_range_t, keyless),
+        {UX_PERIL_KEYLESS,
          "can lead to a pipeline that copies to attached memory, in which UCX crashes"},
-        {offsetof(ux_range_t, misplaced),
+        {UX_PERIL_MISPLACED,
          "can stage through a fragment in GPU memory, on a transport that cannot reach it; the "
          "transfer then fails, which host fragments avoid"},
-        {offsetof(ux_range_t, overtaken),
+        {UX_PERIL_OVERTAKEN,
          "can stage through shared memory, but UCX_ALLOC_PRIO takes the fragment from huge pages; "
          "UCX then crashes, which a later place for thp avoids"},
+        {UX_PERIL_UNPACKABLE,
+         "offers a key that a build with a CUDA toolkit older than 12 cannot make for this "
+         "allocation; UCX logs \"failed to pack remote key\" and copies the data through messages, "
+         "which UCX_TLS=^cuda_ipc avoids"},
+        {UX_PERIL_SHIFTED,
+         "can write after a fence to an mlx5 adapter that lacks DEVX, and the data then silently "
+         "lands at the wrong address; DEVX on both sides, or UCX_RNDV_SCHEME=get_zcopy, avoids "
+         "that"},
+        {UX_PERIL_READ_ONLY,
+         "can write to an adapter that takes only reads, which resets the connection; leave that "
+         "adapter out of UCX_NET_DEVICES"},
     };
-    for (size_t i = 0; i < UX_COUNT(fates); i++) {
-        note_first_row(arena, table, fates[i].flag, fates[i].fate, hazards);
+    unsigned seen = 0;
+    UX_FOR_EACH (row, table->ranges, table->range_count) {
+        for (size_t i = 0; i < UX_COUNT(fates); i++) {
+            if (row->perils & ~seen & fates[i].peril) {
+                ux_strings_addf(arena, hazards, "%s from %ju bytes %s",
+                                ux_query_text(arena, &table->query), (uintmax_t)row->min,
+                                fates[i].fate);
+            }
+        }
+        seen |= row->perils;
     }
 }
 
@@ -153,18 +161,25 @@ static void note_segments(ux_arena_t *arena, const ux_prediction_t *prediction,
     }
 }
 
-/* What the transport models warn of. */
-static void note_transports(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards)
+static void note_domains(ux_arena_t *arena, const ux_uct_t *uct, ux_strings_t *hazards)
 {
-    const ux_uct_t *sides[] = {endpoint->worker->uct, endpoint->remote->uct};
-    for (size_t side = 0; side < UX_COUNT(sides); side++) {
-        const ux_md_t *md = sides[side]->mds, *end = md + sides[side]->md_count;
-        while (md < end && md->hazard == NULL) {
-            md++;
-        }
-        if (md < end) {
+    for (size_t i = 0; uct != NULL && i < uct->md_count; i++) {
+        const ux_md_t *md = &uct->mds[i];
+        if (md->hazard != NULL) {
             ux_strings_add_once(arena, hazards, ux_format(arena, "%s %s", md->name, md->hazard));
+            return;
         }
+    }
+}
+
+void ux_add_early_hazards(ux_arena_t *arena, const ux_prediction_t *prediction,
+                          ux_strings_t *hazards)
+{
+    const ux_endpoint_t *endpoint = prediction->endpoint;
+    note_domains(arena, prediction->local.uct, hazards);
+    note_domains(arena, prediction->remote.uct, hazards);
+    if (endpoint == NULL) {
+        return;
     }
     UX_FOR_EACH (lane, endpoint->lanes, endpoint->lane_count) {
         const ux_iface_t *near = lane->resource->iface;
@@ -173,6 +188,21 @@ static void note_transports(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux
                                 ux_format(arena, "%s %s", near->transport, near->hazard));
         }
     }
+    ux_add_strays(arena, endpoint, hazards);
+}
+
+/* Paging makes a domain claim a type, but UCX pages only when told to, and only managed memory can.
+ */
+static bool claims_in_vain(const ux_worker_t *worker, unsigned index, unsigned type)
+{
+    const ux_md_t *md = worker->domains[index].attr;
+    const bool by_dmabuf =
+        (worker->dmabuf_types & UX_BIT(type)) && (worker->dmabuf_reg_mds & UX_BIT(index));
+    const bool paged =
+        (worker->gva_mds[type] & UX_BIT(index)) ||
+        (ux_setting_bitmap(worker->settings, "REG_NONBLOCK_MEM_TYPES") & UX_BIT(type));
+    const bool managed = type == UX_MEM_CUDA_MANAGED || type == UX_MEM_ROCM_MANAGED;
+    return (md->reg_types & md->unpinned_types & UX_BIT(type)) && !by_dmabuf && !(paged && managed);
 }
 
 static const char *find_unpinned(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types)
@@ -181,6 +211,13 @@ static const char *find_unpinned(ux_arena_t *arena, const ux_worker_t *worker, u
         const bool overlooked = ux_worker_overlooks(worker, type);
         for (unsigned i = 0; i < worker->domain_count; i++) {
             const ux_md_t *md = worker->domains[i].attr;
+            if (!overlooked && claims_in_vain(worker, i, type)) {
+                return ux_format(arena,
+                                 "%s claims %s memory because of UCX_IB_ODP_MEM_TYPES, and fails "
+                                 "to register it; paging needs managed memory, and its type in "
+                                 "UCX_REG_NONBLOCK_MEM_TYPES too",
+                                 md->name, ux_mem_type_names[type]);
+            }
             if ((overlooked ? md->unpinned_types : md->failing_types) & UX_BIT(type)) {
                 return ux_format(arena,
                                  "%s cannot register %s memory %s, so mapping it or a zero-copy "
@@ -273,8 +310,8 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
     note_late_wireup(arena, prediction->endpoint, hazards);
     note_segments(arena, prediction, hazards);
     note_old_keys(arena, prediction->endpoint, hazards);
-    note_transports(arena, prediction->endpoint, hazards);
-    ux_add_strays(arena, prediction->endpoint, hazards);
+    ux_add_early_hazards(arena, prediction, hazards);
+    ux_add_crossings(arena, prediction->endpoint, hazards);
     const char *unpinned = ux_registration_hazard(arena, prediction);
     if (unpinned != NULL) {
         ux_strings_add(arena, hazards, unpinned);
@@ -287,6 +324,7 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
     bool lacks_bus_id = false;
     for (size_t i = 0; i < tables->table_count; i++) {
         note_rows(arena, &tables->tables[i], hazards);
+        ux_add_wrong_atomics(arena, &tables->tables[i], hazards);
         lacks_bus_id |= tables->tables[i].selection->lacks_bus_id;
     }
     if (lacks_bus_id) {

@@ -19,6 +19,10 @@ ux_memory_use_t ux_memory_use(const ux_prediction_t *prediction);
  */
 void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_strings_t *hazards);
 
+/* Those of them that strike before any table. It takes a prediction that stopped at any stage. */
+void ux_add_early_hazards(ux_arena_t *arena, const ux_prediction_t *prediction,
+                          ux_strings_t *hazards);
+
 /* The one of those hazards that can make ucp_mem_map fail, or NULL. */
 const char *ux_registration_hazard(ux_arena_t *arena, const ux_prediction_t *prediction);
 

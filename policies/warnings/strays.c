@@ -34,6 +34,29 @@ static void note_fate(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strin
                     ux_fate_text(arena, worst));
 }
 
+void ux_add_crossings(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards)
+{
+    UX_FOR_EACH (exchange, endpoint->exchanges, endpoint->exchanges != NULL ? 2 : 0) {
+        const ux_endpoint_t *asker = exchange->asker;
+        UX_FOR_EACH_BIT (index, asker == NULL ? 0
+                                              : asker->role_lanes[UX_ROLE_RMA] |
+                                                    asker->role_lanes[UX_ROLE_RMA_BW] |
+                                                    asker->role_lanes[UX_ROLE_AMO]) {
+            const ux_lane_t *lane = &asker->lanes[index];
+            const ux_resource_t *end = ux_mistaken_partner(exchange, index);
+            if (end != NULL) {
+                ux_strings_addf(arena, hazards,
+                                "UCX can join a lane from %s to the other end's %s, but give it "
+                                "the keys of %s; remote access on it then fails, which naming one "
+                                "adapter in UCX_NET_DEVICES avoids",
+                                lane->resource->iface->device, end->iface->device,
+                                asker->remote->resources[lane->remote_resource].iface->device);
+                return;
+            }
+        }
+    }
+}
+
 bool ux_add_strays(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards)
 {
     ux_strings_t notes = {0};

@@ -117,8 +117,7 @@ static ux_spec_t draw_spec(ux_dice_t *dice)
 static void sketch_table(ux_sketch_t *sketch, const ux_table_t *table)
 {
     for (const ux_range_t *row = table->ranges; row < table->ranges + table->range_count; row++) {
-        const uint64_t numbers[] = {row->min,     row->max,       row->traits,   row->unanswered,
-                                    row->keyless, row->misplaced, row->overtaken};
+        const uint64_t numbers[] = {row->min, row->max, row->traits, row->perils};
         ux_sketch_bytes(sketch, numbers, sizeof(numbers));
         ux_sketch_text(sketch, row->description);
         ux_sketch_text(sketch, ux_range_lanes_text(sketch->arena, row));

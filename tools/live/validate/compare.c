@@ -39,24 +39,31 @@ static ux_status_t expect_side(ux_arena_t *arena, const ux_scenario_t *scenario,
     const ux_status_t status = ux_predict(arena, scenario, &prediction, &verdict);
     expected->fails_to_pin |=
         status != UX_BAD_INPUT && may_fail_to_pin(arena, scenario, prediction);
+    if (status != UX_OK && status != UX_FINDING) {
+        return ux_fail(error, status, "%s", verdict.message);
+    }
+    ux_strings_t hazards = {0};
     if (status == UX_FINDING) {
         const bool started = prediction.local.worker && prediction.remote.worker;
         expected->outcome = started ? UX_OUTCOME_UNREACHABLE : UX_OUTCOME_REFUSED;
         expected->outcome = prediction.endpoint ? UX_OUTCOME_FAILED : expected->outcome;
         expected->verdict = ux_strdup(arena, verdict.message);
-        return UX_OK;
+        /* The peer starts even if this side cannot. */
+        if (prediction.remote.uct == NULL && scenario->peer != UX_PEER_SELF) {
+            ux_side_start(arena, &scenario->remote, &prediction.remote, &verdict);
+        }
+        ux_add_early_hazards(arena, &prediction, &hazards);
+    } else {
+        bool rewires;
+        expected->fails_late |=
+            ux_endpoint_check_late_wireup(arena, prediction.endpoint, &rewires, &verdict) != UX_OK;
+        *tables = prediction.tables;
+        ux_add_hazards(arena, &prediction, &hazards);
     }
-    if (status != UX_OK) {
-        return ux_fail(error, status, "%s", verdict.message);
+    if (prediction.endpoint != NULL) {
+        expected->strays |= ux_add_strays(arena, prediction.endpoint, &(ux_strings_t){0});
+        expected->wireup = ux_wireup_fate(prediction.endpoint, scenario->worker_id == UX_ID_HIGHER);
     }
-    bool rewires;
-    expected->fails_late |=
-        ux_endpoint_check_late_wireup(arena, prediction.endpoint, &rewires, &verdict) != UX_OK;
-    *tables = prediction.tables;
-    expected->strays |= ux_add_strays(arena, prediction.endpoint, &(ux_strings_t){0});
-    expected->wireup = ux_wireup_fate(prediction.endpoint, scenario->worker_id == UX_ID_HIGHER);
-    ux_strings_t hazards = {0};
-    ux_add_hazards(arena, &prediction, &hazards);
     for (size_t i = 0; i < hazards.count; i++) {
         ux_strings_add_once(arena, &expected->hazards, hazards.items[i]);
     }
@@ -234,7 +241,8 @@ ux_comparison_t ux_compare(ux_arena_t *arena, const ux_expectation_t *expected,
 {
     ux_comparison_t comparison = {0};
     const ux_live_outcome_t verdict = live_verdict(expected, live);
-    const bool strays = expected->outcome == UX_OUTCOME_OK && expected->strays;
+    const bool strays = expected->strays && (expected->outcome == UX_OUTCOME_OK ||
+                                             expected->outcome == UX_OUTCOME_FAILED);
     const ux_delivery_t delivery = strays ? expected->wireup.delivery : UX_DELIVERED;
     const bool cut_off = delivery != UX_DELIVERED && was_cut_off(&expected->wireup, live);
     /* A hang is UCX's own fault, unless it is what the prediction is about. */

@@ -16,7 +16,9 @@ typedef struct reason {
 } reason_t;
 
 /* Both sides then fail, each in its own way, and a race decides which is heard. */
-#define LANES_DIFFER "lane exists|no remote ep address|endpoint reconfiguration|wireup fails when"
+#define LANES_DIFFER                                                                          \
+    "lane exists|no remote ep address|could not find a lane|endpoint reconfiguration|wireup " \
+    "fails when"
 
 static const reason_t reasons[] = {
     {"Invalid value for ([^:]*: '[^']{0,80})", "Invalid value for %s", NULL},
@@ -43,6 +45,7 @@ static const reason_t reasons[] = {
     {"No transports selected", NULL, NULL},
     {LANES_DIFFER, "lane * exists", NULL},
     {LANES_DIFFER, "no remote ep address", NULL},
+    {LANES_DIFFER, "could not find a lane to send", NULL},
     {LANES_DIFFER, "remote lane * is used more than once", NULL},
     {LANES_DIFFER, "endpoint reconfiguration not supported", NULL},
     /* It lists the lanes before it says that, and an older recording has no more than the list. */
