@@ -246,7 +246,7 @@ static ux_transfer_side_t take_part(const inquiry_t *inquiry, ux_mem_type_t type
     return side;
 }
 
-/* Whether the peer's own choices could add or remove a copy of GPU memory, or meet a gap. */
+/* Whether the peer's own choices could add or remove a copy of GPU memory, or meet a peril. */
 static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
 {
     /* UCX's estimate also gives the receiver the sender's flags and datatype. */
@@ -255,7 +255,8 @@ static bool depends_on_peer(const inquiry_t *inquiry, const ux_table_t *table)
     const bool gpus = (inquiry->worker->supported_types |
                        inquiry->remote_worker->supported_types) != UX_BIT(UX_MEM_HOST);
     return table->query.mem != UX_MEM_HOST || ux_query_peer_mem(&table->query) != UX_MEM_HOST ||
-           !alike || (gpus && ux_may_stage(table->selection));
+           !alike || (gpus && ux_may_stage(table->selection)) ||
+           ux_has_perilous_lane(inquiry->endpoint);
 }
 
 static void follow_rendezvous(const inquiry_t *inquiry, const inquiry_t *peer, ux_table_t *table)

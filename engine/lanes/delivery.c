@@ -132,15 +132,12 @@ static ux_fate_t greet_back(const ux_exchange_t *exchange)
     return fate;
 }
 
-/*
- * A flush counts its lanes by their places, so one that is under way loses its place when the
- * answer has fewer lanes. Models ucp_ep_flush_progress.
- */
-static ux_fate_t shed_lanes(const ux_exchange_t *exchange)
+/* An end that has begun to flush can lose track when its working AM lane is replaced. */
+static ux_fate_t change_lanes(const ux_exchange_t *exchange)
 {
-    const bool sheds = exchange->answer->lane_count < exchange->opening->lane_count &&
-                       ux_sends_request(exchange->opening);
-    return (ux_fate_t){.delivery = sheds ? UX_RACES : UX_DELIVERED};
+    const bool races = ux_sends_request(exchange->opening) &&
+                       ux_leaves_working_lane(exchange->opening, exchange->answer);
+    return (ux_fate_t){.delivery = races ? UX_RACES : UX_DELIVERED};
 }
 
 const ux_resource_t *ux_mistaken_partner(const ux_exchange_t *exchange, unsigned lane)
@@ -177,14 +174,14 @@ ux_fate_t ux_wireup_fate(const ux_endpoint_t *endpoint, bool higher_id)
         fate = worse(fate, worse(connect_pairs(exchange), acknowledge(exchange)));
     }
     fate = worse(fate, worse(greet(exchange->asker), greet_back(exchange)));
-    return worse(fate, shed_lanes(exchange));
+    return worse(fate, change_lanes(exchange));
 }
 
 const char *ux_fate_text(ux_arena_t *arena, ux_fate_t fate)
 {
     if (fate.packet == NULL) {
         return "the two sides choose different lanes, and a flush that has begun when one of them "
-               "drops a lane may never end";
+               "changes its lane for messages may never end";
     }
     return ux_format(arena,
                      fate.refused ? "wireup's %s gives %s/%s the address of the other end's %s, "

@@ -59,14 +59,21 @@ static bool can_swap_all(const ux_endpoint_t *own, const ux_endpoint_t *next)
            count_paired(next) == next->lane_count;
 }
 
+/* Models ucp_wireup_is_am_need_flush. */
+bool ux_leaves_working_lane(const ux_endpoint_t *own, const ux_endpoint_t *next)
+{
+    const unsigned am = own->first_lane[UX_ROLE_AM], next_am = next->first_lane[UX_ROLE_AM];
+    return am != UX_NO_INDEX && next_am != UX_NO_INDEX &&
+           successor(&own->lanes[am], next) != next_am &&
+           !ux_resource_is_paired(own->lanes[am].resource);
+}
+
 /* An AM lane that is already in use can be left only if wireup messages are ordered behind it. */
 static bool keeps_message_order(const ux_endpoint_t *own, const ux_endpoint_t *next)
 {
-    const unsigned am = own->first_lane[UX_ROLE_AM], next_am = next->first_lane[UX_ROLE_AM];
     const unsigned wireup = own->record->wireup_lane;
-    return am == UX_NO_INDEX || next_am == UX_NO_INDEX || wireup == am || wireup == UX_NO_INDEX ||
-           successor(&own->lanes[am], next) == next_am ||
-           ux_resource_is_paired(own->lanes[am].resource);
+    return wireup == own->first_lane[UX_ROLE_AM] || wireup == UX_NO_INDEX ||
+           !ux_leaves_working_lane(own, next);
 }
 
 static bool can_change_freely(const ux_endpoint_t *own, const ux_endpoint_t *next)

@@ -18,6 +18,9 @@ ux_set_t ux_paired_resources(const ux_endpoint_t *endpoint);
 ux_status_t ux_check_message(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_set_t resources,
                              const ux_iface_t *iface, const char *sender, ux_error_t *error);
 
+/* Whether the change gives up an AM lane that can carry messages before wireup ends. */
+bool ux_leaves_working_lane(const ux_endpoint_t *own, const ux_endpoint_t *next);
+
 /* Whether creating this endpoint sends a request. */
 bool ux_sends_request(const ux_endpoint_t *endpoint);
 

@@ -1,14 +1,14 @@
 /* Which domains a particular buffer is registered with, given where its device sits. */
 #include "engine/resources/score.h"
 #include "engine/resources/worker.h"
+#include "engine/settings/settings.h"
 
 #include <string.h>
 
-/* Models ucs_topo_is_sibling. */
 bool ux_devices_are_siblings(const ux_topology_t *topology, unsigned a, unsigned b)
 {
     return a < topology->device_count && b < topology->device_count &&
-           topology->devices[b].sibling == a;
+           ux_serves_directly(topology->devices, a, b);
 }
 
 /* Models ucs_topo_is_reachable. */
@@ -17,8 +17,9 @@ bool ux_device_reaches(const ux_topology_t *topology, unsigned device, unsigned 
     if (device >= topology->device_count || memory >= topology->device_count) {
         return true;
     }
-    const unsigned sibling = topology->devices[memory].sibling;
-    return !topology->devices[device].sibling_only || sibling == UX_NO_DEVICE || sibling == device;
+    const ux_sys_device_t *devices = topology->devices;
+    return !devices[device].sibling_only || devices[memory].sibling == UX_NO_DEVICE ||
+           ux_serves_directly(devices, device, memory);
 }
 
 /* Models ucs_topo_distance_cmp. */
@@ -145,4 +146,20 @@ uint64_t ux_worker_failing_mds(const ux_worker_t *worker, const ux_buffer_t *buf
         mds |= (buffer->failing_mds >> worker->domains[md].uct_index & 1) << md;
     }
     return mds;
+}
+
+/* Paging makes a domain claim a type, but UCX pages only when told to, and only managed memory. */
+uint64_t ux_worker_vain_mds(const ux_worker_t *worker, ux_mem_type_t type)
+{
+    uint64_t mds = 0;
+    UX_FOR_EACH_BIT (md, worker->reg_mds[type]) {
+        const ux_md_t *attr = worker->domains[md].attr;
+        mds |= (uint64_t)((attr->reg_types & attr->unpinned_types) >> type & 1) << md;
+    }
+    mds &= worker->dmabuf_types & UX_BIT(type) ? ~worker->dmabuf_reg_mds : UINT64_MAX;
+    if (mds == 0 || (type != UX_MEM_CUDA_MANAGED && type != UX_MEM_ROCM_MANAGED)) {
+        return mds;
+    }
+    const bool pages = ux_setting_bitmap(worker->settings, "REG_NONBLOCK_MEM_TYPES") & UX_BIT(type);
+    return pages ? 0 : mds & ~worker->gva_mds[type];
 }

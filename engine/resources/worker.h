@@ -170,7 +170,10 @@ static inline bool ux_worker_overlooks(const ux_worker_t *worker, ux_mem_type_t 
 /* The domains that ucp_mem_map registers the buffer with. */
 uint64_t ux_worker_registering_mds(const ux_worker_t *worker, const ux_buffer_t *buffer);
 
-/* Those of them that then fail to pack a key for it. */
+/* The domains that claim memory of this type, and fail to register it. */
+uint64_t ux_worker_vain_mds(const ux_worker_t *worker, ux_mem_type_t type);
+
+/* Those that register the buffer, and then fail to pack a key for it. */
 uint64_t ux_worker_failing_mds(const ux_worker_t *worker, const ux_buffer_t *buffer);
 
 /* Why interface `index` of worker->uct is unused or auxiliary, or NULL if it is in full use. */

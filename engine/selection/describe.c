@@ -42,12 +42,12 @@ static bool carries_ack(const ux_iface_t *iface)
            ((iface->caps & UX_CAP_AM_BCOPY) && iface->am.max_bcopy >= ACK_SIZE);
 }
 
-/* ucp_proto_rndv_put_common_query: how the acknowledgement is kept behind the data that was put. */
-static void say_order(ux_phrase_t *phrase, const ux_candidate_t *candidate)
+/* Models ucp_proto_rndv_put_common_query. */
+ux_put_order_t ux_put_order(const ux_candidate_t *candidate)
 {
     const ux_rulebook_t *book = candidate->table->book;
     if (candidate->table->select_param.flags & UX_FLAG_FRAGMENT) {
-        return;
+        return UX_PUT_PLAIN;
     }
     bool flushed = book->always_flush;
     bool ordered = book->behaviour->knows_put_order;
@@ -56,7 +56,14 @@ static void say_order(ux_phrase_t *phrase, const ux_candidate_t *candidate)
         flushed |= !carries_ack(iface);
         ordered &= (iface->caps & UX_CAP_PUT_AM_ORDER) != 0;
     }
-    ux_say(phrase, flushed ? "flushed " : ordered ? "" : "fenced ");
+    return flushed ? UX_PUT_FLUSHED : ordered ? UX_PUT_PLAIN : UX_PUT_FENCED;
+}
+
+static void say_order(ux_phrase_t *phrase, const ux_candidate_t *candidate)
+{
+    static const char *const words[] = {
+        [UX_PUT_PLAIN] = "", [UX_PUT_FENCED] = "fenced ", [UX_PUT_FLUSHED] = "flushed "};
+    ux_say(phrase, words[ux_put_order(candidate)]);
 }
 
 /* ucp_proto_amo_query */

@@ -20,4 +20,13 @@ const char *ux_describe_title(ux_arena_t *arena, const ux_selection_t *selection
 /* The description of the row that starts at this size, as it would be if UCX did not cut it. */
 const char *ux_whole_description(ux_arena_t *arena, const ux_selection_t *selection, uint64_t size);
 
+/* How a rendezvous keeps its acknowledgement behind the data that it wrote. */
+typedef enum ux_put_order {
+    UX_PUT_PLAIN,
+    UX_PUT_FENCED,
+    UX_PUT_FLUSHED
+} ux_put_order_t;
+
+ux_put_order_t ux_put_order(const ux_candidate_t *candidate);
+
 #endif

@@ -1,5 +1,6 @@
 #include "engine/selection/traits.h"
 
+#include "engine/selection/describe.h"
 #include "engine/selection/selection.h"
 
 enum {
@@ -54,24 +55,37 @@ static bool lanes_miss(const ux_candidate_t *candidate, unsigned type)
     return missed && !ux_cpu_can_access(type);
 }
 
-/*
- * A rendezvous writes on lanes that were chosen for reading. It ends with a fence, which the next
- * write on that lane then obeys.
- */
+/* A rendezvous writes on lanes that were chosen for reading. */
+static unsigned lane_perils(const ux_endpoint_t *endpoint, unsigned index)
+{
+    const ux_lane_t *lane = &endpoint->lanes[index];
+    const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
+    const bool read_only = (far->caps & UX_CAP_GET_ZCOPY) && !(far->caps & UX_CAP_PUT_ZCOPY);
+    return (lane->resource->iface->fences && far->shifts_puts ? UX_PERIL_SHIFTED : 0) |
+           (read_only ? UX_PERIL_READ_ONLY : 0);
+}
+
+bool ux_has_perilous_lane(const ux_endpoint_t *endpoint)
+{
+    unsigned perils = 0;
+    UX_FOR_EACH_BIT (lane, endpoint->role_lanes[UX_ROLE_RMA_BW]) {
+        perils |= lane_perils(endpoint, lane);
+    }
+    return perils != 0;
+}
+
+/* Only a write that ends with a fence makes the next one take the key for atomics. */
 static unsigned write_perils(const ux_candidate_t *candidate)
 {
-    const ux_endpoint_t *endpoint = candidate->table->endpoint;
-    const bool writes = candidate->rule->uct_op == UX_UCT_PUT_ZCOPY &&
-                        candidate->table->select_param.op == UX_OP_RNDV_SEND;
-    unsigned perils = 0;
-    for (unsigned i = 0; writes && i < candidate->share_count; i++) {
-        const ux_lane_t *lane = &endpoint->lanes[candidate->shares[i].lane];
-        const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
-        const bool read_only = (far->caps & UX_CAP_GET_ZCOPY) && !(far->caps & UX_CAP_PUT_ZCOPY);
-        perils |= (lane->resource->iface->fences && far->shifts_puts ? UX_PERIL_SHIFTED : 0) |
-                  (read_only ? UX_PERIL_READ_ONLY : 0);
+    if (candidate->rule->uct_op != UX_UCT_PUT_ZCOPY ||
+        candidate->table->select_param.op != UX_OP_RNDV_SEND) {
+        return 0;
     }
-    return perils;
+    unsigned perils = 0;
+    for (unsigned i = 0; i < candidate->share_count; i++) {
+        perils |= lane_perils(candidate->table->endpoint, candidate->shares[i].lane);
+    }
+    return perils & (ux_put_order(candidate) == UX_PUT_FENCED ? ~0U : ~(unsigned)UX_PERIL_SHIFTED);
 }
 
 /* ucp_proto_rndv_rtr_mtype_pack: it packs the key of the domain that should have allocated. */
@@ -134,7 +148,8 @@ static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t he
         offered.sys_dev = fragment.sys_dev;
         holders = source != UX_NO_INDEX ? UX_BIT(source) : 0;
     }
-    holders |= ux_worker_registering_mds(worker, &offered);
+    holders |=
+        ux_worker_registering_mds(worker, &offered) & ~ux_worker_vain_mds(worker, offered.type);
     ux_rkey_t key;
     ux_rkey_of_handshake(there.side->endpoint, &offered, handshake->offered_mds & holders, staged,
                          &key);
@@ -182,7 +197,8 @@ static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes
         const bool keyless = followed && (candidate->rule->flags & UX_RULE_OTHER_MAPPING) &&
                              (candidate->table->select_param.flags & UX_FLAG_FRAGMENT);
         return moves ? own | transfer_copies(candidate, here.type, there.type) |
-                           (keyless ? UX_PERIL_KEYLESS : 0) | write_perils(candidate) |
+                           (keyless ? UX_PERIL_KEYLESS : 0) |
+                           (followed ? write_perils(candidate) : 0) |
                            (staged && lanes_miss(candidate, here.type) ? UX_PERIL_MISPLACED : 0)
                      : 0;
     }
@@ -254,5 +270,4 @@ void ux_follow_rendezvous(const ux_selection_t *table, const ux_transfer_side_t 
     const unsigned found = table_copies(table, (ux_size_range_t){row->min, row->max}, here, there);
     row->traits = (row->traits & ~(unsigned)(HERE | THERE)) | (found & (HERE | THERE));
     row->perils = found & ~(unsigned)(HERE | THERE);
-    row->unanswered = found & UX_PERIL_UNANSWERED;
 }

@@ -36,11 +36,16 @@ typedef struct ux_range {
     const char *description;
     const char *config; /* UCX's text for the lanes: to show and to compare, never to judge by */
     unsigned traits;
-    bool watched;    /* of a live row: its copies are known, so its traits are complete */
-    bool unanswered; /* it has UX_PERIL_UNANSWERED, which is judged as if it had no protocol */
+    bool watched; /* of a live row: its copies are known, so its traits are complete */
     unsigned perils;
     ux_row_lanes_t lanes;
 } ux_range_t;
+
+/* Such a row is judged as if it had no protocol. */
+static inline bool ux_is_unanswered(const ux_range_t *row)
+{
+    return row->perils & UX_PERIL_UNANSWERED;
+}
 
 typedef struct ux_table {
     ux_query_t query;

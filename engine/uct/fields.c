@@ -138,9 +138,9 @@ const ux_schema_t ux_distance_schema = SCHEMA(distance_fields);
 
 #define OWNER ux_sys_device_t
 static const ux_field_t device_fields[] = {
-    PLAIN(STRING, name), PLAIN(MASK, bus_id),    HIDDEN(WHOLE, user_value),
-    DISTANCE(to_memory), HIDDEN(WHOLE, sibling), HIDDEN(BOOL, sibling_only),
-    HIDDEN(WHOLE, rank),
+    PLAIN(STRING, name), PLAIN(MASK, bus_id),         HIDDEN(WHOLE, user_value),
+    DISTANCE(to_memory), HIDDEN(WHOLE, sibling),      HIDDEN(BOOL, sibling_only),
+    HIDDEN(WHOLE, rank), HIDDEN(BOOL, picks_sibling),
 };
 const ux_schema_t ux_device_schema = SCHEMA(device_fields);
 #undef OWNER

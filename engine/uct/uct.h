@@ -232,9 +232,16 @@ typedef struct ux_sys_device {
     uint64_t user_value; /* tells apart devices that share a bus id; UINT64_MAX if none */
     unsigned rank;       /* by bus id among the GPUs or the NICs, from 1; 0 if UCX keeps none */
     ux_distance_t to_memory;
-    unsigned sibling;  /* the GPU or NIC at the other end of a direct path, or UX_NO_DEVICE */
-    bool sibling_only; /* a NIC with a direct path, which reaches no other GPU that has one */
+    unsigned sibling;   /* the GPU or NIC at the other end of a direct path, or UX_NO_DEVICE */
+    bool sibling_only;  /* a NIC with a direct path, which reaches no other GPU that has one */
+    bool picks_sibling; /* such a NIC serves its own sibling, and not the GPUs that name it */
 } ux_sys_device_t;
+
+/* Models ucs_topo_is_sibling, for two devices that exist. */
+static inline bool ux_serves_directly(const ux_sys_device_t *devices, unsigned nic, unsigned gpu)
+{
+    return devices[nic].picks_sibling ? devices[nic].sibling == gpu : devices[gpu].sibling == nic;
+}
 
 typedef struct ux_topology {
     const ux_sys_device_t *devices;

@@ -124,7 +124,10 @@ static ucs_status_t get_bcopy(uct_ep_t *ep, uct_unpack_t unpack, void *arg, size
                               uint64_t address, uct_rkey_t key, uct_completion_t *completion)
 {
     ux_mock_event_t *event = ux_event_new(completion, size);
-    const ucs_status_t status = transfer_short(ep, false, event->data, size, address);
+    /* An empty read flushes a direct path, and libucp never tries one again. */
+    const ucs_status_t status = size == 0 && completion != NULL
+                                    ? UCS_OK
+                                    : transfer_short(ep, false, event->data, size, address);
     if (status == UCS_OK && !ends_at_once(ep)) {
         event->unpack = unpack;
         event->unpack_arg = arg;

@@ -136,12 +136,13 @@ UX_REPLACE(void, ucs_topo_get_memory_distance_for_cpuset, ucs_sys_device_t index
 
 UX_REPLACE(int, ucs_topo_is_sibling, ucs_sys_device_t nic, ucs_sys_device_t gpu)
 {
-    return find_device(nic) != NULL && find_device(gpu) != NULL && find_device(gpu)->sibling == nic;
+    return find_device(nic) != NULL && find_device(gpu) != NULL &&
+           ux_serves_directly(find_device(0), nic, gpu);
 }
 
 UX_REPLACE(int, ucs_topo_is_reachable, ucs_sys_device_t nic, ucs_sys_device_t gpu)
 {
     const ux_sys_device_t *from = find_device(nic), *to = find_device(gpu);
     return from == NULL || to == NULL || !from->sibling_only || to->sibling == UX_NO_DEVICE ||
-           to->sibling == nic;
+           ux_serves_directly(find_device(0), nic, gpu);
 }

@@ -217,7 +217,7 @@ ux_offence_t ux_row_offence(ux_arena_t *arena, const ux_policy_rule_t *rule,
         return (ux_offence_t){needs_protocol ? "has no protocol" : NULL, UX_ASPECT_GAP,
                               .forbidden = true};
     }
-    if (row->unanswered && needs_protocol) {
+    if (ux_is_unanswered(row) && needs_protocol) {
         return (ux_offence_t){"starts a rendezvous that has no protocol for its next step",
                               UX_ASPECT_GAP, .forbidden = true};
     }

@@ -34,7 +34,7 @@ static void sketch_row(ux_sketch_t *sketch, const ux_range_t *row)
     if (row != NULL) {
         ux_sketch_text(sketch, row->protocol);
         ux_sketch_text(sketch, row->description);
-        ux_sketch_number(sketch, row->unanswered);
+        ux_sketch_number(sketch, ux_is_unanswered(row));
         for (unsigned i = 0; i < row->lanes.count; i++) {
             ux_sketch_text(sketch, row->lanes.items[i].transport);
             ux_sketch_number(sketch, row->lanes.items[i].share);

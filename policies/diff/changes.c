@@ -32,7 +32,7 @@ static bool loses_answer(const ux_table_walk_t *walk, const ux_range_t *before,
                          const ux_range_t *after)
 {
     return walk->before->selection != NULL && before != NULL && after != NULL &&
-           !before->unanswered && after->unanswered;
+           !ux_is_unanswered(before) && ux_is_unanswered(after);
 }
 
 /* Whether either side takes its GPU buffer for host memory, which its CPU then cannot copy. */

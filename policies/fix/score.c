@@ -20,7 +20,7 @@ static uint64_t mix_tables(uint64_t print, const ux_subject_t *subject)
         const ux_table_t *table = &subject->tables.tables[i];
         for (size_t at = 0; at < table->range_count; at++) {
             const ux_range_t *row = &table->ranges[at];
-            const uint64_t numbers[] = {i, row->min, row->max, row->traits, row->unanswered};
+            const uint64_t numbers[] = {i, row->min, row->max, row->traits, ux_is_unanswered(row)};
             print = XXH3_64bits_withSeed(numbers, sizeof(numbers), print);
             print = mix_text(mix_text(print, row->description), row->config);
             for (unsigned lane = 0; lane < row->lanes.count; lane++) {

@@ -206,7 +206,7 @@ static void compare_table(ux_arena_t *arena, const ux_watched_t *watched, size_t
     for (size_t at = 0; at < after->range_count; at++) {
         const ux_range_t *row = &after->ranges[at];
         const ux_range_t *old = ux_table_find(before, row->max);
-        if (row->unanswered && old != NULL && !old->unanswered) {
+        if (ux_is_unanswered(row) && old != NULL && !ux_is_unanswered(old)) {
             note_harm(effects, row->max == UX_SIZE_INF ? UX_HARM_FATAL : UX_HARM_GAP,
                       ux_format(arena, "%s would start a rendezvous that cannot go on", name));
         }

@@ -59,13 +59,36 @@ static bool has_memory_hooks(const ux_builder_t *builder)
             ux_setting_bool(settings, "MEM_MALLOC_RELOC"));
 }
 
-/* UCP counts every component's domains before it opens any, and counting registers the GPUs. */
-static void add_gpus_first(ux_builder_t *builder, const char *module, ux_gpu_vendor_t vendor)
+/*
+ * UCP counts every component's domains before it opens any, and counting registers the GPUs.
+ * Returns the process's own.
+ */
+static unsigned add_gpus_first(ux_builder_t *builder, const char *module, ux_gpu_vendor_t vendor)
 {
-    if (builder->machine->gpu_count != 0 && ux_module_enabled(builder, module)) {
-        ux_gpu_view_t view;
-        ux_gpu_view(builder->process, vendor, &view);
-        ux_gpu_add_devices(builder, &view);
+    if (builder->machine->gpu_count == 0 || !ux_module_enabled(builder, module)) {
+        return UX_NO_DEVICE;
+    }
+    ux_gpu_view_t view;
+    ux_gpu_view(builder->process, vendor, &view);
+    return ux_gpu_add_devices(builder, &view);
+}
+
+/*
+ * A look at a buffer registers its GPU anew, which then pairs with the first direct path. A process
+ * with no features is a capture, which has no buffer and goes through every device twice.
+ */
+static void pair_again(ux_builder_t *builder, unsigned own_gpu)
+{
+    if (!builder->release->gpu->takes_direct_path) {
+        return;
+    }
+    if (builder->process->caller.features != 0) {
+        ux_take_direct_path(builder, own_gpu);
+        return;
+    }
+    add_gpus_first(builder, "cuda", UX_GPU_NVIDIA);
+    for (unsigned nic = 0; nic < builder->device_count; nic++) {
+        ux_offer_direct_path(builder, nic, builder->devices[nic].direct_path);
     }
 }
 
@@ -125,14 +148,13 @@ ux_status_t ux_model_from_facts(ux_arena_t *arena, const ux_process_t *process,
     for (ux_mem_type_t type = 0; type < UX_MEM_COUNT; type++) {
         builder.uct.allocations[type] = ux_host_buffer(type);
     }
-    add_gpus_first(&builder, "cuda", UX_GPU_NVIDIA);
+    const unsigned own_gpu = add_gpus_first(&builder, "cuda", UX_GPU_NVIDIA);
     add_gpus_first(&builder, "rocm", UX_GPU_AMD);
     for (size_t i = 0; i < UX_COUNT(built_in); i++) {
         UX_TRY(built_in[i](&builder, error));
     }
     UX_TRY(load_modules(&builder, error));
-    /* Each look at a buffer registers its GPU anew, which then pairs with the first direct path. */
-    add_gpus_first(&builder, "cuda", UX_GPU_NVIDIA);
+    pair_again(&builder, own_gpu);
     if (builder.md_count > UX_MAX_MDS) {
         return ux_fail(error, UX_BAD_INPUT,
                        "the machine has %zu memory domains, and at most %d are modelled",

@@ -97,6 +97,46 @@ static uint64_t same_mds(const ux_uct_t *from, uint64_t mds, const ux_uct_t *to)
     return found;
 }
 
+/* A capture registers no buffer of the application's, so it cannot see what would fail. */
+static const ux_md_t *failing_as_modelled(ux_arena_t *arena, const ux_uct_t *observed,
+                                          const ux_uct_t *model)
+{
+    ux_md_t *mds = ux_copy(arena, observed->mds, observed->md_count * sizeof(*mds));
+    for (size_t i = 0; i < model->md_count; i++) {
+        const ux_md_t *modelled = &model->mds[i];
+        UX_FOR_EACH_BIT (md, same_mds(model, UX_BIT(i), observed)) {
+            if (strcmp(mds[md].component, modelled->component) == 0) {
+                mds[md].unpinned_types = modelled->unpinned_types;
+                mds[md].failing_types = modelled->failing_types;
+                mds[md].hazard = modelled->hazard;
+            }
+        }
+    }
+    return mds;
+}
+
+/* Which GPU a direct path serves changes with each buffer that UCX sees, and a capture sees none.
+ */
+static const ux_sys_device_t *paired_as_modelled(ux_arena_t *arena, const ux_topology_t *observed,
+                                                 const ux_topology_t *model)
+{
+    ux_sys_device_t *devices =
+        ux_copy(arena, observed->devices, observed->device_count * sizeof(*devices));
+    bool direct = false;
+    for (unsigned i = 0; i < model->device_count; i++) {
+        direct |= model->devices[i].sibling_only;
+    }
+    for (unsigned i = 0; direct && i < observed->device_count; i++) {
+        const unsigned twin = same_device(observed, i, model);
+        if (twin != UX_NO_DEVICE) {
+            devices[i].sibling = same_device(model, model->devices[twin].sibling, observed);
+            devices[i].sibling_only = model->devices[twin].sibling_only;
+            devices[i].picks_sibling = model->devices[twin].picks_sibling;
+        }
+    }
+    return devices;
+}
+
 /*
  * The observed attributes, with what only the model knows: reach, allocations and absences. A
  * capture is a process on the first GPU that sees them all, so for any other the model also says
@@ -109,6 +149,8 @@ static ux_uct_t with_observation(ux_arena_t *arena, const ux_process_t *process,
     ux_uct_t uct = *observed;
     if (sees_fewer_gpus(process)) {
         uct.topology = model->topology;
+    } else if (uct.topology.device_count > 0) {
+        uct.topology.devices = paired_as_modelled(arena, &observed->topology, &model->topology);
     }
     ux_iface_t *ifaces = UX_NEW_ARRAY(arena, ux_iface_t, observed->iface_count);
     for (size_t i = 0; i < observed->iface_count; i++) {
@@ -133,6 +175,7 @@ static ux_uct_t with_observation(ux_arena_t *arena, const ux_process_t *process,
         }
     }
     uct.ifaces = ifaces;
+    uct.mds = failing_as_modelled(arena, observed, model);
     for (size_t type = 0; type < UX_MEM_COUNT; type++) {
         ux_buffer_t *buffer = &uct.allocations[type];
         *buffer = model->allocations[type];

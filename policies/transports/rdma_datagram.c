@@ -8,6 +8,7 @@ enum {
     UD_PUT_HEADER = 8,
     UD_RESEND_RECORD = 136, /* kept behind a zero-copy message's header, in the same buffer */
     UD_UNSIGNALLED_SENDS = 64,
+    SRD_GREETING_HEADER = 12,
     SRD_HEADER = 11
 };
 
@@ -110,7 +111,8 @@ void ux_model_srd(const ux_port_t *port)
     ux_channel_t channel = ux_channel_open(port, "srd", "SRD_");
     ux_iface_t *iface = channel.iface;
     const uint64_t datagram = datagram_size(&channel);
-    set_messages(&channel, verbs_queue(&channel), datagram, SRD_HEADER);
+    const ux_send_queue_t queue = verbs_queue(&channel);
+    set_messages(&channel, queue, datagram, SRD_HEADER);
     iface->am.max_hdr = ux_payload(datagram, SRD_HEADER);
     ux_channel_set_link(&channel, datagram, DATAGRAM_HEADER + SRD_HEADER);
     if (port->profile->srd == UX_SRD_RDMA) {
@@ -131,5 +133,12 @@ void ux_model_srd(const ux_port_t *port)
                           .max_iov = iface->am.max_iov + 1};
         iface->hazard = "cannot flush in this release, so flushing or closing the endpoint fails";
         ux_add_estimate(port->builder, iface, UX_ANY_OP);
+    }
+    const uint64_t greeting = SRD_GREETING_HEADER + iface->device_addr_size;
+    if (queue.inline_bytes < greeting) {
+        iface->hazard = ux_format(port->builder->arena,
+                                  "aborts as it connects, unless UCX_IB_TX_MIN_INLINE leaves room "
+                                  "for its greeting of %ju bytes",
+                                  (uintmax_t)greeting);
     }
 }

@@ -238,6 +238,7 @@ void ux_offer_direct_path(ux_builder_t *builder, unsigned nic, unsigned function
     }
     builder->devices[nic].direct_path = function;
     builder->devices[nic].device.sibling_only = true;
+    builder->devices[nic].device.picks_sibling = !builder->release->host->direct_path_shared;
     for (unsigned gpu = 0; gpu < builder->device_count; gpu++) {
         if (pair_up(builder, nic, gpu) && !builder->release->host->direct_path_shared) {
             return;

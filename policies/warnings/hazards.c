@@ -191,27 +191,13 @@ void ux_add_early_hazards(ux_arena_t *arena, const ux_prediction_t *prediction,
     ux_add_strays(arena, endpoint, hazards);
 }
 
-/* Paging makes a domain claim a type, but UCX pages only when told to, and only managed memory can.
- */
-static bool claims_in_vain(const ux_worker_t *worker, unsigned index, unsigned type)
-{
-    const ux_md_t *md = worker->domains[index].attr;
-    const bool by_dmabuf =
-        (worker->dmabuf_types & UX_BIT(type)) && (worker->dmabuf_reg_mds & UX_BIT(index));
-    const bool paged =
-        (worker->gva_mds[type] & UX_BIT(index)) ||
-        (ux_setting_bitmap(worker->settings, "REG_NONBLOCK_MEM_TYPES") & UX_BIT(type));
-    const bool managed = type == UX_MEM_CUDA_MANAGED || type == UX_MEM_ROCM_MANAGED;
-    return (md->reg_types & md->unpinned_types & UX_BIT(type)) && !by_dmabuf && !(paged && managed);
-}
-
 static const char *find_unpinned(ux_arena_t *arena, const ux_worker_t *worker, uint64_t types)
 {
     UX_FOR_EACH_BIT (type, types) {
         const bool overlooked = ux_worker_overlooks(worker, type);
         for (unsigned i = 0; i < worker->domain_count; i++) {
             const ux_md_t *md = worker->domains[i].attr;
-            if (!overlooked && claims_in_vain(worker, i, type)) {
+            if (!overlooked && (ux_worker_vain_mds(worker, type) & UX_BIT(i))) {
                 return ux_format(arena,
                                  "%s claims %s memory because of UCX_IB_ODP_MEM_TYPES, and fails "
                                  "to register it; paging needs managed memory, and its type in "

@@ -5,7 +5,7 @@
 
 # Usage: capture_on MACHINE [OPTION...]
 capture_on() {
-    need_ucx 1.22.0
+    need_ucx "${release:-1.22.0}"
     need_verbs_double
     [[ -e $build/cuda-double ]] || skip "the CUDA double was not built"
     run 0 ucxplain mock --oracle verbs-double --ucx-prefix "$ucx" --machine "$@" -- \
@@ -78,6 +78,32 @@ test_a_capture_serves_every_gpu() {
     jq '.gpus |= (if type == "array" then . else .items end | .[2].nvlinks_down = 1)' node.json >odd.json
     run 0 ucxplain select "${asked[@]/node.json/odd.json}"
     expect_json '.basis == "modelled"'
+}
+
+# The second machine has two GPUs and two Data Direct adapters behind one bridge.
+test_a_capture_of_direct_paths_answers_as_real_ucx_does() {
+    local gpu machine release tables='[.tables[].ranges[] | [.min, .max, .description, .config]]'
+    local -a asked
+    ucxplain machines gb300-nvl --json --set gpus.1.pci.path=pci0008:00/port/switch/gpu2/0008:07:00.0 \
+        --set nics.0.direct_pci.path=pci0008:00/port/switch/nic2/0008:04:00.0 >shared.json
+    for machine in 1.22.0:gb300-nvl 1.22.0:shared.json 1.20.1:shared.json; do
+        release=${machine%:*}
+        capture_on "${machine#*:}"
+        for gpu in 0 2; do
+            asked=(--machine node.json --json --op 'tag_send,rndv_recv' --mem cuda --peer inter
+                --gpu "$gpu" --remote-gpu 1 UCX_MAX_RNDV_RAILS=4)
+            run 0 ucxplain select "${asked[@]}" --oracle verbs-double --ucx-prefix "$ucx"
+            jq -c "$tables" "$out" >real
+            run 0 ucxplain select "${asked[@]}"
+            expect_json ".basis == \"captured\" and $tables == $(<real)"
+        done
+    done
+}
+
+test_a_capture_keeps_the_warnings_of_its_facts() {
+    capture_on dgx-h100 --set nics=1 --set gpus=1 --set gpudirect=dmabuf
+    run 0 ucxplain select --machine node.json --peer inter --mem cuda --allocation vmm-host --json
+    expect_json '.basis == "captured" and any(.warnings[]; contains("cannot register cuda memory"))'
 }
 
 run_tests "$@"

@@ -1,22 +1,7 @@
 #!/bin/bash
 # Each way in which select says that UCX will fail, beside a near scenario in which it does not.
 . tests/harness.sh
-. tests/mock/verbs/need.sh
-
-# Usage: expect_hazard WARNING FAILURE HARMLESS HARMFUL ARGUMENT...
-# The third and fourth words are two values of the setting that makes the difference.
-expect_hazard() {
-    need_ucx 1.22.0
-    local check=(ucxplain validate --ucx-prefix "$ucx" --oracle "${oracle:-mock-uct}" --patience 1 --json)
-    run 0 "${check[@]}" "${@:5}" "$3"
-    run 0 ucxplain select "${@:5}" "$3" --json
-    expect_absent "$1"
-    run 0 ucxplain select "${@:5}" "$4" --json
-    expect_err "$1"
-    run 1 "${check[@]}" "${@:5}" "$4"
-    expect_json ".mismatches == 0 and .failures_foreseen == 1 and
-        (.failures[0] | (.foreseen | contains(\"$1\")) and (.failure | contains(\"$2\")))"
-}
+. tests/tools/cli/hazards.sh
 
 test_a_receiver_with_no_protocol() {
     expect_hazard "finds no protocol" "cannot find remote protocol" \
@@ -42,15 +27,6 @@ test_a_pipeline_to_attached_memory() {
         UCX_RNDV_PIPELINE_SHM_ENABLE=n UCX_RNDV_PIPELINE_SHM_ENABLE=y \
         --machine random:253317479 --peer self --op am_send --mem cuda --remote-mem host \
         UCX_MAX_RNDV_RAILS=5 UCX_RNDV_SCHEME=get_ppln UCX_ALLOC_PRIO=thp,md:posix,heap
-}
-
-test_a_request_to_the_wrong_port() {
-    need_ucx 1.22.0
-    need_verbs_double
-    oracle=verbs-double expect_hazard "cannot connect: wireup's request" "while connecting" \
-        UCX_NET_DEVICES=mlx5_0:1 UCX_NET_DEVICES=mlx5_0:1,mlx5_0:2 --machine dgx-a100 --set gpus=0 \
-        --set nics=2 --set nics.1.name=mlx5_0 --set nics.1.port=2 --peer inter --op tag_send
-    expect_json '.scenarios_cut_off == 1'
 }
 
 test_a_segment_too_long_for_its_queue() {

@@ -145,7 +145,25 @@ void probe_describe_iface(void *handle, ux_iface_t *iface)
     read_estimates(handle, iface);
 }
 
-static ux_sys_device_t describe_device(unsigned index, unsigned count)
+/*
+ * A device has one sibling, and releases differ in which argument's entry ucs_topo_is_sibling
+ * reads. It cannot be the first if some device then has two.
+ */
+static bool reads_first_device(unsigned count)
+{
+    for (unsigned first = 0; uct_calls.ucs_topo_is_sibling && first < count; first++) {
+        unsigned siblings = 0;
+        for (unsigned second = 0; second < count; second++) {
+            siblings += uct_calls.ucs_topo_is_sibling(first, second) != 0;
+        }
+        if (siblings > 1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static ux_sys_device_t describe_device(unsigned index, unsigned count, bool reads_first)
 {
     ucs_sys_bus_id_t bus = {0};
     uct_calls.ucs_topo_get_device_bus_id(index, &bus);
@@ -164,11 +182,11 @@ static ux_sys_device_t describe_device(unsigned index, unsigned count)
         device.rank = uct_calls.ucs_topo_sys_device_get_bdf_class_ordinal(index) + 1;
     }
     for (unsigned other = 0; uct_calls.ucs_topo_is_sibling && other < count; other++) {
-        const bool leads_there = uct_calls.ucs_topo_is_sibling(index, other);
-        if (leads_there || uct_calls.ucs_topo_is_sibling(other, index)) {
+        if (reads_first ? uct_calls.ucs_topo_is_sibling(index, other)
+                        : uct_calls.ucs_topo_is_sibling(other, index)) {
             device.sibling = other;
         }
-        device.sibling_only |= leads_there || !uct_calls.ucs_topo_is_reachable(index, other);
+        device.sibling_only |= !uct_calls.ucs_topo_is_reachable(index, other);
     }
     return device;
 }
@@ -178,8 +196,9 @@ ux_topology_t probe_describe_topology(void)
     const size_t count = uct_calls.ucs_topo_num_devices();
     ux_sys_device_t *devices = UX_NEW_ARRAY(&probe_arena, ux_sys_device_t, count);
     ux_distance_t *distances = UX_NEW_ARRAY(&probe_arena, ux_distance_t, count * count);
+    const bool reads_first = reads_first_device(count);
     for (unsigned from = 0; from < count; from++) {
-        devices[from] = describe_device(from, count);
+        devices[from] = describe_device(from, count, reads_first);
         for (unsigned to = 0; to < count; to++) {
             uct_calls.ucs_topo_get_distance(from, to, &distances[from * count + to]);
         }

@@ -1,0 +1,86 @@
+#!/bin/bash
+# Each way in which select says that UCX's RDMA transports will fail, on the verbs double.
+. tests/harness.sh
+. tests/mock/verbs/need.sh
+. tests/tools/cli/hazards.sh
+
+# Takes the arguments of expect_hazard.
+expect_on_double() {
+    need_verbs_double
+    oracle=verbs-double expect_hazard "$@" --peer inter UCX_IB_RX_QUEUE_LEN=256
+}
+
+test_a_request_to_the_wrong_port() {
+    expect_on_double "cannot connect: wireup's request" "while connecting" \
+        UCX_NET_DEVICES=mlx5_0:1 UCX_NET_DEVICES=mlx5_0:1,mlx5_0:2 --machine dgx-a100 --set gpus=0 \
+        --set nics=2 --set nics.1.name=mlx5_0 --set nics.1.port=2 --op tag_send
+    expect_json '.scenarios_cut_off == 1'
+}
+
+test_a_queue_with_no_place_to_spare() {
+    local variable
+    for variable in UCX_RC_TX_CQ_LEN UCX_RC_TX_QUEUE_LEN; do
+        expect_on_double "can never send" "hung while connecting" $variable=3 $variable=2K \
+            --machine cpu-ib --op put UCX_TLS=rc_x
+        expect_json '.scenarios_cut_off == 1'
+    done
+}
+
+test_a_greeting_that_does_not_fit_inline() {
+    expect_on_double "greeting of 23 bytes" Aborted UCX_IB_TX_MIN_INLINE=23 UCX_IB_TX_MIN_INLINE=22 \
+        --machine efa-h100 --set nics=1 --set gpus=0 --op tag_send UCX_TLS=srd
+}
+
+test_an_atomic_on_a_direct_path() {
+    expect_on_double "lands at the wrong address" "wrong data" \
+        UCX_IB_PCI_RELAXED_ORDERING=n UCX_IB_PCI_RELAXED_ORDERING=try \
+        --machine gb300-nvl --op amo_post --mem cuda
+}
+
+test_paging_that_is_claimed_and_not_used() {
+    expect_on_double "because of UCX_IB_ODP_MEM_TYPES" "failed to register address" \
+        UCX_REG_NONBLOCK_MEM_TYPES=cuda-managed UCX_REG_NONBLOCK_MEM_TYPES=host \
+        --machine dgx-h100 --set gpus=1 --set nics=1 --set odp=v2 --op put --mem cuda-managed \
+        UCX_IB_ODP_MEM_TYPES=host,cuda-managed
+}
+
+# Usage: expect_foreseen RELEASE WARNING...
+# Each warning stands for one failure of real UCX in that release's recording.
+expect_foreseen() {
+    local warning
+    run 0 ucxplain validate --replay "$root/tests/recordings/hazards-verbs-double-$1.jsonl" --json
+    expect_json ".scenarios_failed == $# - 1 and .failures_foreseen == .scenarios_failed"
+    for warning in "${@:2}"; do
+        expect_json "[.failures[].foreseen | select(contains(\"$warning\"))] | length == 1"
+    done
+}
+
+# They depend on the ids of workers or processes.
+test_failures_that_do_not_come_every_time() {
+    expect_foreseen 1.16.0 'give it the keys of'
+    expect_foreseen 1.20.0 '32-bit atomics'
+    expect_foreseen 1.20.1 'write after a fence'
+    expect_foreseen 1.22.0 'changes its lane for messages' 'takes only reads'
+}
+
+test_no_warning_where_a_write_needs_no_fence() {
+    local send=(ucxplain select --machine cpu-ib --set atomics=pci --peer inter --op tag_send
+        UCX_IB_MLX5_DEVX=n UCX_RNDV_SCHEME=put_zcopy)
+    run 0 "${send[@]}" --ucx 1.20.1
+    expect_err 'after a fence'
+    run 0 "${send[@]}" --ucx 1.22.0
+    expect_absent 'after a fence'
+}
+
+test_a_key_that_an_old_toolkit_cannot_make() {
+    local send=(ucxplain select --machine gb300-nvl --ucx 1.18.0 --op tag_send --mem cuda
+        --allocation vmm-fabric)
+    run 0 "${send[@]}" --set toolkit=11
+    expect_err 'failed to pack remote key'
+    run 0 "${send[@]}" --set toolkit=11 UCX_TLS=^cuda_ipc
+    expect_absent 'failed to pack'
+    run 0 "${send[@]}" --set toolkit=12
+    expect_absent 'failed to pack'
+}
+
+run_tests "$@"
