@@ -65,17 +65,11 @@ static ux_fate_t greet(const ux_endpoint_t *endpoint)
     return fate;
 }
 
-/* The lanes of one resource pair off in order. */
+/* The answering lane that connects to this one of the asker's. */
 static unsigned partner_of(const ux_exchange_t *exchange, unsigned lane)
 {
-    const ux_lane_t *lanes = exchange->asker->lanes;
-    unsigned earlier = 0;
-    for (unsigned i = 0; i < lane; i++) {
-        earlier += lanes[i].resource == lanes[lane].resource;
-    }
     UX_FOR_EACH_BIT (other, ux_paired_lanes(exchange->answer)) {
-        if (exchange->answer->lanes[other].remote_resource == lanes[lane].resource_index &&
-            earlier-- == 0) {
+        if (ux_partner_of(exchange->answer, exchange->asker, other) == UX_BIT(lane)) {
             return other;
         }
     }

@@ -157,24 +157,32 @@ static ux_status_t select_again(ux_arena_t *arena, ux_request_t *request, ux_end
 }
 
 /*
- * Every endpoint that the request offers needs exactly one partner. An answering lane takes the
- * next one on the interface that it chose; where none is left, UCX reads that as lane 0, which
- * through a listener is the socket's.
+ * An answering lane takes the next endpoint that the request offers on the interface that it chose.
+ * Where none is left, UCX reads that as lane 0, which through a listener is the socket's. Models
+ * ucp_wireup_match_p2p_lanes.
  */
+uint64_t ux_partner_of(const ux_endpoint_t *answer, const ux_endpoint_t *asking, unsigned lane)
+{
+    const unsigned wanted = answer->lanes[lane].remote_resource;
+    uint64_t offered = 0;
+    UX_FOR_EACH_BIT (other, ux_paired_lanes(asking)) {
+        offered |= asking->lanes[other].resource_index == wanted ? UX_BIT(other) : 0;
+    }
+    UX_FOR_EACH_BIT (earlier, ux_paired_lanes(answer) & (UX_BIT(lane) - 1)) {
+        offered &= offered - (answer->lanes[earlier].remote_resource == wanted);
+    }
+    return offered != 0 ? offered & -offered : !asking->record->request.listening;
+}
+
+/* Every endpoint that the request offers needs exactly one partner. */
 ux_status_t ux_check_pairs(const ux_endpoint_t *answer, const ux_endpoint_t *asking,
                            ux_error_t *error)
 {
-    uint64_t single = ux_paired_lanes(asking), taken = 0;
+    uint64_t single = ux_paired_lanes(asking);
     const ux_iface_t *odd = NULL;
     UX_FOR_EACH_BIT (lane, ux_paired_lanes(answer)) {
+        const uint64_t partner = ux_partner_of(answer, asking, lane);
         const unsigned wanted = answer->lanes[lane].remote_resource;
-        uint64_t offered = 0;
-        UX_FOR_EACH_BIT (other, ux_paired_lanes(asking) & ~taken) {
-            offered |= asking->lanes[other].resource_index == wanted ? UX_BIT(other) : 0;
-        }
-        const uint64_t partner =
-            offered != 0 ? offered & -offered : !asking->record->request.listening;
-        taken |= offered & partner;
         odd = single & partner ? odd : asking->worker->resources[wanted].iface;
         single &= ~partner;
     }

@@ -32,6 +32,9 @@ ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,
                               const ux_endpoint_t *asking, const ux_endpoint_t **answer,
                               ux_error_t *error);
 
+/* The lane of `asking` that a paired lane of `answer` connects to, as a map of at most one. */
+uint64_t ux_partner_of(const ux_endpoint_t *answer, const ux_endpoint_t *asking, unsigned lane);
+
 /* UX_FINDING unless the two ends have the same lanes that connect endpoint to endpoint. */
 ux_status_t ux_check_pairs(const ux_endpoint_t *answer, const ux_endpoint_t *asking,
                            ux_error_t *error);

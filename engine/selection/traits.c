@@ -56,12 +56,13 @@ static bool lanes_miss(const ux_candidate_t *candidate, unsigned type)
 }
 
 /* A rendezvous writes on lanes that were chosen for reading. */
-static unsigned lane_perils(const ux_endpoint_t *endpoint, unsigned index)
+static unsigned lane_perils(const ux_endpoint_t *endpoint, unsigned index, uint32_t far_types)
 {
     const ux_lane_t *lane = &endpoint->lanes[index];
     const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
     const bool read_only = (far->caps & UX_CAP_GET_ZCOPY) && !(far->caps & UX_CAP_PUT_ZCOPY);
-    return (lane->resource->iface->fences && far->shifts_puts ? UX_PERIL_SHIFTED : 0) |
+    return (lane->resource->iface->fences && (far->shifted_types & far_types) ? UX_PERIL_SHIFTED
+                                                                              : 0) |
            (read_only ? UX_PERIL_READ_ONLY : 0);
 }
 
@@ -69,13 +70,13 @@ bool ux_has_perilous_lane(const ux_endpoint_t *endpoint)
 {
     unsigned perils = 0;
     UX_FOR_EACH_BIT (lane, endpoint->role_lanes[UX_ROLE_RMA_BW]) {
-        perils |= lane_perils(endpoint, lane);
+        perils |= lane_perils(endpoint, lane, UINT32_MAX);
     }
     return perils != 0;
 }
 
 /* Only a write that ends with a fence makes the next one take the key for atomics. */
-static unsigned write_perils(const ux_candidate_t *candidate)
+static unsigned write_perils(const ux_candidate_t *candidate, unsigned far_type)
 {
     if (candidate->rule->uct_op != UX_UCT_PUT_ZCOPY ||
         candidate->table->select_param.op != UX_OP_RNDV_SEND) {
@@ -83,7 +84,8 @@ static unsigned write_perils(const ux_candidate_t *candidate)
     }
     unsigned perils = 0;
     for (unsigned i = 0; i < candidate->share_count; i++) {
-        perils |= lane_perils(candidate->table->endpoint, candidate->shares[i].lane);
+        perils |=
+            lane_perils(candidate->table->endpoint, candidate->shares[i].lane, UX_BIT(far_type));
     }
     return perils & (ux_put_order(candidate) == UX_PUT_FENCED ? ~0U : ~(unsigned)UX_PERIL_SHIFTED);
 }
@@ -198,7 +200,7 @@ static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes
                              (candidate->table->select_param.flags & UX_FLAG_FRAGMENT);
         return moves ? own | transfer_copies(candidate, here.type, there.type) |
                            (keyless ? UX_PERIL_KEYLESS : 0) |
-                           (followed ? write_perils(candidate) : 0) |
+                           (followed ? write_perils(candidate, there.type) : 0) |
                            (staged && lanes_miss(candidate, here.type) ? UX_PERIL_MISPLACED : 0)
                      : 0;
     }

@@ -213,12 +213,11 @@ typedef struct ux_iface {
     ux_reach_t reach;
     const ux_estimate_t *estimates; /* the first that matches a question answers it */
     size_t estimate_count;
-    const char *refusal; /* if not NULL, opening it fails, and so does a worker that needs it */
-    const char *hazard;  /* if not NULL, what can go wrong on a lane that uses it */
-    bool stalls;         /* it opens and connects, but never has room to send or to flush */
-    bool shifts_atomics; /* one that arrives for GPU memory lands beside its target */
-    bool fences;         /* a put after a fence takes the key for atomics */
-    bool shifts_puts;    /* such a put, on arriving, lands beside its target */
+    const char *refusal;    /* if not NULL, opening it fails, and so does a worker that needs it */
+    const char *hazard;     /* if not NULL, what can go wrong on a lane that uses it */
+    bool stalls;            /* it opens and connects, but never has room to send or to flush */
+    bool fences;            /* a put after a fence takes the key for atomics */
+    uint32_t shifted_types; /* in such memory here, what comes under that key misses its target */
 } ux_iface_t;
 
 typedef struct ux_distance {

@@ -169,9 +169,8 @@ static ux_uct_t with_observation(ux_arena_t *arena, const ux_process_t *process,
             ifaces[i].inline_buffer = modelled->inline_buffer;
             ifaces[i].hazard = modelled->hazard;
             ifaces[i].stalls = modelled->stalls;
-            ifaces[i].shifts_atomics = modelled->shifts_atomics;
             ifaces[i].fences = modelled->fences;
-            ifaces[i].shifts_puts = modelled->shifts_puts;
+            ifaces[i].shifted_types = modelled->shifted_types;
         }
     }
     uct.ifaces = ifaces;

@@ -90,15 +90,27 @@ static bool relaxes_order(const ux_port_t *port)
 }
 
 /*
- * A sender adds an offset to an atomic's address, which the owner's second key should undo. On the
- * direct path, that key is the strictly ordered one, with no offset. See
- * uct_ib_mlx5_devx_mkey_pack.
+ * A sender adds an offset to the address of an atomic or a fenced put, which a second key of the
+ * owner's should undo. Without DEVX there is no such key, though the mlx5 transports still ask for
+ * the offset. On a direct path, the strictly ordered key takes its place. Models
+ * uct_ib_mlx5_devx_mkey_pack and uct_ib_verbs_mkey_pack.
  */
-static bool shifts_atomics(const ux_port_t *port)
+static void set_fencing(ux_channel_t *channel, bool mlx5)
 {
-    return port->sys_dev != UX_NO_DEVICE &&
-           port->builder->devices[port->sys_dev].direct_path != UX_NO_DEVICE &&
-           (port->nic->gpudirect & UX_GPUDIRECT_DMABUF) && relaxes_order(port);
+    const ux_port_t *port = channel->port;
+    const ux_settings_t *settings = port->builder->settings;
+    const bool relaxed = relaxes_order(port);
+    const bool needed = !mlx5 || relaxed || port->nic->atomics == UX_ATOMICS_PCI;
+    const char *variable = ux_channel_variable(channel, "FENCE");
+    channel->iface->fences = needed ? !ux_setting_is(settings, variable, "none")
+                                    : ux_setting_is(settings, variable, "weak");
+    if (mlx5 && port->access == UX_ACCESS_MLX5_DV) {
+        channel->iface->shifted_types = UINT32_MAX;
+    } else if (relaxed && port->sys_dev != UX_NO_DEVICE &&
+               port->builder->devices[port->sys_dev].direct_path != UX_NO_DEVICE &&
+               (port->nic->gpudirect & UX_GPUDIRECT_DMABUF)) {
+        channel->iface->shifted_types = UX_BIT(UX_MEM_CUDA);
+    }
 }
 
 /* Verbs have add and compare-and-swap on 64 bits. PCI adds 32 bits, and DEVX everything else. */
@@ -115,7 +127,6 @@ static void set_atomics(const ux_channel_t *channel, bool mlx5)
         (port->access != UX_ACCESS_VERBS || ux_nic_driver(port->nic) != UX_DRIVER_MLX5);
     const bool extended = mlx5 && !pci && port->access == UX_ACCESS_MLX5_DEVX;
     iface->caps |= pci ? UX_CAP_ATOMIC_CPU : UX_CAP_ATOMIC_DEVICE;
-    iface->shifts_atomics = shifts_atomics(port);
     iface->atomic64_ops = ATOMIC_ADD | (extended ? ATOMIC_BITWISE : 0);
     iface->atomic64_fetch_ops = iface->atomic64_ops | ATOMIC_CSWAP | (extended ? ATOMIC_SWAP : 0);
     if (extended || (mlx5 && pci)) {
@@ -171,6 +182,7 @@ void ux_model_rc_verbs(const ux_port_t *port)
     };
     set_limits(&channel, &capacity);
     set_atomics(&channel, false);
+    set_fencing(&channel, false);
     channel.iface->overhead = 75e-9;
     channel.iface->ep_addr_size = port->access == UX_ACCESS_MLX5_DEVX ? 7 : 4;
     if (queue.buffers < 2) {
@@ -278,18 +290,6 @@ static void offload_tags(const ux_channel_t *channel, const capacity_t *capacity
     iface->reach.dialect |= DIALECT_TAG_OFFLOAD;
 }
 
-/* Without DEVX, an address still asks for an offset, and no key undoes it. */
-static void set_fencing(ux_channel_t *channel)
-{
-    const ux_port_t *port = channel->port;
-    const ux_settings_t *settings = port->builder->settings;
-    const char *variable = ux_channel_variable(channel, "FENCE");
-    const bool needed = port->nic->atomics == UX_ATOMICS_PCI || relaxes_order(port);
-    channel->iface->fences = ux_setting_is(settings, variable, "weak") ||
-                             (needed && ux_setting_is(settings, variable, "auto"));
-    channel->iface->shifts_puts = port->access == UX_ACCESS_MLX5_DV;
-}
-
 /* Models uct_rc_mlx5_iface_common_query. */
 static void describe_mlx5(ux_channel_t *channel, bool dynamic)
 {
@@ -314,7 +314,7 @@ static void describe_mlx5(ux_channel_t *channel, bool dynamic)
     };
     set_limits(channel, &capacity);
     set_atomics(channel, true);
-    set_fencing(channel);
+    set_fencing(channel, true);
     queue_places(channel, "TX_QUEUE_LEN");
     if (matching != TAGS_IN_SOFTWARE) {
         offload_tags(channel, &capacity, copied, matching, dynamic);

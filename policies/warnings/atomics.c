@@ -11,7 +11,7 @@ static const char *find_fault(ux_arena_t *arena, const ux_table_t *table,
     const ux_lane_t *lane = &endpoint->lanes[choice->winner->shares[0].lane];
     const ux_iface_t *near = lane->resource->iface;
     const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
-    if (far->shifts_atomics && table->selection->key->mem_type == UX_MEM_CUDA) {
+    if ((far->shifted_types & UX_BIT(table->selection->key->mem_type))) {
         return ux_format(arena,
                          "an atomic on GPU memory behind the Data Direct adapter %s silently "
                          "lands at the wrong address; UCX_IB_PCI_RELAXED_ORDERING=n at the "

@@ -88,9 +88,9 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
          "allocation; UCX logs \"failed to pack remote key\" and copies the data through messages, "
          "which UCX_TLS=^cuda_ipc avoids"},
         {UX_PERIL_SHIFTED,
-         "can write after a fence to an mlx5 adapter that lacks DEVX, and the data then silently "
-         "lands at the wrong address; DEVX on both sides, or UCX_RNDV_SCHEME=get_zcopy, avoids "
-         "that"},
+         "can write after a fence to an mlx5 adapter that lacks DEVX, or through Data Direct with "
+         "relaxed ordering; the data then silently lands at the wrong address, which "
+         "UCX_RNDV_PUT_FORCE_FLUSH=y avoids"},
         {UX_PERIL_READ_ONLY,
          "can write to an adapter that takes only reads, which resets the connection; leave that "
          "adapter out of UCX_NET_DEVICES"},

@@ -52,6 +52,21 @@ test_does_the_main_job() {
     run 0 "$root/tests/main_job.sh" "$PWD/the folder/bin/ucxplain" "$PWD/the folder/ucx/1.22.0"
 }
 
+# 1.16.0 ships no ucx.conf, and a build from source names its own prefix.
+test_takes_an_install_that_is_not_like_the_packages() {
+    need_ucx 1.22.0
+    local own=installs/1.22.0
+    mkdir -p "$own/lib"
+    cp -RL "$ucx"/lib/libuc?.so.0 "$ucx/lib/ucx" "$own/lib"
+    patchelf --set-rpath "$PWD/$own/lib" "$own"/lib/libuc?.so.0
+    copy_dist
+    ln -s "$installs/cuda-runtime-13" installs
+    (cd "$root" && tools/build/dist/assemble.sh "$build" "$OLDPWD/installs" "$OLDPWD/moved")
+    rm -r installs
+    run 0 moved/bin/ucxplain capture --ucx-prefix moved/ucx/1.22.0 -o machine.json UCX_NET_DEVICES=lo
+    run 0 moved/bin/ucxplain trace -o traces -- true
+}
+
 test_says_why_there_is_no_gpu() {
     copy_dist
     CUDA_VISIBLE_DEVICES='' run 3 'the folder/validate-gpu.sh'

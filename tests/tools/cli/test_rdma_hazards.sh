@@ -37,6 +37,13 @@ test_an_atomic_on_a_direct_path() {
         --machine gb300-nvl --op amo_post --mem cuda
 }
 
+test_a_fenced_write_on_a_direct_path() {
+    release=1.20.1 expect_on_double "write after a fence" "wrong data" \
+        UCX_RNDV_PUT_FORCE_FLUSH=y UCX_RNDV_PUT_FORCE_FLUSH=n --ucx 1.20.1 --machine gb300-nvl \
+        --op tag_send,am_send --mem cuda UCX_TLS=rc,cuda_copy UCX_RNDV_SCHEME=put_zcopy \
+        UCX_IB_PCI_RELAXED_ORDERING=try
+}
+
 test_paging_that_is_claimed_and_not_used() {
     expect_on_double "because of UCX_IB_ODP_MEM_TYPES" "failed to register address" \
         UCX_REG_NONBLOCK_MEM_TYPES=cuda-managed UCX_REG_NONBLOCK_MEM_TYPES=host \
