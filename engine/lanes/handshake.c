@@ -227,7 +227,9 @@ ux_status_t ux_check_message(ux_arena_t *arena, const ux_endpoint_t *endpoint, u
         HEADER = 20
     };
     const ux_worker_t *worker = endpoint->worker;
-    if (iface == NULL || !worker->release->wireup->drops_long_messages) {
+    /* Older releases send it all the same, which only a stream survives. */
+    const bool drops = worker->release->wireup->drops_long_messages;
+    if (iface == NULL || !(drops || iface->reach.greets)) {
         return UX_OK;
     }
     const ux_address_t *address;
@@ -241,10 +243,12 @@ ux_status_t ux_check_message(ux_arena_t *arena, const ux_endpoint_t *endpoint, u
     }
     const bool by_socket = strcmp(iface->transport, "tcp") == 0;
     return ux_fail(error, UX_FINDING,
-                   "wireup message size %ju exceeds max bcopy size %ju on %s/%s, so the %s never "
-                   "sends it and UCX hangs. Raise %s, or use fewer devices",
+                   "wireup message size %ju exceeds max bcopy size %ju on %s/%s, so the %s %s. "
+                   "Raise %s, or use fewer devices",
                    (uintmax_t)size, (uintmax_t)iface->am.max_bcopy, iface->transport, iface->device,
-                   sender, by_socket ? "UCX_TCP_TX_SEG_SIZE" : "the MTU or the segment size");
+                   sender,
+                   drops ? "never sends it and UCX hangs" : "overruns a datagram and UCX aborts",
+                   by_socket ? "UCX_TCP_TX_SEG_SIZE" : "the MTU or the segment size");
 }
 
 ux_status_t ux_answer_request(ux_arena_t *arena, const ux_endpoint_t *own,

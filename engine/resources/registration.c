@@ -11,15 +11,10 @@ bool ux_devices_are_siblings(const ux_topology_t *topology, unsigned a, unsigned
            ux_serves_directly(topology->devices, a, b);
 }
 
-/* Models ucs_topo_is_reachable. */
 bool ux_device_reaches(const ux_topology_t *topology, unsigned device, unsigned memory)
 {
-    if (device >= topology->device_count || memory >= topology->device_count) {
-        return true;
-    }
-    const ux_sys_device_t *devices = topology->devices;
-    return !devices[device].sibling_only || devices[memory].sibling == UX_NO_DEVICE ||
-           ux_serves_directly(devices, device, memory);
+    return device >= topology->device_count || memory >= topology->device_count ||
+           ux_may_serve(topology->devices, device, memory);
 }
 
 /* Models ucs_topo_distance_cmp. */

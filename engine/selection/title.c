@@ -100,7 +100,9 @@ const char *ux_describe_title(ux_arena_t *arena, const ux_selection_t *selection
     say_flags(&phrase, select_param->flags);
     if (wording->local != NULL) {
         ux_say(&phrase, wording->local);
-        say_datatype(&phrase, select_param);
+        if (!atomic) {
+            say_datatype(&phrase, select_param);
+        }
         say_memory(&phrase, selection, atomic ? select_param->reply : select_param->buffer);
     }
     if (selection->key != NULL && wording->remote != NULL) {

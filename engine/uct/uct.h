@@ -242,6 +242,13 @@ static inline bool ux_serves_directly(const ux_sys_device_t *devices, unsigned n
     return devices[nic].picks_sibling ? devices[nic].sibling == gpu : devices[gpu].sibling == nic;
 }
 
+/* Models ucs_topo_is_reachable, likewise. */
+static inline bool ux_may_serve(const ux_sys_device_t *devices, unsigned nic, unsigned gpu)
+{
+    return !devices[nic].sibling_only || devices[gpu].sibling == UX_NO_DEVICE ||
+           ux_serves_directly(devices, nic, gpu);
+}
+
 typedef struct ux_topology {
     const ux_sys_device_t *devices;
     size_t device_count;

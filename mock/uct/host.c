@@ -142,7 +142,6 @@ UX_REPLACE(int, ucs_topo_is_sibling, ucs_sys_device_t nic, ucs_sys_device_t gpu)
 
 UX_REPLACE(int, ucs_topo_is_reachable, ucs_sys_device_t nic, ucs_sys_device_t gpu)
 {
-    const ux_sys_device_t *from = find_device(nic), *to = find_device(gpu);
-    return from == NULL || to == NULL || !from->sibling_only || to->sibling == UX_NO_DEVICE ||
-           ux_serves_directly(find_device(0), nic, gpu);
+    return find_device(nic) == NULL || find_device(gpu) == NULL ||
+           ux_may_serve(find_device(0), nic, gpu);
 }

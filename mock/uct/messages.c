@@ -135,6 +135,10 @@ static ssize_t send_packed(uct_ep_t *ep, message_t head, size_t limit, uct_pack_
     /* libucp checks some of its own messages against the limit only after packing them. */
     message_t *message = new_message(head, limit + 16 * UX_KIB);
     const size_t size = pack(payload(message), arg);
+    /* An adapter fails a datagram that is longer than its MTU, and UD takes that for fatal. */
+    if (size > limit && strncmp(ep->iface->shown->transport, "ud_", strlen("ud_")) == 0) {
+        abort();
+    }
     message->size = size;
     send_message(ep, message);
     return (ssize_t)size;

@@ -590,7 +590,9 @@ void ux_check_tables(ux_arena_t *arena, const ux_check_request_t *request,
     unflagged.flags = unflagged.datatype = (ux_terms_t){0};
     for (size_t i = 0; i < policy->rule_count; i++) {
         ux_judgement_t unnarrowed = {0};
-        ux_rule_judge(arena, &policy->rules[i], &all, &unnarrowed);
+        ux_policy_rule_t whole = policy->rules[i];
+        whole.scope.machines = narrowed.rules[i].scope.machines;
+        ux_rule_judge(arena, &whole, &all, &unnarrowed);
         judge(&checker, &results->rules[i]);
         for (size_t at = 0; at < failures.table_count; at++) {
             const ux_subject_t one = {.tables = {.tables = &failures.tables[at], .table_count = 1}};

@@ -149,10 +149,13 @@ static void consult(ux_arena_t *arena, ux_diagnosis_finding_t *finding, const ux
                         : ux_check_run(arena, &plan, &outcome.before, &error)) != UX_OK) {
         return;
     }
-    const ux_rule_result_t *result = outcome.before.rules;
-    finding->reason = result->breach_count > 0 &&
-                              !(result->breaches->refused && finding->match != UX_MATCH_STATED)
-                          ? result->breaches->reason.text
+    /* A finding is about the largest sizes, and a row below those may break the rule too. */
+    const ux_breach_t *last = NULL;
+    UX_FOR_EACH (breach, outcome.before.rules->breaches, outcome.before.rules->breach_count) {
+        last = last == NULL || breach->violation.max > last->violation.max ? breach : last;
+    }
+    finding->reason = last != NULL && !(last->refused && finding->match != UX_MATCH_STATED)
+                          ? last->reason.text
                           : NULL;
     const ux_changes_t *changes = &outcome.answer.fixes->changes;
     /* A change of a setting that was only guessed is no way round, and nor is a false figure. */

@@ -78,6 +78,8 @@ typedef enum ux_ordering_check {
       "mlx5 is a module of its own, and the verbs transports come before it", (id) >= UX_1_18_0)   \
     X(bool, direct_path_needs_port, ATTRIBUTE, FLAG, uct_ib_mlx5dv_check_direct_nic,               \
       "an adapter needs an active port to offer a direct path", (id) >= UX_1_22_0)                 \
+    X(bool, direct_path_has_no_atomic_key, ATTRIBUTE, FLAG, uct_ib_mlx5_devx_mkey_pack,            \
+      "memory on a direct path gets no second key for atomics", (id) >= UX_1_20_1)                 \
     X(bool, paging_without_devx, ATTRIBUTE, FLAG, uct_ib_md_check_odp,                             \
       "on-demand paging works without DEVX", (id) >= UX_1_18_0)                                    \
     X(bool, paging_types, ATTRIBUTE, FLAG, uct_ib_mlx5_devx_check_odp,                             \

@@ -90,4 +90,10 @@ static inline bool ux_in_namespace(const ux_builder_t *builder, unsigned kind)
     return (ux_process_namespaces(builder->process) & kind) != 0;
 }
 
+/* A process with no features stands for ucx_info or a capture. It opens all, and has no buffer. */
+static inline bool ux_only_surveys(const ux_builder_t *builder)
+{
+    return builder->process->caller.features == 0;
+}
+
 #endif

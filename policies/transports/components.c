@@ -74,15 +74,15 @@ static unsigned add_gpus_first(ux_builder_t *builder, const char *module, ux_gpu
 }
 
 /*
- * A look at a buffer registers its GPU anew, which then pairs with the first direct path. A process
- * with no features is a capture, which has no buffer and goes through every device twice.
+ * A look at a buffer registers its GPU anew, which then pairs with the first direct path. A survey
+ * goes through every device twice instead.
  */
 static void pair_again(ux_builder_t *builder, unsigned own_gpu)
 {
     if (!builder->release->gpu->takes_direct_path) {
         return;
     }
-    if (builder->process->caller.features != 0) {
+    if (!ux_only_surveys(builder)) {
         ux_take_direct_path(builder, own_gpu);
         return;
     }

@@ -115,19 +115,37 @@ static const ux_md_t *failing_as_modelled(ux_arena_t *arena, const ux_uct_t *obs
     return mds;
 }
 
-/* Which GPU a direct path serves changes with each buffer that UCX sees, and a capture sees none.
+static bool has_pairs(const ux_topology_t *topology)
+{
+    bool found = false;
+    for (size_t i = 0; i < topology->device_count; i++) {
+        found |= topology->devices[i].sibling != UX_NO_DEVICE;
+    }
+    return found;
+}
+
+static bool is_adapter(const ux_uct_t *uct, unsigned device)
+{
+    bool found = false;
+    for (size_t i = 0; i < uct->iface_count; i++) {
+        found |= uct->ifaces[i].sys_dev == device && uct->ifaces[i].device_type == UX_DEVICE_NET;
+    }
+    return found;
+}
+
+/*
+ * Which GPU a direct path serves changes with each buffer that UCX sees, and a capture sees none.
+ * Older captures lack the facts for that, and mark a GPU as they do its adapter.
  */
-static const ux_sys_device_t *paired_as_modelled(ux_arena_t *arena, const ux_topology_t *observed,
+static const ux_sys_device_t *paired_as_modelled(ux_arena_t *arena, const ux_uct_t *uct,
                                                  const ux_topology_t *model)
 {
+    const ux_topology_t *observed = &uct->topology;
     ux_sys_device_t *devices =
         ux_copy(arena, observed->devices, observed->device_count * sizeof(*devices));
-    bool direct = false;
-    for (unsigned i = 0; i < model->device_count; i++) {
-        direct |= model->devices[i].sibling_only;
-    }
-    for (unsigned i = 0; direct && i < observed->device_count; i++) {
-        const unsigned twin = same_device(observed, i, model);
+    for (unsigned i = 0; i < observed->device_count; i++) {
+        const unsigned twin = has_pairs(model) ? same_device(observed, i, model) : UX_NO_DEVICE;
+        devices[i].sibling_only &= is_adapter(uct, i);
         if (twin != UX_NO_DEVICE) {
             devices[i].sibling = same_device(model, model->devices[twin].sibling, observed);
             devices[i].sibling_only = model->devices[twin].sibling_only;
@@ -149,8 +167,8 @@ static ux_uct_t with_observation(ux_arena_t *arena, const ux_process_t *process,
     ux_uct_t uct = *observed;
     if (sees_fewer_gpus(process)) {
         uct.topology = model->topology;
-    } else if (uct.topology.device_count > 0) {
-        uct.topology.devices = paired_as_modelled(arena, &observed->topology, &model->topology);
+    } else if (has_pairs(&observed->topology)) {
+        uct.topology.devices = paired_as_modelled(arena, observed, &model->topology);
     }
     ux_iface_t *ifaces = UX_NEW_ARRAY(arena, ux_iface_t, observed->iface_count);
     for (size_t i = 0; i < observed->iface_count; i++) {

@@ -33,11 +33,9 @@ typedef struct capacity {
     unsigned own_header;
 } capacity_t;
 
-/* A process with no features stands for ucx_info or a capture, which ask for everything. */
 static bool caller_wants(const ux_port_t *port, unsigned features)
 {
-    const unsigned asked = port->builder->process->caller.features;
-    return asked == 0 || (asked & features) != 0;
+    return ux_only_surveys(port->builder) || (port->builder->process->caller.features & features);
 }
 
 static bool sends_flush_key(const ux_port_t *port)
@@ -106,7 +104,8 @@ static void set_fencing(ux_channel_t *channel, bool mlx5)
                                     : ux_setting_is(settings, variable, "weak");
     if (mlx5 && port->access == UX_ACCESS_MLX5_DV) {
         channel->iface->shifted_types = UINT32_MAX;
-    } else if (relaxed && port->sys_dev != UX_NO_DEVICE &&
+    } else if (relaxed && port->profile->direct_path_has_no_atomic_key &&
+               port->sys_dev != UX_NO_DEVICE &&
                port->builder->devices[port->sys_dev].direct_path != UX_NO_DEVICE &&
                (port->nic->gpudirect & UX_GPUDIRECT_DMABUF)) {
         channel->iface->shifted_types = UX_BIT(UX_MEM_CUDA);

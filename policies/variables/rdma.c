@@ -138,7 +138,7 @@ static const ux_param_t reliable_params[] = {
     PARAM("FC_ENABLE", BOOL, "y"),
     PARAM("FC_WND_SIZE", UINT, "512"),
     PARAM("FC_HARD_THRESH", DOUBLE, "0.25"),
-    PARAM("FENCE", ENUM, "auto", TRANSPORTS, .choices = fence_modes),
+    PARAM("FENCE", ENUM, "auto", .choices = fence_modes),
     PARAM("TX_NUM_GET_BYTES", SIZE, "inf"),
     PARAM("TX_POLL_ALWAYS", BOOL, "n"),
     PARAM("ECE", COUNT, "0", UX_BEFORE(UX_1_22_0)),

@@ -297,7 +297,7 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
     note_segments(arena, prediction, hazards);
     note_old_keys(arena, prediction->endpoint, hazards);
     ux_add_early_hazards(arena, prediction, hazards);
-    ux_add_crossings(arena, prediction->endpoint, hazards);
+    ux_add_crossings(arena, prediction->endpoint, tables, hazards);
     const char *unpinned = ux_registration_hazard(arena, prediction);
     if (unpinned != NULL) {
         ux_strings_add(arena, hazards, unpinned);

@@ -34,23 +34,39 @@ static void note_fate(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strin
                     ux_fate_text(arena, worst));
 }
 
-void ux_add_crossings(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_t *hazards)
+static bool is_in_a_row(const ux_tables_t *tables, const ux_iface_t *iface)
+{
+    bool found = false;
+    UX_FOR_EACH (table, tables->tables, tables->table_count) {
+        UX_FOR_EACH (row, table->ranges, table->range_count) {
+            UX_FOR_EACH (lane, row->lanes.items, row->lanes.count) {
+                found |= strcmp(lane->device, iface->device) == 0 &&
+                         strcmp(lane->transport, iface->transport) == 0;
+            }
+        }
+    }
+    return found;
+}
+
+void ux_add_crossings(ux_arena_t *arena, const ux_endpoint_t *endpoint, const ux_tables_t *tables,
+                      ux_strings_t *hazards)
 {
     UX_FOR_EACH (exchange, endpoint->exchanges, endpoint->exchanges != NULL ? 2 : 0) {
         const ux_endpoint_t *asker = exchange->asker;
-        UX_FOR_EACH_BIT (index, asker == NULL ? 0
-                                              : asker->role_lanes[UX_ROLE_RMA] |
-                                                    asker->role_lanes[UX_ROLE_RMA_BW] |
-                                                    asker->role_lanes[UX_ROLE_AMO]) {
-            const ux_lane_t *lane = &asker->lanes[index];
-            const ux_resource_t *end = ux_mistaken_partner(exchange, index);
-            if (end != NULL) {
-                ux_strings_addf(arena, hazards,
-                                "UCX can join a lane from %s to the other end's %s, but give it "
-                                "the keys of %s; remote access on it then fails, which naming one "
-                                "adapter in UCX_NET_DEVICES avoids",
-                                lane->resource->iface->device, end->iface->device,
-                                asker->remote->resources[lane->remote_resource].iface->device);
+        for (unsigned i = 0; asker != NULL && i < asker->lane_count; i++) {
+            const ux_lane_t *lane = &asker->lanes[i];
+            const ux_resource_t *end = ux_mistaken_partner(exchange, i);
+            if (end != NULL &&
+                (lane->roles &
+                 (UX_BIT(UX_ROLE_RMA) | UX_BIT(UX_ROLE_RMA_BW) | UX_BIT(UX_ROLE_AMO))) &&
+                (is_in_a_row(tables, lane->resource->iface) || is_in_a_row(tables, end->iface))) {
+                ux_strings_addf(
+                    arena, hazards,
+                    "UCX can join a lane from %s to the other end's %s, but give it "
+                    "the keys of %s; remote access on it can then fail, which naming one "
+                    "adapter in UCX_NET_DEVICES avoids",
+                    lane->resource->iface->device, end->iface->device,
+                    asker->remote->resources[lane->remote_resource].iface->device);
                 return;
             }
         }

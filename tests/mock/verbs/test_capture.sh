@@ -100,6 +100,17 @@ test_a_capture_of_direct_paths_answers_as_real_ucx_does() {
     done
 }
 
+# Both are of gb300-nvl on the double. The first release made one. For the other, libmlx5 told
+# ucxplain of the direct paths and did not tell UCX, as if UCX had been built without them.
+test_captures_that_know_of_direct_paths_only_in_part() {
+    gzip -dc "$root/tests/mock/verbs/captures/gb300-first-release.json.gz" >first.json
+    run 0 ucxplain select --machine first.json --op get --mem cuda --json
+    expect_json '.basis == "captured" and .tables[0].ranges[-1].config == "cuda_ipc/cuda"'
+    gzip -dc "$root/tests/mock/verbs/captures/gb300-no-direct-paths.json.gz" >unpaired.json
+    run 0 ucxplain select --machine unpaired.json --peer inter --op get --mem cuda --json
+    expect_json '.basis == "captured" and (.tables[0].ranges[-1].config | startswith("rc_mlx5/ibp3s0"))'
+}
+
 test_a_capture_keeps_the_warnings_of_its_facts() {
     capture_on dgx-h100 --set nics=1 --set gpus=1 --set gpudirect=dmabuf
     run 0 ucxplain select --machine node.json --peer inter --mem cuda --allocation vmm-host --json

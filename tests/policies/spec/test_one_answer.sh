@@ -209,6 +209,14 @@ expect_same_verdict() {
     expect_json '.changes + .inputs == []'
 }
 
+test_options_exclude_a_rule_for_a_machine_file_from_a_run() {
+    ucxplain machines cpu-ib --json >node.json
+    echo '{format: 1, when: {machine: [node.json]}, rules: [{name: a, when: {op: put}, forbid: {transport: tcp}}]}' >policy.yaml
+    run 0 ucxplain select --machine gh200 --peer inter --op put --save x
+    ucxplain check --policy policy.yaml --run x --peer self --json >"$out" || true
+    expect_json '.rules[0].outcome == "excluded"'
+}
+
 test_a_run_keeps_the_reservations_of_its_job() {
     local status policy job
     echo 'export UCX_RNDV_THRESH=$(cat x)' >job.sh

@@ -66,8 +66,16 @@ expect_foreseen() {
 test_failures_that_do_not_come_every_time() {
     expect_foreseen 1.16.0 'give it the keys of'
     expect_foreseen 1.20.0 '32-bit atomics'
-    expect_foreseen 1.20.1 'write after a fence'
+    expect_foreseen 1.20.1 'write after a fence' 'an atomic on GPU memory'
     expect_foreseen 1.22.0 'changes its lane for messages' 'takes only reads'
+}
+
+test_a_direct_path_has_its_key_in_1_20_0() {
+    need_ucx 1.20.0
+    need_verbs_double
+    run 0 ucxplain validate --ucx-prefix "$ucx" --oracle verbs-double --machine gb300-nvl --json \
+        --peer inter --op amo_post --mem cuda UCX_IB_PCI_RELAXED_ORDERING=try UCX_IB_RX_QUEUE_LEN=256
+    expect_json '.scenarios_warned == 0 and .transfers > 0'
 }
 
 test_no_warning_where_a_write_needs_no_fence() {

@@ -59,6 +59,7 @@ static const reason_t reasons[] = {
     {"never reaches the other end", NULL, "UCX hung while connecting"},
     {"never reaches the other end", NULL, "while connecting: Endpoint timeout"},
     {"wireup message size ([0-9]*) exceeds", "wireup message size %s exceeds", NULL},
+    {"overruns a datagram", NULL, "Aborted) while connecting"},
     /* An end whose buffer cannot take the greeting waits for ever, or misreads a part of it. */
     {"private data buffer is too small", NULL, "Segmentation fault) while connecting"},
     {"private data buffer is too small", NULL, "UCX hung while"},

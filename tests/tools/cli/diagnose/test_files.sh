@@ -96,6 +96,11 @@ test_a_copied_message_has_a_reason() {
     expect_json '.findings[0].reason | test("UCX_RNDV_THRESH=inf leaves it as a last resort")'
 }
 
+test_the_reason_is_that_of_the_row_in_the_evidence() {
+    run 1 ucxplain diagnose --machine broadcom-roce --preset openmpi --ucx 1.20.1 --json
+    expect_json '.findings[0] | (.summary | contains("staged")) and (.reason | startswith("tag/rndv"))'
+}
+
 test_a_gap_in_the_input_is_told_once_and_only_while_it_is_open() {
     # shellcheck disable=SC2016 # the reader is to doubt it
     echo 'export UCX_TLS=all UCX_RNDV_THRESH=$(cat x)' >job.sh
