@@ -8,6 +8,7 @@
 #include "policies/spec/breadth.h"
 #include "policies/spec/change.h"
 #include "policies/spec/resolve.h"
+#include "policies/warnings/cuda.h"
 #include "policies/warnings/hazards.h"
 
 #include <stdlib.h>
@@ -23,7 +24,8 @@ typedef struct trouble {
 
 typedef struct forecast {
     const ux_examination_t *examination;
-    const ux_part_t *part; /* of the workload; may be NULL */
+    const ux_part_t *part;  /* of the workload; may be NULL */
+    const ux_query_t *sent; /* while a receiver's table stands in for this one; else NULL */
     bool peer_is_assumed;
     trouble_t *troubles;
     size_t trouble_count;
@@ -174,9 +176,9 @@ static ux_exhibit_t judge(const forecast_t *forecast, const ux_table_t *table, c
     if (forecast->part == NULL || !ux_is_symptom(&exhibit)) {
         return exhibit;
     }
-    const ux_weight_t weight =
-        ux_part_weigh(forecast->part, &table->query, UX_MAX(exhibit.from, UX_LARGE_SIZE),
-                      exhibit.row != NULL ? exhibit.row->max : UX_SIZE_INF);
+    const ux_weight_t weight = ux_part_weigh(
+        forecast->part, forecast->sent != NULL ? forecast->sent : &table->query,
+        UX_MAX(exhibit.from, UX_LARGE_SIZE), exhibit.row != NULL ? exhibit.row->max : UX_SIZE_INF);
     *share_p = ux_weight_text(forecast->examination->arena,
                               forecast->examination->dossier->workload, weight);
     exhibit.concern = weight.calls > 0 ? exhibit.concern : UX_CONCERN_KIND_COUNT;
@@ -246,6 +248,22 @@ static void report_hazards(const ux_examination_t *examination, const ux_predict
     }
 }
 
+static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec);
+
+/* Where a sender's table guesses wrong, the receiver's says what happens to its messages. */
+static ux_status_t predict_receiver(forecast_t *forecast, ux_spec_t spec, const ux_query_t *sent)
+{
+    ux_arena_t *arena = forecast->examination->arena;
+    const ux_query_t fetch = {UX_OP_RNDV_RECV, .mem = ux_query_peer_mem(sent),
+                              .remote_mem = sent->mem};
+    ux_spec_forget(&spec, UX_FIELD_ASKS);
+    spec.table = ux_term(arena, ux_term_query(arena, UX_READ, &fetch));
+    forecast->sent = sent;
+    const ux_status_t status = predict_job(forecast, &spec);
+    forecast->sent = NULL;
+    return status;
+}
+
 static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
 {
     const ux_examination_t *examination = forecast->examination;
@@ -285,13 +303,16 @@ static ux_status_t predict_job(forecast_t *forecast, const ux_spec_t *spec)
         if (status != UX_OK) {
             return ux_fail(examination->error, status, "%s", failure.message);
         }
-        for (size_t i = 0; i < prediction.tables.table_count; i++) {
-            judge_table(forecast, job_table, &scenario, &prediction.tables.tables[i]);
+        UX_FOR_EACH (table, prediction.tables.tables, prediction.tables.table_count) {
+            judge_table(forecast, job_table, &scenario, table);
+            if (ux_overruled_send(arena, &scenario, table) != NULL) {
+                UX_TRY(predict_receiver(forecast, *spec, &table->query));
+            }
         }
         report_hazards(examination, &prediction);
         scenario = ux_scenario_reversed(&scenario);
     }
-    if (forecast->part == NULL && examination->dossier->log == NULL) {
+    if (forecast->part == NULL && forecast->sent == NULL && examination->dossier->log == NULL) {
         note_pivots(forecast, spec);
     }
     return UX_OK;

@@ -4,6 +4,7 @@
 
 #include "policies/transports/gpu.h"
 #include "policies/transports/gpu_view.h"
+#include "policies/warnings/cuda.h"
 
 #include <string.h>
 
@@ -257,16 +258,5 @@ const char *ux_detection_fact(const ux_decision_t *subject)
 
 const char *ux_guess_fact(const ux_decision_t *subject, const ux_contender_t *winner)
 {
-    const ux_process_t *local = &subject->scenario->local;
-    if (!winner->row.estimate || !ux_row_lanes_use(&winner->row.lanes, "cuda_ipc")) {
-        return NULL;
-    }
-    const char *obstacle = ux_cuda_ipc_obstacle(local, peer_process(subject),
-                                                subject->scenario->peer, local->allocation);
-    return obstacle == NULL
-               ? NULL
-               : ux_format(subject->arena,
-                           "UCX guesses cuda_ipc, but the peer will not use it, since %s; the "
-                           "peer's rndv_recv table has its real choice",
-                           obstacle);
+    return ux_overruled_guess(subject->arena, subject->scenario, &winner->row);
 }

@@ -142,6 +142,36 @@ const char *ux_spanning_hazard(ux_arena_t *arena, const ux_scenario_t *scenario,
     return text;
 }
 
+const char *ux_overruled_guess(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_range_t *row)
+{
+    if (!row->estimate || !ux_row_lanes_use(&row->lanes, "cuda_ipc")) {
+        return NULL;
+    }
+    const ux_process_t *local = &scenario->local;
+    const ux_process_t *peer = scenario->peer == UX_PEER_SELF ? local : &scenario->remote;
+    const char *obstacle = ux_cuda_ipc_obstacle(local, peer, scenario->peer, local->allocation);
+    return obstacle == NULL
+               ? NULL
+               : ux_format(arena,
+                           "UCX guesses cuda_ipc, but the peer will not use it, since %s; the "
+                           "peer's rndv_recv table has its real choice",
+                           obstacle);
+}
+
+const char *ux_overruled_send(ux_arena_t *arena, const ux_scenario_t *scenario,
+                              const ux_table_t *table)
+{
+    const char *text = NULL;
+    UX_FOR_EACH (row, table->ranges, table->query.op != UX_OP_RNDV_RECV ? table->range_count : 0) {
+        /* A staged row hides nothing: it is slow already, and may offer a fragment instead. */
+        if (text == NULL && !(row->traits & UX_TRAIT_STAGED)) {
+            text = ux_overruled_guess(arena, scenario, row);
+        }
+    }
+    return text;
+}
+
 void ux_add_cuda_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
                          const ux_prediction_t *prediction, ux_strings_t *caveats)
 {
@@ -155,6 +185,12 @@ void ux_add_cuda_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
             if (texts[i] != NULL) {
                 ux_strings_add_once(arena, caveats, texts[i]);
             }
+        }
+    }
+    UX_FOR_EACH (table, prediction->tables.tables, prediction->tables.table_count) {
+        const char *text = ux_overruled_send(arena, scenario, table);
+        if (text != NULL) {
+            ux_strings_add_once(arena, caveats, text);
         }
     }
 }

@@ -13,4 +13,12 @@ void ux_add_cuda_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,
 const char *ux_spanning_hazard(ux_arena_t *arena, const ux_scenario_t *scenario,
                                const ux_prediction_t *prediction);
 
+/* Why the peer will not take the cuda_ipc lane that a sender's row expects of it, or NULL. */
+const char *ux_overruled_guess(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_range_t *row);
+
+/* The same for the first such row of a sender's table that looks direct. */
+const char *ux_overruled_send(ux_arena_t *arena, const ux_scenario_t *scenario,
+                              const ux_table_t *table);
+
 #endif

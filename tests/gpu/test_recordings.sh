@@ -22,7 +22,7 @@ test_every_table_is_predicted_and_every_failure_foreseen() {
         expect_json '.failures_foreseen == .scenarios_failed'
         tables=$((tables + $(jq .tables_compared "$out")))
     done
-    ((tables > 9400)) || fail "only $tables tables were compared"
+    ((tables > 12000)) || fail "only $tables tables were compared"
 }
 
 test_an_inferred_loss_is_said_and_excuses_no_wrong_table() {
