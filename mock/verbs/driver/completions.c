@@ -16,28 +16,37 @@ static struct mlx5_cqe64 *entry_at(const hca_completions_t *queue, uint32_t posi
     return (struct mlx5_cqe64 *)(queue->entries + (index + 1) * queue->stride - ENTRY);
 }
 
-void hca_complete(uint32_t queue, struct mlx5_cqe64 entry, unsigned kind, uint8_t syndrome,
-                  uint64_t id)
+void hca_apply_ending(const hca_ending_t *ending)
 {
-    hca_object_t *object = hca_find(HCA_COMPLETIONS, queue);
+    hca_object_t *source = hca_find(HCA_RECEIVES, ending->receives);
+    if (source != NULL) {
+        source->receives = ending->receives_after;
+    }
+    hca_object_t *object = hca_find(HCA_COMPLETIONS, ending->completions);
     if (object == NULL) {
         return;
     }
-    hca_completions_t *completions = &object->completions;
-    const uint32_t lap = completions->produced / completions->count;
-    memcpy(entry.rsvd4, &id, sizeof(id)); /* 0 unless the queue is read through verbs */
+    /* The last byte hands the entry over, so it goes in a copy of its own. */
+    char *place = (char *)entry_at(&object->completions, ending->position);
+    const struct iovec there[] = {{place, ENTRY - 1}, {place + ENTRY - 1, 1}};
+    hca_write(object, there, UX_COUNT(there), &(struct iovec){(void *)&ending->entry, ENTRY}, 1);
+    __atomic_store_n(&object->completions.produced, ending->position + 1, __ATOMIC_RELEASE);
+}
+
+void hca_complete(hca_ending_t ending, unsigned kind, uint8_t syndrome, uint64_t id)
+{
+    const hca_object_t *object = hca_find(HCA_COMPLETIONS, ending.completions);
+    ending.position = object != NULL ? object->completions.produced : 0;
+    const uint32_t lap = object != NULL ? ending.position / object->completions.count : 0;
+    struct mlx5_cqe64 *entry = &ending.entry;
+    memcpy(entry->rsvd4, &id, sizeof(id)); /* 0 unless the queue is read through verbs */
     if (syndrome != 0) {
         kind = kind == MLX5_CQE_REQ ? MLX5_CQE_REQ_ERR : MLX5_CQE_RESP_ERR;
-        ((uint8_t *)&entry)[SYNDROME] = syndrome;
+        ((uint8_t *)entry)[SYNDROME] = syndrome;
     }
-    entry.signature = (uint8_t)lap;
-    entry.op_own = (uint8_t)(kind << 4 | (lap & MLX5_CQE_OWNER_MASK));
-
-    /* The last byte hands the entry over, so it goes in a copy of its own. */
-    char *place = (char *)entry_at(completions, completions->produced);
-    const struct iovec there[] = {{place, ENTRY - 1}, {place + ENTRY - 1, 1}};
-    hca_write(object, there, UX_COUNT(there), &(struct iovec){&entry, ENTRY}, 1);
-    __atomic_store_n(&completions->produced, completions->produced + 1, __ATOMIC_RELEASE);
+    entry->signature = (uint8_t)lap;
+    entry->op_own = (uint8_t)(kind << 4 | (lap & MLX5_CQE_OWNER_MASK));
+    hca_commit(&ending);
 }
 
 static enum ibv_wc_status status_of(uint8_t syndrome)

@@ -48,25 +48,29 @@ static int peek(const hca_object_t *object, receive_t *receive)
     return (uint16_t)be32toh(posted) != queue->consumed ? HCA_DONE : HCA_NOT_READY;
 }
 
-static void consume(const hca_object_t *target, hca_receives_t *queue, const receive_t *receive,
+static void consume(const hca_object_t *target, hca_receives_t queue, const receive_t *receive,
                     struct mlx5_cqe64 entry, unsigned kind, uint8_t syndrome)
 {
     entry.sop_drop_qpn = htobe32(hca_number(target));
-    entry.wqe_counter = htobe16(queue->shared ? receive->index : queue->consumed);
-    entry.rsvd20[STRIDE_INDEX_BYTE] = (uint8_t)queue->next_packet;
-    if (++queue->next_packet >= queue->packets) {
-        queue->head = be16toh(receive->link.next_wqe_index);
-        queue->next_packet = 0;
-        queue->consumed++;
+    entry.wqe_counter = htobe16(queue.shared ? receive->index : queue.consumed);
+    entry.rsvd20[STRIDE_INDEX_BYTE] = (uint8_t)queue.next_packet;
+    if (++queue.next_packet >= queue.packets) {
+        queue.head = be16toh(receive->link.next_wqe_index);
+        queue.next_packet = 0;
+        queue.consumed++;
     }
-    hca_complete(target->endpoint.completions, entry, kind, syndrome, receive->id);
+    const hca_ending_t ending = {.completions = target->endpoint.completions,
+                                 .entry = entry,
+                                 .receives = target->endpoint.receives,
+                                 .receives_after = queue};
+    hca_complete(ending, kind, syndrome, receive->id);
 }
 
 void hca_flush_receives(const hca_object_t *target)
 {
-    hca_object_t *object = hca_find(HCA_RECEIVES, target->endpoint.receives);
+    const hca_object_t *object = hca_find(HCA_RECEIVES, target->endpoint.receives);
     for (receive_t receive; object != NULL && peek(object, &receive) == HCA_DONE;) {
-        consume(target, &object->receives, &receive, (struct mlx5_cqe64){0}, MLX5_CQE_RESP_SEND,
+        consume(target, object->receives, &receive, (struct mlx5_cqe64){0}, MLX5_CQE_RESP_SEND,
                 MLX5_CQE_SYNDROME_WR_FLUSH_ERR);
     }
 }
@@ -121,7 +125,7 @@ static struct mlx5_cqe64 describe_source(const hca_pair_t *pair, const hca_reque
 
 /* Places all of a message, or its next packet if the queue takes packets. */
 static int place(hca_pair_t *pair, const hca_request_t *request, const struct iovec *pieces,
-                 hca_object_t *target, hca_receives_t *queue, const receive_t *receive)
+                 const hca_object_t *target, const hca_receives_t *queue, const receive_t *receive)
 {
     const struct mlx5_wqe_data_seg *segments =
         &receive->segments[queue->shared + queue->next_packet];
@@ -153,7 +157,7 @@ static int place(hca_pair_t *pair, const hca_request_t *request, const struct io
         entry.app_op = has_tag ? TAG_UNEXPECTED : TAG_ABSENT;
     }
     const bool immediate = request->opcode == MLX5_OPCODE_SEND_IMM && length == left;
-    consume(target, queue, receive, entry, immediate ? MLX5_CQE_RESP_SEND_IMM : MLX5_CQE_RESP_SEND,
+    consume(target, *queue, receive, entry, immediate ? MLX5_CQE_RESP_SEND_IMM : MLX5_CQE_RESP_SEND,
             syndrome);
     pair->placed += length;
     if (syndrome == MLX5_CQE_SYNDROME_LOCAL_LENGTH_ERR) {
@@ -163,9 +167,9 @@ static int place(hca_pair_t *pair, const hca_request_t *request, const struct io
 }
 
 int hca_deliver(hca_pair_t *pair, const hca_request_t *request, const struct iovec *pieces,
-                hca_object_t *target)
+                const hca_object_t *target)
 {
-    hca_object_t *object = hca_find(HCA_RECEIVES, target->endpoint.receives);
+    const hca_object_t *object = hca_find(HCA_RECEIVES, target->endpoint.receives);
     int ending;
     do {
         receive_t receive;

@@ -138,9 +138,11 @@ typedef struct hca_cq {
 
 void hca_offer_completions(struct verbs_context *context);
 
-/* `kind` is as MLX5_CQE_REQ. With a syndrome, it is that kind's error. */
-void hca_complete(uint32_t queue, struct mlx5_cqe64 entry, unsigned kind, uint8_t syndrome,
-                  uint64_t id);
+/* Finishes the entry and commits it. `kind` is as MLX5_CQE_REQ; a syndrome makes it an error. */
+void hca_complete(hca_ending_t ending, unsigned kind, uint8_t syndrome, uint64_t id);
+
+/* Doing it twice is the same as doing it once. */
+void hca_apply_ending(const hca_ending_t *ending);
 
 /* receives.c */
 
@@ -279,7 +281,7 @@ enum {
 
 /* Places a message in the target's receive queue. */
 int hca_deliver(hca_pair_t *pair, const hca_request_t *request, const struct iovec *pieces,
-                hca_object_t *target);
+                const hca_object_t *target);
 
 /* Ends every receive that was posted to the endpoint. */
 void hca_flush_receives(const hca_object_t *target);

@@ -31,6 +31,8 @@ typedef struct fabric {
     bool ready;
     pthread_mutex_t lock;
     uint32_t last_object, activity;
+    bool committing;
+    hca_ending_t ending;
     process_t processes[MAX_PROCESSES];
     hca_object_t objects[MAX_OBJECTS];
 } fabric_t;
@@ -72,10 +74,26 @@ static void init_lock(pthread_mutex_t *lock)
     pthread_mutex_init(lock, &attributes);
 }
 
+static void finish_commit(void)
+{
+    if (fabric->committing) {
+        hca_apply_ending(&fabric->ending);
+        __atomic_store_n(&fabric->committing, false, __ATOMIC_SEQ_CST);
+    }
+}
+
+void hca_commit(const hca_ending_t *ending)
+{
+    fabric->ending = *ending;
+    __atomic_store_n(&fabric->committing, true, __ATOMIC_SEQ_CST);
+    finish_commit();
+}
+
 int hca_lock(void)
 {
     if (pthread_mutex_lock(&fabric->lock) == EOWNERDEAD) {
         pthread_mutex_consistent(&fabric->lock);
+        finish_commit();
     }
     return 0;
 }
@@ -256,6 +274,15 @@ bool hca_read(const hca_object_t *object, const struct iovec *there, size_t ther
 {
     return process_vm_readv(fabric->processes[object->owner].pid, here, here_count, there,
                             there_count, 0) == (ssize_t)hca_total(here, here_count);
+}
+
+/* A dying process loses its memory and its adapter's thread in either order. */
+bool hca_answers(const hca_object_t *object)
+{
+    char byte;
+    errno = 0;
+    hca_read(object, &(struct iovec){NULL, 1}, 1, &(struct iovec){&byte, 1}, 1);
+    return errno != ESRCH && lives(object->owner);
 }
 
 void hca_note_activity(void)

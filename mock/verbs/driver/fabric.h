@@ -96,6 +96,18 @@ typedef struct hca_object {
     };
 } hca_object_t;
 
+/* All that one completion changes. */
+typedef struct hca_ending {
+    uint32_t completions; /* the queue's number */
+    uint32_t position;
+    struct mlx5_cqe64 entry;
+    uint32_t receives; /* the queue that it takes a receive from, or 0 */
+    hca_receives_t receives_after;
+} hca_ending_t;
+
+/* Applies the ending whole: if this process dies first, the lock's next holder does it. */
+void hca_commit(const hca_ending_t *ending);
+
 /* NULL if this process is not on a node. */
 const ux_verbs_description_t *hca_description(void);
 
@@ -109,6 +121,9 @@ void hca_remove(hca_object_t *object);
 /* NULL unless the number is that of such an object, and its owner lives. */
 hca_object_t *hca_find(hca_kind_t kind, uint32_t number);
 uint32_t hca_number(const hca_object_t *object);
+
+/* Whether the object's owner has not even begun to die. */
+bool hca_answers(const hca_object_t *object);
 
 /* Copies between this process and an object's owner. False unless all of `here` was copied. */
 bool hca_write(const hca_object_t *object, const struct iovec *there, size_t there_count,

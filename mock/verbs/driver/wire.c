@@ -83,7 +83,7 @@ static int access_memory(const hca_request_t *request, const struct iovec *piece
     const bool moved = atomic  ? apply_atomic(request, target, &there, pieces[0].iov_base)
                        : reads ? hca_read(target, &there, 1, pieces, count)
                                : hca_write(target, &there, 1, pieces, count);
-    return moved ? HCA_DONE : errno == ESRCH ? HCA_NO_ANSWER : MLX5_CQE_SYNDROME_REMOTE_OP_ERR;
+    return moved ? HCA_DONE : MLX5_CQE_SYNDROME_REMOTE_OP_ERR;
 }
 
 static int attempt(hca_pair_t *pair, const hca_request_t *request, size_t *length_p)
@@ -107,6 +107,10 @@ static int attempt(hca_pair_t *pair, const hca_request_t *request, size_t *lengt
     }
     ending = hca_sends(request) ? hca_deliver(pair, request, pieces, target)
                                 : access_memory(request, pieces, target);
+    /* A peer that dies under a request makes any step of it fail, but it sends no complaint. */
+    if (ending != HCA_DONE && !hca_answers(target)) {
+        return HCA_NO_ANSWER;
+    }
     /* A bad request breaks a connection at both ends, and a datagram's sender hears of nothing. */
     if (ending > HCA_DONE && endpoint->service == HCA_RC) {
         hca_fail(&target->endpoint);
@@ -168,7 +172,8 @@ bool hca_execute(hca_pair_t *pair, const hca_request_t *request)
             .byte_cnt = htobe32(length),
             .sop_drop_qpn = htobe32((uint32_t)request->opcode << 24 | pair->verbs.qp_num),
             .wqe_counter = htobe16(request->index)};
-        hca_complete(pair->send_completions, entry, MLX5_CQE_REQ, (uint8_t)ending, request->id);
+        hca_complete((hca_ending_t){.completions = pair->send_completions, .entry = entry},
+                     MLX5_CQE_REQ, (uint8_t)ending, request->id);
     }
     hca_note_activity();
     return true;

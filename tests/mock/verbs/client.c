@@ -1,8 +1,10 @@
 /*
  * verbs-client CASE connects the node's first adapter to its last one, in another process. It makes
- * the request that the case names and then a good one, and prints how each ended.
+ * the request that the case names and then a good one, and prints how each ended. The cases that
+ * start with "dying-" kill a peer in the middle of its work instead, again and again.
  */
 #include <infiniband/verbs.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,7 +18,10 @@
 enum {
     SIZE = 64,
     TIMEOUT = 10, /* 4 ms */
-    MARK = 42
+    FOREVER = 7,  /* as a count of retries */
+    MARK = 42,
+    DEPTH = 1024, /* of a receive queue */
+    DEATHS = 100
 };
 
 /* In memory that both processes see. */
@@ -48,8 +53,8 @@ static void open_end(end_t *end, bool last)
         ibv_reg_mr(pd, end->bytes, SIZE,
                    IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_ATOMIC);
     struct ibv_qp_init_attr wanted = {.send_cq = cq,
-                                      .recv_cq = ibv_create_cq(context, 8, NULL, NULL, 0),
-                                      .cap = {4, 4, 1, 1, 0},
+                                      .recv_cq = ibv_create_cq(context, DEPTH, NULL, NULL, 0),
+                                      .cap = {4, DEPTH, 1, 1, 0},
                                       .qp_type = IBV_QPT_RC,
                                       .sq_sig_all = 1};
     struct ibv_port_attr port;
@@ -76,7 +81,8 @@ static void connect_to(end_t *end, const end_t *other)
                                .port_num = 1,
                                .ah_attr = other->address,
                                .dest_qp_num = other->number,
-                               .timeout = TIMEOUT};
+                               .timeout = TIMEOUT,
+                               .rnr_retry = is("no-receive") ? 0 : FOREVER};
     MUST(ibv_modify_qp(end->qp, &attr, IBV_QP_STATE | IBV_QP_PORT) == 0);
     attr.qp_state = IBV_QPS_RTR;
     MUST(ibv_modify_qp(end->qp, &attr, IBV_QP_STATE | IBV_QP_AV | IBV_QP_DEST_QPN) == 0);
@@ -85,8 +91,22 @@ static void connect_to(end_t *end, const end_t *other)
                        IBV_QP_STATE | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY) == 0);
     struct ibv_sge room = {(uintptr_t)end->bytes, SIZE / 2, end->key};
     struct ibv_recv_wr receive = {.sg_list = &room, .num_sge = 1}, *bad;
-    MUST(is("no-receive") || ibv_post_recv(end->qp, &receive, &bad) == 0);
+    for (; !is("no-receive") && receive.wr_id < DEPTH; receive.wr_id++) {
+        MUST(ibv_post_recv(end->qp, &receive, &bad) == 0);
+    }
     meet(end, other);
+}
+
+static enum ibv_wc_status perform(const end_t *end, struct ibv_send_wr *request)
+{
+    struct ibv_send_wr *bad;
+    struct ibv_wc ending;
+    MUST(ibv_post_send(end->qp, request, &bad) == 0);
+    while (ibv_poll_cq(end->qp->send_cq, 1, &ending) == 0) {
+        usleep(100);
+    }
+    MUST(ending.wr_id == request->wr_id);
+    return ending.status;
 }
 
 static void print_ending(const end_t *end, struct ibv_send_wr *request)
@@ -98,15 +118,9 @@ static void print_ending(const end_t *end, struct ibv_send_wr *request)
                                         [IBV_WC_REM_ACCESS_ERR] = "remote-access",
                                         [IBV_WC_RETRY_EXC_ERR] = "no-answer",
                                         [IBV_WC_RNR_RETRY_EXC_ERR] = "not-ready"};
-    struct ibv_send_wr *bad;
-    struct ibv_wc ending;
-    MUST(ibv_post_send(end->qp, request, &bad) == 0);
-    while (ibv_poll_cq(end->qp->send_cq, 1, &ending) == 0) {
-        usleep(100);
-    }
-    MUST(ending.wr_id == request->wr_id && ending.status <= IBV_WC_RNR_RETRY_EXC_ERR &&
-         names[ending.status]);
-    printf("%s ", names[ending.status]);
+    const enum ibv_wc_status status = perform(end, request);
+    MUST(status <= IBV_WC_RNR_RETRY_EXC_ERR && names[status]);
+    printf("%s ", names[status]);
 }
 
 static void try_case(end_t *near, const end_t *far)
@@ -137,10 +151,88 @@ static void try_case(end_t *near, const end_t *far)
         tried.wr.atomic.rkey = far->key;
         part.length = sizeof(uint64_t);
     }
-    memset(near->bytes, MARK, SIZE);
     print_ending(near, &tried);
     print_ending(near, &good);
     puts(far->bytes[1] == MARK ? "arrived" : "untouched");
+}
+
+/* Sends until a send fails, and returns how that one ended. */
+static enum ibv_wc_status flood(const end_t *end)
+{
+    struct ibv_sge part = {(uintptr_t)end->bytes, SIZE / 2, end->key};
+    struct ibv_send_wr request = {.sg_list = &part, .num_sge = 1, .opcode = IBV_WR_SEND};
+    enum ibv_wc_status status;
+    while ((status = perform(end, &request)) == IBV_WC_SUCCESS) {
+    }
+    return status;
+}
+
+/* Whether each receive ends exactly once, and in order, when the rest are flushed. */
+static bool ends_every_receive(const end_t *end)
+{
+    MUST(ibv_modify_qp(end->qp, &(struct ibv_qp_attr){.qp_state = IBV_QPS_ERR}, IBV_QP_STATE) == 0);
+    struct ibv_wc ending = {0};
+    uint64_t count = 0;
+    while (ending.wr_id < DEPTH - 1) {
+        if (ibv_poll_cq(end->qp->recv_cq, 1, &ending) == 1 && ending.wr_id != count++) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Waits without sleeping, so that the other process is still at work afterwards. */
+static void await_first_message(const end_t *end)
+{
+    while (*(const volatile char *)end->bytes != MARK) {
+        sched_yield();
+    }
+}
+
+static void play_peer(end_t *end)
+{
+    if (is("dying-sender")) {
+        flood(end);
+    } else if (is("dying-receiver")) {
+        await_first_message(end);
+        raise(SIGKILL);
+    }
+    _exit(pause());
+}
+
+/* Returns the peer, whose end is the second. */
+static pid_t start_peer(end_t *ends)
+{
+    memset(ends, 0, 2 * sizeof(*ends));
+    memset(ends[is("dying-sender")].bytes, MARK, SIZE);
+    const pid_t peer = fork();
+    MUST(peer >= 0);
+    const bool far = peer == 0;
+    alarm(30);
+    open_end(&ends[far], far);
+    connect_to(&ends[far], &ends[!far]);
+    if (far) {
+        play_peer(&ends[far]);
+    }
+    return peer;
+}
+
+static void end_peer(pid_t peer)
+{
+    MUST(kill(peer, SIGKILL) == 0 && waitpid(peer, NULL, 0) == peer);
+}
+
+static bool survives_a_death(end_t *ends)
+{
+    const pid_t peer = start_peer(ends);
+    if (is("dying-sender")) {
+        await_first_message(ends);
+        end_peer(peer);
+        return ends_every_receive(ends);
+    }
+    const enum ibv_wc_status status = flood(ends);
+    end_peer(peer);
+    return status == IBV_WC_RETRY_EXC_ERR;
 }
 
 int main(int argc, char **argv)
@@ -149,16 +241,19 @@ int main(int argc, char **argv)
     chosen = argv[1];
     end_t *ends =
         mmap(NULL, 2 * sizeof(*ends), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const pid_t peer = fork();
-    MUST(ends != MAP_FAILED && peer >= 0);
-    const bool far = peer == 0;
-    alarm(30);
-    open_end(&ends[far], far);
-    connect_to(&ends[far], &ends[!far]);
-    if (far) {
-        return pause();
+    MUST(ends != MAP_FAILED);
+    if (is("dying-sender") || is("dying-receiver")) {
+        unsigned faults = 0;
+        for (unsigned i = 0; i < DEATHS; i++) {
+            faults += !survives_a_death(ends);
+        }
+        printf("%u faults\n", faults);
+        return 0;
     }
-    MUST(!is("dead-peer") || (kill(peer, SIGKILL) == 0 && waitpid(peer, NULL, 0) == peer));
+    const pid_t peer = start_peer(ends);
+    if (is("dead-peer")) {
+        end_peer(peer);
+    }
     try_case(&ends[0], &ends[1]);
     return !is("dead-peer") && kill(peer, SIGKILL) != 0;
 }

@@ -55,6 +55,12 @@ test_a_dead_or_unreachable_peer_gives_no_answer() {
     expect_ending write "no-answer flushed untouched" --set nics.link=roce --set nics.1.fabric=other
 }
 
+test_a_death_in_the_middle_of_a_request_is_like_any_other() {
+    need_double
+    expect_ending dying-receiver "0 faults"
+    expect_ending dying-sender "0 faults"
+}
+
 test_every_release_moves_data_on_rc_dc_and_ud() {
     local release transport
     for release in $(validated_releases); do
@@ -90,15 +96,17 @@ $UCXPLAIN_LAUNCHER "$1" >/dev/null &
 server=$!
 until $UCXPLAIN_LAUNCHER ss -Hltn 'sport = 13337' | grep -q .; do sleep 0.02; done
 stdbuf -oL "$1" 10.0.0.2 -t ucp_put_bw -e -s 4096 -n 1000000000 2>&1 | while read -r line; do
+    echo "$line"
     [[ $line != "[thread 0]"* ]] || kill -KILL "$server"
-    [[ $line != *"Endpoint timeout"* ]] || { echo noticed && pkill -KILL -P $$; }
+    [[ $line != *"Endpoint timeout"* ]] || pkill -KILL -P $$
 done
 END
     local transport
     for transport in rc_x dc; do
+        last_command="ucx_perftest on $transport"
         timeout 60 ucxplain mock "${double[@]}" --machine cpu-ib "UCX_TLS=$transport" \
-            UCX_RC_TIMEOUT=50ms -- bash job.sh "$ucx/bin/ucx_perftest" >"$out" || true
-        expect_out noticed
+            UCX_RC_TIMEOUT=50ms -- bash job.sh "$ucx/bin/ucx_perftest" >"$out" 2>"$err" || true
+        expect_out "Endpoint timeout"
     done
 }
 
