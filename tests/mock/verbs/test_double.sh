@@ -25,6 +25,11 @@ expect_lane() {
     expect_json --arg lane "$1" 'any(.live_tables[].ranges[].config; contains($lane))'
 }
 
+# Prints a failing command's output and status, and then 0 if no process still holds that output.
+read_to_the_end() {
+    "$@" 2>&1 | timeout 30 cat || echo "${PIPESTATUS[*]}"
+}
+
 test_good_requests_arrive() {
     need_double
     expect_ending write "success success arrived"
@@ -176,6 +181,27 @@ test_refuses_a_device_outside_its_own_sysfs() {
     expect_err "a/b"
     run 2 ucxplain mock "${double[@]}" --machine cpu-ib --set nics.0.pci.path=pci0000:20/../0000:21:00.0 -- true
     expect_err "/../"
+}
+
+test_nothing_that_a_program_started_outlives_it() {
+    need_double
+    unshare --user true || skip "no user namespaces"
+    cat >job.sh <<'END'
+setsid sleep 100 &
+$UCXPLAIN_LAUNCHER sh -c 'echo started >fifo; sleep 100 & wait' &
+cat fifo
+eval "$1"
+END
+    mkfifo fifo
+    local -a mock=(ucxplain mock "${double[@]}" --machine cpu-ib)
+    run 0 read_to_the_end "${mock[@]}" -- bash job.sh 'exit 7'
+    expect_equal "$(tail -n 2 "$out")" $'started\n7 0'
+    run 0 read_to_the_end "${mock[@]}" --json -- bash job.sh 'exit 7'
+    expect_equal "$(tail -n 1 "$out")" "1 0"
+    # shellcheck disable=SC2016 # for the job
+    run 0 read_to_the_end unshare --map-user=1000 --map-group=1000 "${mock[@]}" -- \
+        bash job.sh 'kill -KILL $$'
+    expect_equal "$(tail -n 2 "$out")" $'started\n137 0'
 }
 
 test_nothing_outlives_a_killed_command() {

@@ -167,6 +167,7 @@ ux_status_t ux_verbs_host(ux_arena_t *arena, const ux_process_t *process, ux_liv
     ux_nodes_t nodes;
     UX_TRY(ux_verbs_machine(arena, side->install, process->machine, &machine, error));
     UX_TRY(make_nodes(arena, (const ux_machine_t *[]){machine, machine}, 2, &nodes, error));
+    ux_nodes_end_with_this_process(&nodes);
     ux_process_t placed = *process;
     placed.machine = machine;
     for (size_t i = 0; i < UX_NAMESPACE_COUNT; i++) {

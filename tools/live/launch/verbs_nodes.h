@@ -1,7 +1,4 @@
-/*
- * Nodes made of namespaces. Only descriptors and the processes inside keep one alive, so there is
- * nothing to clean up, however the command ends.
- */
+/* Nodes made of namespaces. Only descriptors and the processes inside keep one alive. */
 #ifndef UX_LIVE_LAUNCH_VERBS_NODES_H
 #define UX_LIVE_LAUNCH_VERBS_NODES_H
 
@@ -41,6 +38,9 @@ ux_strings_t ux_nodes_entrance(ux_arena_t *arena, const ux_nodes_t *nodes, size_
 ux_status_t ux_nodes_make(ux_arena_t *arena, const ux_machine_t *const *machines, size_t count,
                           ux_nodes_t *nodes, ux_error_t *error);
 void ux_nodes_close(const ux_nodes_t *nodes);
+
+/* When this process ends, however it does, all on the nodes are killed. It takes Linux 5.3. */
+void ux_nodes_end_with_this_process(const ux_nodes_t *nodes);
 
 /* The steps of making them, which run in a child process. */
 
