@@ -93,7 +93,7 @@ static void add_queries(spreader_t *spreader)
         ops.table = (ux_terms_t){0};
         named.query_count = 0;
         if (ops.op.count > 0) {
-            ux_spec_queries(spreader->arena, &ops, &named, &(ux_error_t){0});
+            ux_spec_queries(spreader->arena, &ops, &named, NULL, &(ux_error_t){0});
         }
     }
     const unsigned types =

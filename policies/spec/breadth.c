@@ -201,7 +201,7 @@ ux_status_t ux_spec_breadth(ux_arena_t *arena, const ux_spec_t *spec, const ux_s
         ux_spec_t every = *spec;
         every.op = ux_term_number(arena, UX_ASSUMED, UX_OP_COUNT);
         every.features = ux_term_number(arena, UX_ASSUMED, UINT_MAX);
-        UX_TRY(ux_spec_queries(arena, &every, &asked, error));
+        UX_TRY(ux_spec_queries(arena, &every, &asked, NULL, error));
     }
     for (size_t i = 0; i < UX_COUNT(peers); i++) {
         for (size_t at = 0; at < asked.query_count && can_meet(&widener, peers[i]); at++) {

@@ -131,12 +131,11 @@ static ux_status_t parse_table_part(const parser_t *table, const char *name, con
     if (value != NULL && field->kind == UX_TERM_SWITCH) {
         return ux_fail(table->error, UX_BAD_INPUT, "%s: %s takes no value", table->name, name);
     }
-    if (ux_spec_get(own, field).count > 0) {
-        return ux_fail(table->error, UX_BAD_INPUT, "%s: %s is given twice", table->name, name);
-    }
     ux_term_t term = {.text = value != NULL ? value : ""};
     UX_TRY(parse_term(&parser, &term));
-    ux_spec_put(own, field, ux_term(table->arena, term));
+    ux_terms_t terms = ux_spec_get(own, field);
+    ux_terms_add(table->arena, &terms, term);
+    ux_spec_put(own, field, terms);
     return UX_OK;
 }
 

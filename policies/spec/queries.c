@@ -3,6 +3,8 @@
 #include "policies/spec/fields.h"
 #include "policies/spec/resolve.h"
 
+#define ONLY_FOR_AM "eager and rndv apply only to am_send and am_send_reply"
+
 enum {
     AM_FLAGS = UX_FLAG_AM_EAGER | UX_FLAG_AM_RNDV
 };
@@ -13,15 +15,9 @@ typedef struct asker {
     unsigned features; /* they limit the operations that are not named one by one; or 0 */
     ux_query_t *queries;
     size_t count;
+    ux_warnings_t *warnings;
     ux_error_t *error;
 } asker_t;
-
-static ux_status_t refuse_am_flags(const asker_t *asker)
-{
-    return ux_fail(asker->error, UX_BAD_INPUT,
-                   "%sflags: eager and rndv apply only to am_send and am_send_reply",
-                   ux_dashes(asker->spec));
-}
 
 /* Leaves zero in each member that the operation does not have, so that equal queries are equal. */
 static ux_status_t add_query(asker_t *asker, const ux_spec_t *own, ux_op_t op)
@@ -30,7 +26,10 @@ static ux_status_t add_query(asker_t *asker, const ux_spec_t *own, ux_op_t op)
     ux_query_t query = {op, ux_spec_preset(spec)->flags[op], .iov_count = UX_USUAL_IOV_COUNT};
     UX_FOR_EACH_FIELD (field) {
         if (field->home == UX_IN_QUERY) {
-            ux_field_resolve(field, ux_terms_or(ux_spec_get(own, field), ux_spec_get(spec, field)),
+            const ux_terms_t its = ux_spec_get(own, field);
+            ux_field_resolve(field,
+                             own != spec && its.count > 0 ? (ux_terms_t){ux_last(its), 1}
+                                                          : ux_spec_get(spec, field),
                              &query);
         }
     }
@@ -40,7 +39,10 @@ static ux_status_t add_query(asker_t *asker, const ux_spec_t *own, ux_op_t op)
     }
     if (own != spec && ux_is_given(own->flags) && (query.flags & AM_FLAGS) &&
         ux_last(own->op)->number != UX_OP_COUNT && !ux_op_is_active_message(op)) {
-        return refuse_am_flags(asker);
+        /* Not a refusal, as it is for the option: scripts may rely on this form. */
+        ux_warnings_add(asker->warnings,
+                        ux_format(asker->arena, "%stable %s: that flag is left out, since %s",
+                                  ux_dashes(spec), ux_op_names[op], ONLY_FOR_AM));
     }
     const bool keyed = ux_op_has_remote_key(op);
     const ux_mem_type_t far =
@@ -96,15 +98,17 @@ static ux_status_t check_flags_used(const asker_t *asker)
     for (size_t i = 0; i < asker->count; i++) {
         idle &= !ux_op_is_active_message(asker->queries[i].op);
     }
-    return idle ? refuse_am_flags(asker) : UX_OK;
+    return idle ? ux_fail(asker->error, UX_BAD_INPUT, "%sflags: " ONLY_FOR_AM,
+                          ux_dashes(asker->spec))
+                : UX_OK;
 }
 
 ux_status_t ux_spec_queries(ux_arena_t *arena, const ux_spec_t *spec, ux_scenario_t *scenario,
-                            ux_error_t *error)
+                            ux_warnings_t *warnings, ux_error_t *error)
 {
     const unsigned features =
         (unsigned)ux_number_or(spec->features, ux_preset_features(ux_spec_preset(spec), 0));
-    asker_t asker = {arena, spec, features, .error = error};
+    asker_t asker = {arena, spec, features, .warnings = warnings, .error = error};
     if (spec->op.count + spec->table.count == 0) {
         UX_TRY(add_group(&asker, spec, UX_USUAL_OPS));
         UX_TRY(asker.count == 0 ? add_group(&asker, spec, UX_ALL_OPS) : UX_OK);

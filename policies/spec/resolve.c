@@ -54,6 +54,18 @@ static ux_status_t check_single(ux_arena_t *arena, const ux_spec_t *spec,
     return UX_OK;
 }
 
+/* Within one table, every part has a single value, even the flags. */
+static ux_status_t check_table(ux_arena_t *arena, const ux_spec_t *own, ux_warnings_t *warnings,
+                               ux_error_t *error)
+{
+    UX_FOR_EACH_FIELD (field) {
+        if (ux_spec_get(own, field).count > 1) {
+            UX_TRY(check_single(arena, own, field, warnings, error));
+        }
+    }
+    return UX_OK;
+}
+
 ux_status_t ux_spec_check(ux_arena_t *arena, const ux_spec_t *spec, ux_warnings_t *warnings,
                           ux_error_t *error)
 {
@@ -67,6 +79,9 @@ ux_status_t ux_spec_check(ux_arena_t *arena, const ux_spec_t *spec, ux_warnings_
         if (terms.count > 1 && ux_field_is_single(field)) {
             UX_TRY(check_single(arena, spec, field, warnings, error));
         }
+    }
+    for (size_t i = 0; i < spec->table.count; i++) {
+        UX_TRY(check_table(arena, spec->table.items[i].table, warnings, error));
     }
     return UX_OK;
 }
@@ -227,7 +242,7 @@ static ux_status_t choose_operations(const resolver_t *resolver)
     const ux_spec_t *spec = resolver->spec;
     const ux_preset_t *preset = ux_spec_preset(spec);
     ux_scenario_t *scenario = resolver->scenario;
-    UX_TRY(ux_spec_queries(resolver->arena, spec, scenario, resolver->error));
+    UX_TRY(ux_spec_queries(resolver->arena, spec, scenario, resolver->warnings, resolver->error));
     unsigned needed = 0;
     for (size_t i = 0; i < scenario->query_count; i++) {
         needed |= ux_op_features(scenario->queries[i].op);

@@ -55,7 +55,7 @@ ux_gathered_t ux_spec_conf_files(ux_arena_t *arena, const ux_spec_t *spec,
 
 /* queries.c: sets only the scenario's queries. */
 ux_status_t ux_spec_queries(ux_arena_t *arena, const ux_spec_t *spec, ux_scenario_t *scenario,
-                            ux_error_t *error);
+                            ux_warnings_t *warnings, ux_error_t *error);
 
 /* queries.c: the operations that the spec names, as a mask; all of them if it names none. */
 uint64_t ux_spec_ops(const ux_spec_t *spec);

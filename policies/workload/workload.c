@@ -20,7 +20,7 @@ static ux_status_t check_overrides(ux_workload_draft_t *draft, const ux_spec_t *
         }
     }
     UX_TRY(ux_spec_check(draft->arena, &overrides, draft->warnings, error));
-    return ux_spec_queries(draft->arena, &overrides, &(ux_scenario_t){0}, error);
+    return ux_spec_queries(draft->arena, &overrides, &(ux_scenario_t){0}, NULL, error);
 }
 
 static void override_query(const ux_spec_t *spec, ux_query_t *query)

@@ -298,11 +298,19 @@ test_a_run_can_leave_its_folder_of_settings() {
     expect_out "UCX_RNDV_THRESH: 1k -> (unset)"
 }
 
-test_no_part_of_a_table_is_dropped() {
-    run 2 ucxplain select --machine gh200 --table get:mem=cuda:mem=host
-    expect_err "mem is given twice"
-    run 2 ucxplain select --machine gh200 --table put:flags=eager
-    expect_err "apply only to am_send"
+test_no_part_of_a_table_is_dropped_in_silence() {
+    run 0 ucxplain select --machine gh200 --table am_send:mem=cuda:flags=multi:mem=host:flags=rndv
+    expect_err "mem was given again, so 'host' replaces 'cuda'"
+    expect_err "flags was given again, so 'rndv' replaces 'multi'"
+    expect_out "ucp_am_send*(rndv) from host memory"
+    ucxplain select --machine gh200 --table put >plain.txt
+    run 0 ucxplain select --machine gh200 --table put:flags=eager
+    expect_err "warning: --table put: that flag is left out, since eager and rndv apply only to am_send"
+    cmp "$out" plain.txt
+    run 0 ucxplain sweep --machine gh200 --vary 'table=put:flags=rndv|get'
+    expect_err "table put: that flag is left out"
+    run 0 ucxplain check --machine gh200 --policy no-gaps --table put:flags=rndv
+    expect_err "table put: that flag is left out"
 }
 
 test_unset_leaves_the_arguments_alone() {
