@@ -30,6 +30,24 @@ static char *copy_items(ux_arena_t *arena, const ux_field_t *field, const void *
                      : memcpy(items, ux_list_item(field, object, 0), kept * field->schema->size);
 }
 
+/* GPUs name each other by position, so those names must follow when `gone` leave from `first`. */
+static void renumber_gpus(ux_arena_t *arena, const ux_field_t *list, void *items, size_t count,
+                          size_t first, size_t gone)
+{
+    ux_gpu_t *gpus = items;
+    for (size_t i = 0; list->schema == &ux_gpu_schema && i < count; i++) {
+        unsigned *kept = NULL;
+        size_t kept_count = 0;
+        UX_FOR_EACH (other, gpus[i].cut_off.items, gpus[i].cut_off.count) {
+            if (*other < first || *other >= first + gone) {
+                *UX_APPEND(arena, kept, kept_count) =
+                    *other - (*other < first ? 0 : (unsigned)gone);
+            }
+        }
+        gpus[i].cut_off = (ux_numbers_t){kept, kept_count};
+    }
+}
+
 static void note_defaults(fact_edit_t *change, const ux_field_t *list)
 {
     for (size_t i = 0; i < list->schema->field_count; i++) {
@@ -66,6 +84,7 @@ static ux_status_t resize(fact_edit_t *change, const ux_field_t *field, void *ob
             ux_strings_addf(change->arena, &change->made_up, "%s.%zu.pci.path", field->name, i);
         }
     }
+    renumber_gpus(change->arena, field, items, count, count, before - UX_MIN(before, count));
     ux_list_assign(field, object, items, count);
     ux_strings_add(change->arena, &change->named, field->name);
     change->altered |= count != before;
@@ -125,6 +144,7 @@ static ux_status_t remove_item(fact_edit_t *change, const ux_field_t *field, voi
     const size_t count = ux_list_count(field, object), size = field->schema->size;
     char *items = copy_items(change->arena, field, object, count);
     memmove(items + index * size, items + (index + 1) * size, (count - index - 1) * size);
+    renumber_gpus(change->arena, field, items, count - 1, index, 1);
     ux_list_assign(field, object, items, count - 1);
     change->altered = true;
     return UX_OK;

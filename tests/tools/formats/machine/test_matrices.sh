@@ -27,6 +27,20 @@ test_peer_access_is_a_fact_of_each_pair() {
     expect_err "8 is not another of the machine's 8 GPUs"
 }
 
+test_peer_access_stays_with_its_pair_when_gpus_leave() {
+    place dgx-a100 cube_mesh
+    cp "$out" mesh.json
+    run 0 ucxplain machines mesh.json --json --set gpus=6
+    expect_json '.gpus[0].cut_off == "5" and .gpus[5].cut_off == "0,2,3"'
+    run 0 ucxplain machines mesh.json --json --set gpus.2=absent
+    expect_json '.gpus[0].cut_off == "4,5,6" and .gpus[4].cut_off == "0,2"'
+    local -a job=(select --machine dgx-a100 --mem cuda --op put --set gpus.0.cut_off=2 --set gpus.1=absent)
+    run 0 ucxplain "${job[@]}" --remote-gpu 1
+    expect_absent cuda_ipc/
+    run 0 ucxplain "${job[@]}" --remote-gpu 2
+    expect_out cuda_ipc/
+}
+
 test_the_node_of_gpu_memory_is_not_that_of_the_cpus() {
     place dgx-h100 gpu_numa_id
     expect_json '[.gpus[].pci.numa] == [0, 1] and (.numa | length) == 2'
