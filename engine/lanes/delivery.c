@@ -9,8 +9,8 @@
 static ux_fate_t send(const char *packet, const ux_iface_t *from, const ux_iface_t *to,
                       const ux_iface_t *addressed)
 {
-    const bool arrives =
-        !from->stalls && ux_iface_is_wired(from, to) && strcmp(addressed->device, to->device) == 0;
+    const bool arrives = !from->quirks.stalls && ux_iface_is_wired(from, to) &&
+                         strcmp(addressed->device, to->device) == 0;
     return (ux_fate_t){arrives ? UX_DELIVERED : UX_LOST, false, packet, from, to};
 }
 
@@ -25,8 +25,7 @@ static ux_fate_t send_on_lane(const char *packet, const ux_endpoint_t *endpoint,
         return (ux_fate_t){.delivery = UX_DELIVERED};
     }
     const ux_lane_t *lane = &endpoint->lanes[index];
-    return send(packet, lane->resource->iface,
-                endpoint->remote->resources[lane->remote_resource].iface, lane->addressed);
+    return send(packet, lane->resource->iface, ux_far_iface(endpoint, lane), lane->addressed);
 }
 
 /* An end keeps its first way for these, whatever its lanes become. See ucp_wireup_get_msg_lane. */
@@ -46,7 +45,7 @@ static ux_fate_t send_message(const char *packet, const ux_endpoint_t *endpoint)
 static ux_fate_t flush(const ux_endpoint_t *endpoint)
 {
     UX_FOR_EACH_BIT (lane, ux_paired_lanes(endpoint)) {
-        if (endpoint->lanes[lane].resource->iface->stalls) {
+        if (endpoint->lanes[lane].resource->iface->quirks.stalls) {
             return send_on_lane("flush", endpoint, lane);
         }
     }

@@ -69,6 +69,12 @@ typedef struct ux_endpoint {
     const struct ux_lane_record *record; /* what ux_endpoint_explain_role reads */
 } ux_endpoint_t;
 
+/* The peer's interface at the other end of a lane. */
+static inline const ux_iface_t *ux_far_iface(const ux_endpoint_t *endpoint, const ux_lane_t *lane)
+{
+    return endpoint->remote->resources[lane->remote_resource].iface;
+}
+
 /*
  * The endpoint that `worker` has once it and `remote` have each connected to the other's address.
  * For UX_PEER_SELF, `remote` is ignored. UX_FINDING, with UCX's verdict and a reason for each

@@ -55,39 +55,39 @@ static bool lanes_miss(const ux_candidate_t *candidate, unsigned type)
     return missed && !ux_cpu_can_access(type);
 }
 
-/* A rendezvous writes on lanes that were chosen for reading. */
-static unsigned lane_perils(const ux_endpoint_t *endpoint, unsigned index, uint32_t far_types)
+/* What the far end of a lane does to these operations, if they are fenced and touch such memory. */
+static unsigned lane_perils(const ux_endpoint_t *endpoint, unsigned index, uint32_t ops,
+                            uint32_t fenced_types)
 {
     const ux_lane_t *lane = &endpoint->lanes[index];
-    const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
-    const bool read_only = (far->caps & UX_CAP_GET_ZCOPY) && !(far->caps & UX_CAP_PUT_ZCOPY);
-    return (lane->resource->iface->fences && (far->shifted_types & far_types) ? UX_PERIL_SHIFTED
-                                                                              : 0) |
-           (read_only ? UX_PERIL_READ_ONLY : 0);
+    const ux_quirks_t *far = &ux_far_iface(endpoint, lane)->quirks;
+    const bool shifted =
+        lane->resource->iface->quirks.fences && (far->shifted_types & fenced_types);
+    return (shifted ? UX_PERIL_SHIFTED : 0) | (far->refused_ops & ops ? UX_PERIL_REFUSED : 0);
 }
 
 bool ux_has_perilous_lane(const ux_endpoint_t *endpoint)
 {
     unsigned perils = 0;
-    UX_FOR_EACH_BIT (lane, endpoint->role_lanes[UX_ROLE_RMA_BW]) {
-        perils |= lane_perils(endpoint, lane, UINT32_MAX);
+    UX_FOR_EACH_BIT (lane,
+                     endpoint->role_lanes[UX_ROLE_RMA] | endpoint->role_lanes[UX_ROLE_RMA_BW]) {
+        perils |= lane_perils(endpoint, lane, UX_ANY_OP, UX_ANY_MEM);
     }
     return perils != 0;
 }
 
-/* Only a write that ends with a fence makes the next one take the key for atomics. */
-static unsigned write_perils(const ux_candidate_t *candidate, unsigned far_type)
+static unsigned access_perils(const ux_candidate_t *candidate, unsigned far_type)
 {
-    if (candidate->rule->uct_op != UX_UCT_PUT_ZCOPY ||
-        candidate->table->select_param.op != UX_OP_RNDV_SEND) {
-        return 0;
-    }
+    /* Only a write that ends with a fence makes the next one take the key for atomics. */
+    const bool fenced = candidate->rule->uct_op == UX_UCT_PUT_ZCOPY &&
+                        candidate->table->select_param.op == UX_OP_RNDV_SEND &&
+                        ux_put_order(candidate) == UX_PUT_FENCED;
     unsigned perils = 0;
     for (unsigned i = 0; i < candidate->share_count; i++) {
-        perils |=
-            lane_perils(candidate->table->endpoint, candidate->shares[i].lane, UX_BIT(far_type));
+        perils |= lane_perils(candidate->table->endpoint, candidate->shares[i].lane,
+                              UX_BIT(candidate->rule->uct_op), fenced ? UX_BIT(far_type) : 0);
     }
-    return perils & (ux_put_order(candidate) == UX_PUT_FENCED ? ~0U : ~(unsigned)UX_PERIL_SHIFTED);
+    return perils;
 }
 
 /* ucp_proto_rndv_rtr_mtype_pack: it packs the key of the domain that should have allocated. */
@@ -200,7 +200,7 @@ static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes
                              (candidate->table->select_param.flags & UX_FLAG_FRAGMENT);
         return moves ? own | transfer_copies(candidate, here.type, there.type) |
                            (keyless ? UX_PERIL_KEYLESS : 0) |
-                           (followed ? write_perils(candidate, there.type) : 0) |
+                           (followed ? access_perils(candidate, there.type) : 0) |
                            (staged && lanes_miss(candidate, here.type) ? UX_PERIL_MISPLACED : 0)
                      : 0;
     }

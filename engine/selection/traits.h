@@ -29,7 +29,7 @@ typedef struct ux_transfer_side {
 void ux_follow_rendezvous(const ux_selection_t *table, const ux_transfer_side_t *local,
                           const ux_transfer_side_t *remote, ux_range_t *row);
 
-/* Whether a rendezvous that writes could come to harm on one of its lanes. */
+/* Whether a read or a write could come to harm on one of its lanes. */
 bool ux_has_perilous_lane(const ux_endpoint_t *endpoint);
 
 #endif

@@ -17,7 +17,7 @@ enum {
 
 extern const char *const ux_trait_names[];
 
-/* What can go wrong at a later step of a rendezvous. The bits follow those of the traits. */
+/* What can go wrong at the peer, or at a later step. The bits follow those of the traits. */
 enum {
     UX_PERIL_UNANSWERED = 1 << UX_TRAIT_COUNT,     /* no protocol is found for it */
     UX_PERIL_KEYLESS = UX_PERIL_UNANSWERED << 1,   /* fragments need a key, and are given none */
@@ -25,7 +25,7 @@ enum {
     UX_PERIL_OVERTAKEN = UX_PERIL_MISPLACED << 1,  /* a fragment from huge pages has no key */
     UX_PERIL_UNPACKABLE = UX_PERIL_OVERTAKEN << 1, /* the buffer's key fails to pack */
     UX_PERIL_SHIFTED = UX_PERIL_UNPACKABLE << 1,   /* a fenced write lands beside its target */
-    UX_PERIL_READ_ONLY = UX_PERIL_SHIFTED << 1,    /* a write goes to an adapter that takes none */
+    UX_PERIL_REFUSED = UX_PERIL_SHIFTED << 1,      /* the far adapter takes no such read or write */
 };
 
 /* One row, as UCX prints it. */

@@ -190,6 +190,14 @@ typedef struct ux_inline_buffer {
     uint64_t message_room, put_room; /* what it has without one */
 } ux_inline_buffer_t;
 
+/* How an interface fails at run time. UCT reports none of it, so only a model can know. */
+typedef struct ux_quirks {
+    bool stalls;            /* it opens and connects, but never has room to send or to flush */
+    bool fences;            /* a put after a fence takes the key for atomics */
+    uint32_t shifted_types; /* in such memory here, what comes under that key misses its target */
+    uint32_t refused_ops;   /* mask of ux_uct_op_t: a peer may ask for them, and gets an error */
+} ux_quirks_t;
+
 typedef struct ux_iface {
     const char *transport;
     const char *device;
@@ -213,11 +221,9 @@ typedef struct ux_iface {
     ux_reach_t reach;
     const ux_estimate_t *estimates; /* the first that matches a question answers it */
     size_t estimate_count;
-    const char *refusal;    /* if not NULL, opening it fails, and so does a worker that needs it */
-    const char *hazard;     /* if not NULL, what can go wrong on a lane that uses it */
-    bool stalls;            /* it opens and connects, but never has room to send or to flush */
-    bool fences;            /* a put after a fence takes the key for atomics */
-    uint32_t shifted_types; /* in such memory here, what comes under that key misses its target */
+    const char *refusal; /* if not NULL, opening it fails, and so does a worker that needs it */
+    const char *hazard;  /* if not NULL, what can go wrong on a lane that uses it */
+    ux_quirks_t quirks;
 } ux_iface_t;
 
 typedef struct ux_distance {

@@ -143,8 +143,9 @@ static const ux_sys_device_t *paired_as_modelled(ux_arena_t *arena, const ux_uct
     const ux_topology_t *observed = &uct->topology;
     ux_sys_device_t *devices =
         ux_copy(arena, observed->devices, observed->device_count * sizeof(*devices));
+    const bool paired = has_pairs(model);
     for (unsigned i = 0; i < observed->device_count; i++) {
-        const unsigned twin = has_pairs(model) ? same_device(observed, i, model) : UX_NO_DEVICE;
+        const unsigned twin = paired ? same_device(observed, i, model) : UX_NO_DEVICE;
         devices[i].sibling_only &= is_adapter(uct, i);
         if (twin != UX_NO_DEVICE) {
             devices[i].sibling = same_device(model, model->devices[twin].sibling, observed);
@@ -186,9 +187,7 @@ static ux_uct_t with_observation(ux_arena_t *arena, const ux_process_t *process,
             ifaces[i].puts_on_request = modelled->puts_on_request;
             ifaces[i].inline_buffer = modelled->inline_buffer;
             ifaces[i].hazard = modelled->hazard;
-            ifaces[i].stalls = modelled->stalls;
-            ifaces[i].fences = modelled->fences;
-            ifaces[i].shifted_types = modelled->shifted_types;
+            ifaces[i].quirks = modelled->quirks;
         }
     }
     uct.ifaces = ifaces;

@@ -98,10 +98,14 @@ static void allow_srd_rdma(const ux_channel_t *channel, uint64_t datagram)
     if (channel->port->nic->rdma_read) {
         iface->caps |= UX_CAP_GET_BCOPY | UX_CAP_GET_ZCOPY;
         iface->get = limits;
+    } else {
+        iface->quirks.refused_ops |= UX_BIT(UX_UCT_GET_BCOPY) | UX_BIT(UX_UCT_GET_ZCOPY);
     }
     if (channel->port->nic->rdma_write) {
         iface->caps |= UX_CAP_PUT_BCOPY | UX_CAP_PUT_ZCOPY;
         iface->put = limits;
+    } else {
+        iface->quirks.refused_ops |= UX_BIT(UX_UCT_PUT_BCOPY) | UX_BIT(UX_UCT_PUT_ZCOPY);
     }
 }
 

@@ -100,15 +100,15 @@ static void set_fencing(ux_channel_t *channel, bool mlx5)
     const bool relaxed = relaxes_order(port);
     const bool needed = !mlx5 || relaxed || port->nic->atomics == UX_ATOMICS_PCI;
     const char *variable = ux_channel_variable(channel, "FENCE");
-    channel->iface->fences = needed ? !ux_setting_is(settings, variable, "none")
-                                    : ux_setting_is(settings, variable, "weak");
+    channel->iface->quirks.fences = needed ? !ux_setting_is(settings, variable, "none")
+                                           : ux_setting_is(settings, variable, "weak");
     if (mlx5 && port->access == UX_ACCESS_MLX5_DV) {
-        channel->iface->shifted_types = UINT32_MAX;
+        channel->iface->quirks.shifted_types = UINT32_MAX;
     } else if (relaxed && port->profile->direct_path_has_no_atomic_key &&
                port->sys_dev != UX_NO_DEVICE &&
                port->builder->devices[port->sys_dev].direct_path != UX_NO_DEVICE &&
                (port->nic->gpudirect & UX_GPUDIRECT_DMABUF)) {
-        channel->iface->shifted_types = UX_BIT(UX_MEM_CUDA);
+        channel->iface->quirks.shifted_types = UX_BIT(UX_MEM_CUDA);
     }
 }
 
@@ -139,7 +139,7 @@ static uint64_t queue_places(ux_channel_t *channel, const char *name)
 {
     const uint64_t places = ux_channel_count(channel, name);
     if (places <= SPARE_PLACES) {
-        channel->iface->stalls = true;
+        channel->iface->quirks.stalls = true;
         channel->iface->hazard = ux_format(channel->port->builder->arena,
                                            "can never send, because UCX reads its %s as %" PRIu64
                                            " and keeps %d places of that queue spare",

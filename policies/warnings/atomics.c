@@ -10,14 +10,14 @@ static const char *find_fault(ux_arena_t *arena, const ux_table_t *table,
     const ux_endpoint_t *endpoint = table->selection->endpoint;
     const ux_lane_t *lane = &endpoint->lanes[choice->winner->shares[0].lane];
     const ux_iface_t *near = lane->resource->iface;
-    const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
-    if (far->shifted_types & UX_BIT(table->selection->key->mem_type)) {
-        const bool any_memory = far->shifted_types & UX_BIT(UX_MEM_HOST);
+    const ux_iface_t *far = ux_far_iface(endpoint, lane);
+    /* An adapter without DEVX shifts too, but has too few atomics to be chosen for them. */
+    if (far->quirks.shifted_types & UX_BIT(table->selection->key->mem_type)) {
         return ux_format(arena,
-                         "an atomic on %s %s silently lands at the wrong address; %s at the "
-                         "memory's owner avoids that",
-                         any_memory ? "memory behind" : "GPU memory behind the Data Direct adapter",
-                         far->device, any_memory ? "DEVX" : "UCX_IB_PCI_RELAXED_ORDERING=n");
+                         "an atomic on GPU memory behind the Data Direct adapter %s silently lands "
+                         "at the wrong address; UCX_IB_PCI_RELAXED_ORDERING=n at the memory's "
+                         "owner avoids that",
+                         far->device);
     }
     /* ucp_wireup_add_amo_lanes asks only whether the peer's adapter has atomics of a width. */
     if (choice->min == sizeof(uint32_t) && ux_op_has_reply(table->query.op) &&

@@ -91,9 +91,9 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
          "can write after a fence to an mlx5 adapter that lacks DEVX, or through Data Direct with "
          "relaxed ordering; the data then silently lands at the wrong address, which "
          "UCX_RNDV_PUT_FORCE_FLUSH=y avoids"},
-        {UX_PERIL_READ_ONLY,
-         "can write to an adapter that takes only reads, which resets the connection; leave that "
-         "adapter out of UCX_NET_DEVICES"},
+        {UX_PERIL_REFUSED,
+         "can read or write through an adapter that lacks that kind of RDMA, which resets the "
+         "connection; leave that adapter out of UCX_NET_DEVICES"},
     };
     unsigned seen = 0;
     UX_FOR_EACH (row, table->ranges, table->range_count) {
@@ -137,7 +137,7 @@ static const char *segment_hazard(ux_arena_t *arena, const ux_prediction_t *pred
                          iface->transport, (uintmax_t)sent);
     }
     /* TCP has a separate, larger size for receiving. */
-    const uint64_t taken = endpoint->remote->resources[lane->remote_resource].iface->am.max_bcopy;
+    const uint64_t taken = ux_far_iface(endpoint, lane)->am.max_bcopy;
     if (iface->device_type == UX_DEVICE_NET && strcmp(iface->transport, "tcp") != 0 &&
         sent > taken) {
         return ux_format(arena,

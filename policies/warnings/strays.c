@@ -66,7 +66,7 @@ void ux_add_crossings(ux_arena_t *arena, const ux_endpoint_t *endpoint, const ux
                     "the keys of %s; remote access on it can then fail, which naming one "
                     "adapter in UCX_NET_DEVICES avoids",
                     lane->resource->iface->device, end->iface->device,
-                    asker->remote->resources[lane->remote_resource].iface->device);
+                    ux_far_iface(asker, lane)->device);
                 return;
             }
         }
@@ -81,7 +81,7 @@ bool ux_add_strays(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_strings_
     }
     UX_FOR_EACH (lane, endpoint->lanes, endpoint->lane_count) {
         const ux_iface_t *near = lane->resource->iface;
-        const ux_iface_t *far = endpoint->remote->resources[lane->remote_resource].iface;
+        const ux_iface_t *far = ux_far_iface(endpoint, lane);
         note_port(arena, endpoint->remote, lane->remote_resource, &notes);
         if (!ux_iface_is_wired(near, far)) {
             ux_strings_addf(arena, &notes,

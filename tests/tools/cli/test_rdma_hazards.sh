@@ -31,6 +31,17 @@ test_a_greeting_that_does_not_fit_inline() {
         --machine efa-h100 --set nics=1 --set gpus=0 --op tag_send UCX_TLS=srd
 }
 
+test_an_adapter_that_lacks_reads_or_writes() {
+    local row op fact
+    # In a rendezvous it is the receiver that reads, so there the sender's adapter counts.
+    for row in put:remote-set=rdma_write get:remote-set=rdma_read tag_send:set=rdma_read; do
+        op=${row%:*} fact=--${row#*:}
+        expect_on_double "lacks that kind of RDMA" "Connection reset" "$fact=true" "$fact=false" \
+            --op "$op" --machine efa-h100 --set nics=1 --set gpus=0 \
+            --remote-machine efa-h100 --remote-set nics=1 --remote-set gpus=0
+    done
+}
+
 test_an_atomic_on_a_direct_path() {
     expect_on_double "lands at the wrong address" "wrong data" \
         UCX_IB_PCI_RELAXED_ORDERING=n UCX_IB_PCI_RELAXED_ORDERING=try \
@@ -67,7 +78,7 @@ test_failures_that_do_not_come_every_time() {
     expect_foreseen 1.16.0 'give it the keys of'
     expect_foreseen 1.20.0 '32-bit atomics'
     expect_foreseen 1.20.1 'write after a fence' 'an atomic on GPU memory'
-    expect_foreseen 1.22.0 'changes its lane for messages' 'takes only reads'
+    expect_foreseen 1.22.0 'changes its lane for messages' 'lacks that kind of RDMA'
 }
 
 test_a_direct_path_has_its_key_in_1_20_0() {
