@@ -36,9 +36,7 @@ static ux_fate_t send_message(const char *packet, const ux_endpoint_t *endpoint)
         return send(packet, link->resource->iface,
                     endpoint->remote->resources[link->entry->resource].iface, link->entry->iface);
     }
-    const unsigned lane = endpoint->record->wireup_lane;
-    return send_on_lane(packet, endpoint,
-                        lane != UX_NO_INDEX ? lane : endpoint->first_lane[UX_ROLE_AM]);
+    return send_on_lane(packet, endpoint, ux_message_lane(endpoint));
 }
 
 /* A flush waits for room on every paired lane, even one that has carried nothing. */

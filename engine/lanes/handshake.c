@@ -208,12 +208,18 @@ ux_set_t ux_paired_resources(const ux_endpoint_t *endpoint)
     return resources;
 }
 
-/* What carries its wireup messages, or NULL. Models ucp_wireup_get_msg_lane. */
+/* Models ucp_wireup_get_msg_lane. */
+unsigned ux_message_lane(const ux_endpoint_t *endpoint)
+{
+    const unsigned wireup = endpoint->record->wireup_lane;
+    return wireup != UX_NO_INDEX ? wireup : endpoint->first_lane[UX_ROLE_AM];
+}
+
+/* What carries its wireup messages, or NULL. */
 static const ux_iface_t *messenger(const ux_endpoint_t *endpoint)
 {
     const ux_link_t *link = endpoint->record->auxiliary;
-    const unsigned wireup = endpoint->record->wireup_lane;
-    const unsigned lane = wireup != UX_NO_INDEX ? wireup : endpoint->first_lane[UX_ROLE_AM];
+    const unsigned lane = ux_message_lane(endpoint);
     return link != NULL          ? link->resource->iface
            : lane != UX_NO_INDEX ? endpoint->lanes[lane].resource->iface
                                  : NULL;

@@ -13,6 +13,9 @@ uint64_t ux_paired_lanes(const ux_endpoint_t *endpoint);
 /* Their resources, which are all that a reply lists. */
 ux_set_t ux_paired_resources(const ux_endpoint_t *endpoint);
 
+/* The lane of its wireup messages, where no auxiliary transport takes them; or UX_NO_INDEX. */
+unsigned ux_message_lane(const ux_endpoint_t *endpoint);
+
 /* UX_FINDING unless a message with these resources of the endpoint fits a segment of `iface`. */
 ux_status_t ux_check_message(ux_arena_t *arena, const ux_endpoint_t *endpoint, ux_set_t resources,
                              const ux_iface_t *iface, const char *sender, ux_error_t *error);

@@ -204,14 +204,3 @@ ux_violation_reason_t ux_violation_explain(ux_arena_t *arena, const ux_subject_t
     }
     return (ux_violation_reason_t){text, review.obstacles};
 }
-
-const char *ux_wrong_guess(ux_arena_t *arena, const ux_subject_t *subject,
-                           const ux_prediction_t *prediction, const ux_table_t *table)
-{
-    const ux_decision_t question = {arena, subject->scenario, prediction, table, 0};
-    const char *fact = NULL;
-    for (size_t i = 0; i < table->range_count && fact == NULL; i++) {
-        fact = ux_guess_fact(&question, &(ux_contender_t){.row = table->ranges[i]});
-    }
-    return fact;
-}

@@ -18,8 +18,4 @@ ux_violation_reason_t ux_violation_explain(ux_arena_t *arena, const ux_subject_t
                                            const ux_prediction_t *prediction,
                                            const ux_violation_t *violation);
 
-/* A rule sees a rendezvous as UCX estimates it. This says why the peer will differ, or is NULL. */
-const char *ux_wrong_guess(ux_arena_t *arena, const ux_subject_t *subject,
-                           const ux_prediction_t *prediction, const ux_table_t *table);
-
 #endif

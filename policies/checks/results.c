@@ -239,7 +239,7 @@ static const char *illusion_of(const checker_t *checker, const ux_scope_t *scope
     while (part.range_count > 0 && part.ranges[part.range_count - 1].min > scope->max) {
         part.range_count--;
     }
-    if (ux_wrong_guess(checker->scratch, &checker->subject, prediction, &part) != NULL) {
+    if (ux_overruled_table(checker->scratch, checker->subject.scenario, &part, 0) != NULL) {
         return "the tables do not show the peer's real choice in a rendezvous";
     }
     return ux_spanning_hazard(checker->scratch, checker->subject.scenario, prediction) != NULL
@@ -266,9 +266,9 @@ static void note_caveats(const checker_t *checker, ux_rule_result_t *result)
         checker->scratch, subject->scenario, &checker->prediction);
     note_absent_devices(checker, &caveats);
     for (size_t i = 0; i < subject->tables.table_count; i++) {
-        ux_strings_add(checker->scratch, &caveats,
-                       ux_wrong_guess(checker->scratch, subject, &checker->prediction,
-                                      &subject->tables.tables[i]));
+        ux_strings_add(
+            checker->scratch, &caveats,
+            ux_overruled_table(checker->scratch, subject->scenario, &subject->tables.tables[i], 0));
     }
     note_illusions(checker, &subject->tables, result);
     for (size_t i = 0; i < caveats.count; i++) {

@@ -76,6 +76,5 @@ const char *ux_usual_transport(const ux_decision_t *subject);
 const char *ux_distance_fact(const ux_decision_t *subject);
 const char *ux_fallback_fact(const ux_decision_t *subject);
 const char *ux_detection_fact(const ux_decision_t *subject);
-const char *ux_guess_fact(const ux_decision_t *subject, const ux_contender_t *winner);
 
 #endif

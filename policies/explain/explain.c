@@ -1,6 +1,7 @@
 #include "policies/explain/case.h"
 
 #include "engine/base/text.h"
+#include "policies/warnings/cuda.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -104,7 +105,7 @@ const ux_explanation_t *ux_explain(ux_arena_t *arena, const ux_scenario_t *scena
     const ux_decision_t subject = {arena, scenario, prediction, table, size};
     ux_explanation_t *explanation = ux_explain_contest(arena, scenario, prediction, table, size);
     if (explanation->winner != NULL) {
-        remark(arena, explanation, ux_guess_fact(&subject, explanation->winner));
+        remark(arena, explanation, ux_overruled_guess(arena, scenario, &explanation->winner->row));
     }
     remark(arena, explanation, ux_detection_fact(&subject));
     remark(arena, explanation, ux_distance_fact(&subject));

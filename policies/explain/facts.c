@@ -4,7 +4,6 @@
 
 #include "policies/transports/gpu.h"
 #include "policies/transports/gpu_view.h"
-#include "policies/warnings/cuda.h"
 
 #include <string.h>
 
@@ -254,9 +253,4 @@ const char *ux_detection_fact(const ux_decision_t *subject)
                      "no transport in use detects %s memory: unless the application names the "
                      "type, UCX takes the buffer for host memory and may crash",
                      ux_mem_type_names[type]);
-}
-
-const char *ux_guess_fact(const ux_decision_t *subject, const ux_contender_t *winner)
-{
-    return ux_overruled_guess(subject->arena, subject->scenario, &winner->row);
 }

@@ -1,7 +1,7 @@
 #include "policies/fix/score.h"
 
 #include "engine/selection/selection.h"
-#include "policies/checks/reason.h"
+#include "policies/warnings/cuda.h"
 
 #include <string.h>
 
@@ -43,11 +43,10 @@ static bool counts(const ux_plan_case_t *item, const ux_violation_t *violation,
 }
 
 /* A put or get that has become a rendezvous may only seem to use a lane that the peer cannot. */
-static bool rests_on_wrong_guess(ux_arena_t *arena, const ux_subject_t *subject,
-                                 const ux_prediction_t *prediction)
+static bool rests_on_wrong_guess(ux_arena_t *arena, const ux_subject_t *subject)
 {
     return ux_op_has_remote_key(subject->tables.tables->query.op) &&
-           ux_wrong_guess(arena, subject, prediction, subject->tables.tables) != NULL;
+           ux_overruled_table(arena, subject->scenario, subject->tables.tables, 0) != NULL;
 }
 
 ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
@@ -71,7 +70,7 @@ ux_status_t ux_score_case(ux_arena_t *scratch, const ux_plan_case_t *item,
             changes->count > 0 ? ux_scope_fit(scratch, &item->rule->scope, &subject, &tables[i]) ==
                                          UX_FIT_OUTSIDE ||
                                      ux_overlooked_memory(prediction.endpoint, &tables[i].query) ||
-                                     rests_on_wrong_guess(scratch, &subject, &prediction)
+                                     rests_on_wrong_guess(scratch, &subject)
                                : ux_is_device_memory(tables[i].query.mem) &&
                                      ux_overlooked_memory(prediction.endpoint, &tables[i].query);
         bool broken = false;

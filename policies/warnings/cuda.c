@@ -159,17 +159,25 @@ const char *ux_overruled_guess(ux_arena_t *arena, const ux_scenario_t *scenario,
                            obstacle);
 }
 
-const char *ux_overruled_send(ux_arena_t *arena, const ux_scenario_t *scenario,
-                              const ux_table_t *table)
+const char *ux_overruled_table(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_table_t *table, unsigned skipped_traits)
 {
     const char *text = NULL;
-    UX_FOR_EACH (row, table->ranges, table->query.op != UX_OP_RNDV_RECV ? table->range_count : 0) {
-        /* A staged row hides nothing: it is slow already, and may offer a fragment instead. */
-        if (text == NULL && !(row->traits & UX_TRAIT_STAGED)) {
+    UX_FOR_EACH (row, table->ranges, table->range_count) {
+        if (text == NULL && !(row->traits & skipped_traits)) {
             text = ux_overruled_guess(arena, scenario, row);
         }
     }
     return text;
+}
+
+const char *ux_overruled_send(ux_arena_t *arena, const ux_scenario_t *scenario,
+                              const ux_table_t *table)
+{
+    /* A staged row hides nothing: it is slow already, and may offer a fragment instead. */
+    return table->query.op != UX_OP_RNDV_RECV
+               ? ux_overruled_table(arena, scenario, table, UX_TRAIT_STAGED)
+               : NULL;
 }
 
 void ux_add_cuda_caveats(ux_arena_t *arena, const ux_scenario_t *scenario,

@@ -17,6 +17,10 @@ const char *ux_spanning_hazard(ux_arena_t *arena, const ux_scenario_t *scenario,
 const char *ux_overruled_guess(ux_arena_t *arena, const ux_scenario_t *scenario,
                                const ux_range_t *row);
 
+/* The same for the first such row of a table that has none of these traits. */
+const char *ux_overruled_table(ux_arena_t *arena, const ux_scenario_t *scenario,
+                               const ux_table_t *table, unsigned skipped_traits);
+
 /* The same for the first such row of a sender's table that looks direct. */
 const char *ux_overruled_send(ux_arena_t *arena, const ux_scenario_t *scenario,
                               const ux_table_t *table);
