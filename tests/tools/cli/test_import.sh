@@ -111,7 +111,7 @@ test_a_torn_row_under_another_ranks_tag_is_mended() {
     ucxplain select --machine laptop --ucx 1.18 --op tag_send --format ucx >plain.log
     mapfile -t lines <plain.log
     {
-        printf '[1,1]<stdout>: %s\n' "${lines[@]/#/$one}" | head -n 5
+        printf '[1,1]<stdout>: %s\n' "${lines[@]/#/$one}" | sed -n 1,5p
         printf '[1,2]<stdout>: %s' "$one${lines[5]:0:40}"
         echo "$two${lines[0]}"
         printf '[1,2]<stdout>: %s\n' "${lines[@]/#/$two}" | tail -n +2
