@@ -39,9 +39,10 @@ static void renumber_gpus(ux_arena_t *arena, const ux_field_t *list, void *items
         unsigned *kept = NULL;
         size_t kept_count = 0;
         UX_FOR_EACH (other, gpus[i].cut_off.items, gpus[i].cut_off.count) {
-            if (*other < first || *other >= first + gone) {
-                *UX_APPEND(arena, kept, kept_count) =
-                    *other - (*other < first ? 0 : (unsigned)gone);
+            /* A name that never was a GPU's stays as typed, for the machine's check to refuse. */
+            const bool moves = *other >= first && *other < count + gone;
+            if (!moves || *other >= first + gone) {
+                *UX_APPEND(arena, kept, kept_count) = *other - (moves ? (unsigned)gone : 0);
             }
         }
         gpus[i].cut_off = (ux_numbers_t){kept, kept_count};

@@ -31,7 +31,8 @@ const ux_preset_t *ux_spec_preset(const ux_spec_t *spec)
     return term != NULL && term->preset != NULL ? term->preset : &none;
 }
 
-static ux_status_t check_single(ux_arena_t *arena, const ux_spec_t *spec,
+/* `lead` is what stands before the field's name where it was written. */
+static ux_status_t check_single(ux_arena_t *arena, const ux_spec_t *spec, const char *lead,
                                 const ux_spec_field_t *field, ux_warnings_t *warnings,
                                 ux_error_t *error)
 {
@@ -41,14 +42,14 @@ static ux_status_t check_single(ux_arena_t *arena, const ux_spec_t *spec,
         return ux_fail(error, UX_BAD_INPUT,
                        "%s%s takes one value here; only a policy's check "
                        "goes through a list",
-                       ux_dashes(spec), field->name);
+                       lead, field->name);
     }
     for (size_t i = 0; i < terms.count; i++) {
         const char *other = ux_term_spelling(arena, field, &terms.items[i]);
         if (strcmp(other, last) != 0) {
             ux_warnings_add(warnings,
-                            ux_format(arena, "%s%s was given again, so '%s' replaces '%s'",
-                                      ux_dashes(spec), field->name, last, other));
+                            ux_format(arena, "%s%s was given again, so '%s' replaces '%s'", lead,
+                                      field->name, last, other));
         }
     }
     return UX_OK;
@@ -60,7 +61,7 @@ static ux_status_t check_table(ux_arena_t *arena, const ux_spec_t *own, ux_warni
 {
     UX_FOR_EACH_FIELD (field) {
         if (ux_spec_get(own, field).count > 1) {
-            UX_TRY(check_single(arena, own, field, warnings, error));
+            UX_TRY(check_single(arena, own, "a table's ", field, warnings, error));
         }
     }
     return UX_OK;
@@ -77,7 +78,7 @@ ux_status_t ux_spec_check(ux_arena_t *arena, const ux_spec_t *spec, ux_warnings_
             }
         }
         if (terms.count > 1 && ux_field_is_single(field)) {
-            UX_TRY(check_single(arena, spec, field, warnings, error));
+            UX_TRY(check_single(arena, spec, ux_dashes(spec), field, warnings, error));
         }
     }
     for (size_t i = 0; i < spec->table.count; i++) {

@@ -187,7 +187,7 @@ test_nothing_that_a_program_started_outlives_it() {
     need_double
     unshare --user true || skip "no user namespaces"
     cat >job.sh <<'END'
-setsid sleep 100 &
+setsid unshare --uts sleep 100 &
 $UCXPLAIN_LAUNCHER sh -c 'echo started >fifo; sleep 100 & wait' &
 cat fifo
 eval "$1"
@@ -202,6 +202,19 @@ END
     run 0 read_to_the_end unshare --map-user=1000 --map-group=1000 "${mock[@]}" -- \
         bash job.sh 'kill -KILL $$'
     expect_equal "$(tail -n 2 "$out")" $'started\n137 0'
+}
+
+test_the_watch_for_leftovers_does_not_disturb_the_program() {
+    need_double
+    local -a mock=(ucxplain mock "${double[@]}" --machine cpu-ib --)
+    run 0 "${mock[@]}" sleep 1.5 <&-
+    # A filter that is slower than its source still gets to write.
+    expect_equal "$("${mock[@]}" bash -c 'exec > >(sleep 0.05; cat); echo result')" result
+    # The program ends only if closing its descriptor 3 is seen by the reader.
+    mkfifo said heard
+    (cat said && echo heard >heard) &
+    "${mock[@]}" bash -c 'exec 3>&-; timeout 30 cat heard' 3>said >"$out"
+    expect_out heard
 }
 
 test_nothing_outlives_a_killed_command() {

@@ -204,7 +204,7 @@ expect_same_verdict() {
     run "$1" ucxplain check --policy "$2" --strict --json --run x
     jq -c "$verdict" "$out" | diff expected -
     run 0 ucxplain report x --policy "$2" --json
-    jq -c ".checks[0] | $verdict" "$out" | head -n 2 | diff <(head -n 2 expected) -
+    jq -c ".checks[0] | $verdict" "$out" | sed -n 1,2p | diff <(head -n 2 expected) -
     run 0 ucxplain diff x x --json
     expect_json '.changes + .inputs == []'
 }
@@ -300,7 +300,7 @@ test_a_run_can_leave_its_folder_of_settings() {
 
 test_no_part_of_a_table_is_dropped_in_silence() {
     run 0 ucxplain select --machine gh200 --table am_send:mem=cuda:flags=multi:mem=host:flags=rndv
-    expect_err "mem was given again, so 'host' replaces 'cuda'"
+    expect_err "a table's mem was given again, so 'host' replaces 'cuda'"
     expect_err "flags was given again, so 'rndv' replaces 'multi'"
     expect_out "ucp_am_send*(rndv) from host memory"
     ucxplain select --machine gh200 --table put >plain.txt

@@ -39,7 +39,7 @@ ux_status_t ux_nodes_make(ux_arena_t *arena, const ux_machine_t *const *machines
                           ux_nodes_t *nodes, ux_error_t *error);
 void ux_nodes_close(const ux_nodes_t *nodes);
 
-/* When this process ends, however it does, all on the nodes are killed. It takes Linux 5.3. */
+/* Soon after this process ends, however it does, all on the nodes are killed. Needs Linux 5.3. */
 void ux_nodes_end_with_this_process(const ux_nodes_t *nodes);
 
 /* The steps of making them, which run in a child process. */

@@ -34,6 +34,8 @@ test_peer_access_stays_with_its_pair_when_gpus_leave() {
     expect_json '.gpus[0].cut_off == "5" and .gpus[5].cut_off == "0,2,3"'
     run 0 ucxplain machines mesh.json --json --set gpus.2=absent
     expect_json '.gpus[0].cut_off == "4,5,6" and .gpus[4].cut_off == "0,2"'
+    run 2 ucxplain machines dgx-a100 --set gpus.0.cut_off=9 --set gpus=2
+    expect_err "9 is not another"
     local -a job=(select --machine dgx-a100 --mem cuda --op put --set gpus.0.cut_off=2 --set gpus.1=absent)
     run 0 ucxplain "${job[@]}" --remote-gpu 1
     expect_absent cuda_ipc/
