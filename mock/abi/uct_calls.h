@@ -7,6 +7,7 @@
 enum {
     UCS_ASYNC_MODE_THREAD = 1,
     UCS_THREAD_MODE_SINGLE = 0,
+    UCS_EVENT_READABLE = 1,
     UCM_EVENT_OF_UNMAPPING = 1 << 17,
     UCM_EVENTS_OF_A_CACHE = UCM_EVENT_OF_UNMAPPING | 1 << 21 /* and GPU memory being freed */
 };
@@ -38,6 +39,11 @@ enum {
     each(ucs_status_t, ucs_topo_get_distance,                                                      \
          (ucs_sys_device_t, ucs_sys_device_t, ux_distance_t *))                                    \
     each(void, ucs_topo_get_memory_distance, (ucs_sys_device_t, ux_distance_t *))
+
+#define UX_ASYNC_FUNCTIONS(each)                                                                   \
+    each(ucs_status_t, ucs_async_set_event_handler,                                                \
+         (unsigned, int, uint8_t, void (*)(int, uint8_t, void *), void *, void *))                 \
+    each(ucs_status_t, ucs_async_remove_handler, (int, int))
 
 /* Older releases lack these. */
 #define UX_UCT_NEWER_FUNCTIONS(each)                                                               \

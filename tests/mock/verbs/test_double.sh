@@ -115,6 +115,15 @@ END
     done
 }
 
+# Had the late side answered the request first, it would have taken the asker's lanes and connected.
+test_a_late_process_still_chooses_its_own_lanes() {
+    need_double 1.18.1
+    LD_PRELOAD=$build/tests/tools/live/faults.so FAULT=late run 1 ucxplain validate "${double[@]}" \
+        --machine random:2219709456 --peer inter --remote-gpu 1 --features as --json \
+        --table amo_cswap:mem=cuda:remote-mem=host
+    expect_json '.scenarios_refused == 1 and .mismatches == 0'
+}
+
 test_protocols_and_diff_take_the_oracle() {
     need_double
     run 0 ucxplain protocols "${double[@]}" --mem host --json get/zcopy rndv/rkey_ptr

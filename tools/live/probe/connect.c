@@ -1,4 +1,5 @@
 /* Starts UCP, connects to the peer and swaps remote keys, as an application would. */
+#include "tools/live/probe/background.h"
 #include "tools/live/probe/peer.h"
 #include "tools/live/probe/watchdog.h"
 
@@ -120,6 +121,11 @@ static const void *exchange_addresses(probe_session_t *session)
 void probe_connect(probe_session_t *session)
 {
     json_object *socket = json_object_object_get(session->request, "socket");
+    /* Both choose their lanes before either sees a wireup request, which would restrict them. */
+    const bool in_step = !socket && !session->alone;
+    if (in_step) {
+        probe_hold_background();
+    }
     ux_ucp_ep_params_t params = {
         .field_mask = (socket ? 0 : UX_UCP_EP_ADDRESS) | UX_UCP_EP_ERR_MODE | UX_UCP_EP_ERR_HANDLER,
         .address = exchange_addresses(session),
@@ -134,8 +140,8 @@ void probe_connect(probe_session_t *session)
     probe_check(ucp.ucp_ep_create(session->worker, &params, &session->endpoint),
                 UX_OUTCOME_UNREACHABLE);
 
-    /* Both choose their lanes before either sees a wireup request, which would restrict them. */
-    if (!socket) {
+    if (in_step) {
+        probe_release_background();
         probe_meet(session, false);
     }
     probe_begin("connecting");
