@@ -45,6 +45,20 @@ test_random_machines_are_recovered() {
     expect_recovered random:{1..4} random:{6,7}
 }
 
+# tests/policies/transports/test_rdma_published.c holds the model of these ports, on this release,
+# against dumps of real adapters. So the double cannot drift from those dumps either.
+test_the_published_adapters_report_what_the_model_does() {
+    local port release=1.17.0
+    for port in '{model: "connectx-6", speed: "hdr"}' '{model: "connectx-6", speed: "edr"}' \
+        '{model: "connectx-4-lx", link: "roce", speed: "edr", width: 1, mtu: 1024}' '{link: "roce"}' \
+        '{model: "connectx-3-pro", link: "roce", speed: "qdr", width: 1}'; do
+        jq -n "{version: 1, nics: [{name: \"nic\"} + $port]}" >given.json
+        capture_on given.json
+        run 0 jq . node.json
+        expect_json 'any(.observed.uct.ifaces[]; .transport == "rc_verbs" and .device == "nic:1")'
+    done
+}
+
 # A context takes only the first 16, but UCX_NET_DEVICES can name any.
 test_every_adapter_is_observed() {
     capture_on efa-h100
