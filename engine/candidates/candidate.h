@@ -110,6 +110,7 @@ typedef struct ux_selection {
     size_t choice_count;
     ux_perf_t winners; /* the last unbroken run of real winners, if the model wraps those */
     bool lacks_bus_id; /* as in ux_nesting_t, by the time that this table was made */
+    bool overruns;     /* likewise */
 } ux_selection_t;
 
 /* The winner's range that holds a size; NULL if UCX gave up on the table. */

@@ -14,6 +14,7 @@ typedef struct ux_nesting {
     /* From a device to each lane's, as lossy as in a key. */
     const ux_distance_t *(*distances)(struct ux_nesting *nesting, unsigned sys_dev);
     bool lacks_bus_id;    /* UCX has had to order a NIC that is on no bus, and aborts at that */
+    bool overruns;        /* a candidate has had more ranges than UCX has room for */
     unsigned turn_period; /* a GPU whose rank is greater by this would have got the same NICs */
 } ux_nesting_t;
 

@@ -75,6 +75,7 @@ typedef struct ux_cost_model {
     ux_sampling_t sampling;
     /* A nested table is wrapped whole, as its winners; otherwise each candidate is wrapped. */
     bool wraps_winners;
+    size_t range_room; /* how many ranges UCX can hold of one candidate; 0 for any number */
 
     /* These three return a perf of no ranges if no size is possible. */
     ux_perf_t (*transfer)(ux_arena_t *arena, const ux_transfer_t *transfer);

@@ -11,7 +11,8 @@ typedef enum total {
 } total_t;
 
 enum {
-    MAX_STAGES = 3
+    MAX_STAGES = 3,
+    RANGE_ROOM = 24 /* UCP_PROTO_MAX_PERF_RANGES, which nothing checks */
 };
 
 /*
@@ -305,6 +306,7 @@ static size_t name_terms(const ux_perf_range_t *range, double size, ux_cost_term
 const ux_cost_model_t ux_stage_model = {
     .sampling = UX_CROSS_AFTER_START,
     .wraps_winners = true,
+    .range_room = RANGE_ROOM,
     .transfer = transfer_perf,
     .handshake = handshake_perf,
     .pipeline = pipeline_perf,
@@ -316,6 +318,7 @@ const ux_cost_model_t ux_stage_model = {
 const ux_cost_model_t ux_plain_stage_model = {
     .sampling = UX_CROSS_AFTER_START,
     .wraps_winners = true,
+    .range_room = RANGE_ROOM,
     .transfer = plain_transfer_perf,
     .handshake = handshake_perf,
     .pipeline = plain_pipeline_perf,

@@ -137,6 +137,16 @@ static const ux_rkey_t *key_for(ux_nesting_t *nesting, uint64_t mds, ux_memory_t
     return known != NULL ? known : add_key(selector, name, distances(nesting, memory.sys_dev));
 }
 
+static bool overruns(const ux_selection_t *selection)
+{
+    const size_t room = selection->book->behaviour->cost->range_room;
+    bool found = false;
+    for (size_t i = 0; room > 0 && i < selection->candidate_count; i++) {
+        found |= selection->candidates[i]->perf.count > room;
+    }
+    return found;
+}
+
 /* ucp_proto_select_lookup_slow, with ucp_proto_select_elem_init for a table that is new. */
 static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t *key,
                                           const ux_select_param_t *select_param)
@@ -159,6 +169,8 @@ static const ux_selection_t *select_table(ux_nesting_t *nesting, const ux_rkey_t
     ux_probe_rules(selector->arena, nesting, selection);
     ux_choose_winners(selector->arena, selection);
     selection->lacks_bus_id = nesting->lacks_bus_id;
+    nesting->overruns |= overruns(selection);
+    selection->overruns = nesting->overruns;
     table->next = selector->tables;
     selector->tables = table;
     return selection;

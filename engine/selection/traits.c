@@ -161,6 +161,13 @@ static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t he
     return ux_select(there.side->selector, keyed ? &key : NULL, &there.select_param);
 }
 
+/* ucp_rkey_packed_copy: the receiver measures a key by its own domain of the sender's number. */
+static bool truncates_key(const ux_worker_t *receiver, const ux_resource_t *source)
+{
+    return source->md >= receiver->domain_count ||
+           receiver->domains[source->md].attr->rkey_size < source->md_attr->rkey_size;
+}
+
 /*
  * ucp_tag_offload_unexp_rndv: a rendezvous that the NIC cannot match falls to the receiver's
  * software, which gets the key of that one NIC and takes the sender's buffer for host memory.
@@ -174,8 +181,9 @@ static unsigned unmatched_copies(const ux_candidate_t *offload, ux_size_range_t 
     ux_rkey_of_handshake(there.side->endpoint, &assumed, UX_BIT(lane->resource->md), false, &key);
     ux_select_param_t select_param = there.select_param;
     select_param.op = UX_OP_RNDV_RECV;
-    return change_sides(
-        table_copies(ux_select(there.side->selector, &key, &select_param), sizes, there, here));
+    const ux_selection_t *answer = ux_select(there.side->selector, &key, &select_param);
+    return (truncates_key(there.side->endpoint->worker, lane->resource) ? UX_PERIL_TRUNCATED : 0) |
+           change_sides(table_copies(answer, sizes, there, here));
 }
 
 static unsigned copies_of(const ux_candidate_t *candidate, ux_size_range_t sizes, end_t here,

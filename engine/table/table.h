@@ -26,6 +26,7 @@ enum {
     UX_PERIL_UNPACKABLE = UX_PERIL_OVERTAKEN << 1, /* the buffer's key fails to pack */
     UX_PERIL_SHIFTED = UX_PERIL_UNPACKABLE << 1,   /* a fenced write lands beside its target */
     UX_PERIL_REFUSED = UX_PERIL_SHIFTED << 1,      /* the far adapter takes no such read or write */
+    UX_PERIL_TRUNCATED = UX_PERIL_REFUSED << 1,    /* the receiver cuts the sender's key short */
 };
 
 /* One row, as UCX prints it. */

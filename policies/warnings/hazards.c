@@ -94,6 +94,10 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
         {UX_PERIL_REFUSED,
          "can read or write through an adapter that lacks that kind of RDMA, which resets the "
          "connection; leave that adapter out of UCX_NET_DEVICES"},
+        {UX_PERIL_TRUNCATED,
+         "offloads a rendezvous to a peer that numbers its memory domains differently; if no "
+         "receive is posted yet, the key is cut short and the connection can be reset, which equal "
+         "transports and devices on both sides avoid"},
     };
     unsigned seen = 0;
     UX_FOR_EACH (row, table->ranges, table->range_count) {
@@ -307,11 +311,18 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
     note_copiers(arena, prediction->endpoint->remote, use.remote, "the peer", hazards);
     note_fragment_files(arena, prediction, prediction->endpoint->worker, hazards);
     note_fragment_files(arena, prediction, prediction->endpoint->remote, hazards);
-    bool lacks_bus_id = false;
+    bool lacks_bus_id = false, overruns = false;
     for (size_t i = 0; i < tables->table_count; i++) {
         note_rows(arena, &tables->tables[i], hazards);
         ux_add_wrong_atomics(arena, &tables->tables[i], hazards);
         lacks_bus_id |= tables->tables[i].selection->lacks_bus_id;
+        overruns |= tables->tables[i].selection->overruns;
+    }
+    if (overruns) {
+        ux_strings_add(arena, hazards,
+                       "an estimate here has more size ranges than this release has room for, so "
+                       "UCX overwrites its own memory while it selects, and can crash; 1.18 has "
+                       "no such limit");
     }
     if (lacks_bus_id) {
         ux_strings_add(arena, hazards,

@@ -42,6 +42,17 @@ test_an_adapter_that_lacks_reads_or_writes() {
     done
 }
 
+# The adapter's domain comes after those of the transports that a side adds.
+test_an_offloaded_rendezvous_between_unlike_sides() {
+    local send=(--machine cpu-ib --op tag_send UCX_RC_TM_ENABLE=y)
+    expect_on_double "key is cut short" "Connection reset" \
+        --remote-setting=UCX_TLS=rc_x,sysv --remote-setting=UCX_TLS=rc_x \
+        "${send[@]}" --local-setting UCX_TLS=rc_x,tcp
+    expect_on_double "key is cut short" "Connection reset" \
+        --remote-setting=UCX_TLS=rc_x,dc_x --remote-setting=UCX_TLS=rc_x,tcp \
+        "${send[@]}" --local-setting UCX_TLS=rc_x
+}
+
 test_an_atomic_on_a_direct_path() {
     expect_on_double "lands at the wrong address" "wrong data" \
         UCX_IB_PCI_RELAXED_ORDERING=n UCX_IB_PCI_RELAXED_ORDERING=try \
@@ -79,6 +90,12 @@ test_failures_that_do_not_come_every_time() {
     expect_foreseen 1.20.0 '32-bit atomics'
     expect_foreseen 1.20.1 'write after a fence' 'an atomic on GPU memory'
     expect_foreseen 1.22.0 'changes its lane for messages' 'lacks that kind of RDMA'
+}
+
+# The first scenario fills UCX's 24 places, and the second needs 25.
+test_an_estimate_with_too_many_ranges() {
+    expect_foreseen 1.17.0 'more size ranges'
+    expect_json '.scenarios == 2 and .scenarios_warned == 1'
 }
 
 test_a_direct_path_has_its_key_in_1_20_0() {
