@@ -76,6 +76,15 @@ bool ux_has_perilous_lane(const ux_endpoint_t *endpoint)
     return perils != 0;
 }
 
+/* A lane that takes no key goes by the address, and nothing tells it what memory is there. */
+static bool reads_blindly(const ux_candidate_t *candidate, unsigned lane, unsigned far_type)
+{
+    const ux_md_t *md = candidate->table->endpoint->lanes[lane].resource->md_attr;
+    return candidate->rule->uct_op == UX_UCT_GET_ZCOPY && !(md->flags & UX_MD_NEED_RKEY) &&
+           !((md->reg_types | md->access_types) & UX_BIT(far_type)) &&
+           !ux_cpu_can_access(far_type) && candidate->table->select_param.op == UX_OP_RNDV_RECV;
+}
+
 static unsigned access_perils(const ux_candidate_t *candidate, unsigned far_type)
 {
     /* Only a write that ends with a fence makes the next one take the key for atomics. */
@@ -84,8 +93,10 @@ static unsigned access_perils(const ux_candidate_t *candidate, unsigned far_type
                         ux_put_order(candidate) == UX_PUT_FENCED;
     unsigned perils = 0;
     for (unsigned i = 0; i < candidate->share_count; i++) {
-        perils |= lane_perils(candidate->table->endpoint, candidate->shares[i].lane,
-                              UX_BIT(candidate->rule->uct_op), fenced ? UX_BIT(far_type) : 0);
+        const unsigned lane = candidate->shares[i].lane;
+        perils |= lane_perils(candidate->table->endpoint, lane, UX_BIT(candidate->rule->uct_op),
+                              fenced ? UX_BIT(far_type) : 0);
+        perils |= reads_blindly(candidate, lane, far_type) ? UX_PERIL_MISTAKEN : 0;
     }
     return perils;
 }

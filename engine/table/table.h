@@ -27,6 +27,7 @@ enum {
     UX_PERIL_SHIFTED = UX_PERIL_UNPACKABLE << 1,   /* a fenced write lands beside its target */
     UX_PERIL_REFUSED = UX_PERIL_SHIFTED << 1,      /* the far adapter takes no such read or write */
     UX_PERIL_TRUNCATED = UX_PERIL_REFUSED << 1,    /* the receiver cuts the sender's key short */
+    UX_PERIL_MISTAKEN = UX_PERIL_TRUNCATED << 1,   /* a lane for host memory reads a GPU's */
 };
 
 /* One row, as UCX prints it. */

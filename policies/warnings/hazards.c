@@ -98,6 +98,9 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
          "offloads a rendezvous to a peer that numbers its memory domains differently; if no "
          "receive is posted yet, the key is cut short and the connection can be reset, which equal "
          "transports and devices on both sides avoid"},
+        {UX_PERIL_MISTAKEN,
+         "can make the receiver take GPU memory for host memory, and read it through a transport "
+         "such as cma; that resets the connection, which leaving out cma or tag offload avoids"},
     };
     unsigned seen = 0;
     UX_FOR_EACH (row, table->ranges, table->range_count) {

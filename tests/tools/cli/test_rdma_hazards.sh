@@ -53,6 +53,14 @@ test_an_offloaded_rendezvous_between_unlike_sides() {
         "${send[@]}" --local-setting UCX_TLS=rc_x
 }
 
+# The adapter is slow, so that the receiver prefers cma.
+test_an_offloaded_rendezvous_of_gpu_memory_within_a_node() {
+    need_verbs_double
+    oracle=verbs-double expect_hazard "take GPU memory for host memory" "Connection reset" \
+        UCX_TLS=rc_x,cuda_copy UCX_TLS=rc_x,cuda_copy,cma --table tag_send:mem=cuda:remote-mem=host \
+        --machine dgx-a100 --set gpus=1 --set nics=1 --set nics.0.speed=sdr UCX_RC_TM_ENABLE=y
+}
+
 test_an_atomic_on_a_direct_path() {
     expect_on_double "lands at the wrong address" "wrong data" \
         UCX_IB_PCI_RELAXED_ORDERING=n UCX_IB_PCI_RELAXED_ORDERING=try \
