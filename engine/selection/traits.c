@@ -1,5 +1,6 @@
 #include "engine/selection/traits.h"
 
+#include "engine/base/each.h"
 #include "engine/selection/describe.h"
 #include "engine/selection/selection.h"
 
@@ -172,6 +173,18 @@ static const ux_selection_t *answer_to(const ux_candidate_t *handshake, end_t he
     return ux_select(there.side->selector, keyed ? &key : NULL, &there.select_param);
 }
 
+/* A receiver that asks for the data instead never uses the sender's key. */
+static bool reads(const ux_selection_t *answer, ux_size_range_t sizes)
+{
+    bool found = false;
+    UX_FOR_EACH (choice, answer->choices, answer->choice_count) {
+        const uint64_t size = UX_MAX(sizes.min, choice->min);
+        found |= size <= UX_MIN(sizes.max, choice->max) &&
+                 ux_candidate_carrier(choice->winner, size)->rule->uct_op == UX_UCT_GET_ZCOPY;
+    }
+    return found;
+}
+
 /* ucp_rkey_packed_copy: the receiver measures a key by its own domain of the sender's number. */
 static bool truncates_key(const ux_worker_t *receiver, const ux_resource_t *source)
 {
@@ -193,7 +206,9 @@ static unsigned unmatched_copies(const ux_candidate_t *offload, ux_size_range_t 
     ux_select_param_t select_param = there.select_param;
     select_param.op = UX_OP_RNDV_RECV;
     const ux_selection_t *answer = ux_select(there.side->selector, &key, &select_param);
-    return (truncates_key(there.side->endpoint->worker, lane->resource) ? UX_PERIL_TRUNCATED : 0) |
+    const bool truncated =
+        truncates_key(there.side->endpoint->worker, lane->resource) && reads(answer, sizes);
+    return (truncated ? UX_PERIL_TRUNCATED : 0) |
            change_sides(table_copies(answer, sizes, there, here));
 }
 

@@ -99,8 +99,10 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
          "receive is posted yet, the key is cut short and the connection can be reset, which equal "
          "transports and devices on both sides avoid"},
         {UX_PERIL_MISTAKEN,
-         "can make the receiver take GPU memory for host memory, and read it through a transport "
-         "such as cma; that resets the connection, which leaving out cma or tag offload avoids"},
+         "offloads a rendezvous; if no receive is posted yet, the peer can take GPU memory for "
+         "host "
+         "memory and read it through cma, which resets the connection; UCX_RC_TM_ENABLE=n or "
+         "UCX_TLS=^cma avoids that"},
     };
     unsigned seen = 0;
     UX_FOR_EACH (row, table->ranges, table->range_count) {
@@ -324,8 +326,8 @@ void ux_add_hazards(ux_arena_t *arena, const ux_prediction_t *prediction, ux_str
     if (overruns) {
         ux_strings_add(arena, hazards,
                        "an estimate here has more size ranges than this release has room for, so "
-                       "UCX overwrites its own memory while it selects, and can crash; 1.18 has "
-                       "no such limit");
+                       "UCX overwrites its own memory while it selects, and can crash; upgrade "
+                       "to 1.18 or later, which has no such limit");
     }
     if (lacks_bus_id) {
         ux_strings_add(arena, hazards,

@@ -45,6 +45,10 @@ test_random_machines_are_recovered() {
     expect_recovered random:{1..4} random:{6,7}
 }
 
+port_of() {
+    ucxplain machines "$1" --facts | grep -E '^nics\.nic\.(model|link|speed|width|mtu)='
+}
+
 # tests/policies/transports/test_rdma_published.c holds the model of these ports, on this release,
 # against dumps of real adapters. So the double cannot drift from those dumps either.
 test_the_published_adapters_report_what_the_model_does() {
@@ -54,6 +58,8 @@ test_the_published_adapters_report_what_the_model_does() {
         '{model: "connectx-3-pro", link: "roce", speed: "qdr", width: 1}'; do
         jq -n "{version: 1, nics: [{name: \"nic\"} + $port]}" >given.json
         capture_on given.json
+        port_of given.json >given.facts || fail "$port has no facts"
+        port_of node.json | diff given.facts - || fail "$port was not recovered"
         run 0 jq . node.json
         expect_json 'any(.observed.uct.ifaces[]; .transport == "rc_verbs" and .device == "nic:1")'
     done

@@ -51,6 +51,10 @@ test_an_offloaded_rendezvous_between_unlike_sides() {
     expect_on_double "key is cut short" "Connection reset" \
         --remote-setting=UCX_TLS=rc_x,dc_x --remote-setting=UCX_TLS=rc_x,tcp \
         "${send[@]}" --local-setting UCX_TLS=rc_x
+    # A receiver that has the data written to it needs no key.
+    expect_on_double "key is cut short" "Connection reset" \
+        UCX_RNDV_SCHEME=put_zcopy UCX_RNDV_SCHEME=auto \
+        "${send[@]}" --local-setting UCX_TLS=rc_x --remote-setting UCX_TLS=rc_x,tcp
 }
 
 # The adapter is slow, so that the receiver prefers cma.
@@ -104,6 +108,16 @@ test_failures_that_do_not_come_every_time() {
 test_an_estimate_with_too_many_ranges() {
     expect_foreseen 1.17.0 'more size ranges'
     expect_json '.scenarios == 2 and .scenarios_warned == 1'
+}
+
+test_only_releases_before_1_18_limit_the_ranges() {
+    local send=(ucxplain select --machine random:2288006118 --peer inter --op tag_send_sync --mem cuda
+        --gpu 4 --cuda-hooks lost UCX_RNDV_FRAG_SIZE=host:1966K UCX_IB_SEG_SIZE=31K UCX_BCOPY_BW=1368MB/s
+        UCX_TCP_MAX_BW=700MB/s UCX_TCP_TX_SEG_SIZE=46K UCX_CUDA_COPY_BW=28686MB/s UCX_IB_REG_OVERHEAD=12us)
+    run 0 "${send[@]}" --ucx 1.16.0
+    expect_err 'more size ranges'
+    run 0 "${send[@]}" --ucx 1.18.0
+    expect_absent 'more size ranges'
 }
 
 test_a_direct_path_has_its_key_in_1_20_0() {
