@@ -205,15 +205,22 @@ static bool find_likeliest(const ends_t *ends, ux_socket_t *socket)
 
 static ux_status_t explain_no_socket(const ends_t *ends, ux_error_t *error)
 {
+    ux_socket_t socket = {.workers = {ends->workers[UX_CLIENT], ends->workers[UX_SERVER]}};
     for (ux_socket_end_t end = 0; end < UX_END_COUNT; end++) {
         const ux_worker_t *worker = ends->workers[end];
         const char *stated = stated_device(ends, end);
         bool any = false;
         UX_FOR_EACH_MEMBER (index, worker->open) {
-            any |= usable_netdev(ends, end, index) != NULL;
+            if (!any && usable_netdev(ends, end, index) != NULL) {
+                any = true;
+                socket.resources[end] = index;
+            }
         }
         if (any) {
             continue;
+        }
+        if (end == UX_SERVER) {
+            UX_TRY(ux_check_client_greeting(&socket, error));
         }
         const ux_iface_t *iface = stated != NULL ? ux_find_iface(worker->uct, "tcp", stated) : NULL;
         return ux_fail(error, UX_FINDING,

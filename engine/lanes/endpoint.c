@@ -90,9 +90,9 @@ static bool shows_same_node(const ux_lane_search_t *selection, const ux_link_t *
                                                     : !(iface->caps & UX_CAP_INTER_NODE)) {
         return true;
     }
-    /* What a socket tells of a loopback peer is not the address that UCX compares. */
+    /* What a socket tells of a loopback or flagged peer is not the address that UCX compares. */
     if (selection->request->links->address->by_socket &&
-        !(iface->reach.peers & UX_BIT(UX_PEER_INTER))) {
+        (iface->reach.flagged || !(iface->reach.peers & UX_BIT(UX_PEER_INTER)))) {
         return false;
     }
     return iface->device_addr_size > 0 &&
@@ -191,13 +191,21 @@ static ux_endpoint_t *configure(ux_arena_t *arena, const ux_lane_search_t *selec
     return endpoint;
 }
 
-/* Models uct_ep_keepalive_init. UCX does not go back to choose other lanes. */
+/* Models uct_ep_keepalive_init and uct_mm_ep_t_init. UCX does not go back to choose other lanes. */
 static ux_status_t check_peer_is_found(const ux_lane_search_t *selection, ux_error_t *error)
 {
     for (unsigned i = 0; i < selection->lane_count; i++) {
         const ux_link_t *link = selection->lanes[i].link;
-        const ux_iface_t *iface = link->resource->iface;
-        if (ux_iface_loses_peer(iface, link->entry->iface, selection->request->links->peer)) {
+        const ux_iface_t *iface = link->resource->iface, *far = link->entry->iface;
+        /* An endpoint keeps only as much of the peer's address as its own is long. */
+        if (far->reach.names_folder && iface->iface_addr_size < far->iface_addr_size) {
+            return ux_fail(error, UX_FINDING,
+                           "creating the endpoint fails (\"Shared memory error\"): UCX chooses "
+                           "%s, and cuts short the name of the other side's folder. Give both "
+                           "sides the same UCX_POSIX_DIR and UCX_POSIX_USE_PROC_LINK",
+                           iface->transport);
+        }
+        if (ux_iface_loses_peer(iface, far, selection->request->links->peer)) {
             return ux_fail(
                 error, UX_FINDING,
                 "creating the endpoint fails (\"failed to get start time for pid\"): UCX "

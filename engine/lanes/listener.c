@@ -47,19 +47,12 @@ static uint64_t greeting_size(const ux_socket_t *socket, ux_socket_end_t end)
 }
 
 /* Models ucp_wireup_cm_priv_space_check. A greeting must fit the buffers at both ends. */
-static ux_status_t check_greetings(const ux_socket_t *socket, ux_error_t *error)
+static ux_status_t check_room(const ux_socket_t *socket, uint64_t size, ux_error_t *error)
 {
     enum {
         SPARE = 16 /* a buffer is larger than the setting by the connection manager's own header */
     };
     const ux_worker_t *client = socket->workers[UX_CLIENT], *server = socket->workers[UX_SERVER];
-    if (uses_all_devices(client) != uses_all_devices(server)) {
-        return ux_fail(error, UX_BAD_INPUT,
-                       "only one side has UCX_CM_USE_ALL_DEVICES=n. Each then misreads the other's "
-                       "address, with results that are not modelled; give both the same value");
-    }
-    const uint64_t size =
-        UX_MAX(greeting_size(socket, UX_CLIENT), greeting_size(socket, UX_SERVER));
     const uint64_t room = UX_MIN(ux_setting_size(client->settings, "TCP_CM_PRIV_DATA_LEN"),
                                  ux_setting_size(server->settings, "TCP_CM_PRIV_DATA_LEN"));
     if (size - SPARE > room) {
@@ -69,6 +62,23 @@ static ux_status_t check_greetings(const ux_socket_t *socket, ux_error_t *error)
                        (uintmax_t)(size - SPARE));
     }
     return UX_OK;
+}
+
+ux_status_t ux_check_client_greeting(const ux_socket_t *socket, ux_error_t *error)
+{
+    return check_room(socket, greeting_size(socket, UX_CLIENT), error);
+}
+
+static ux_status_t check_greetings(const ux_socket_t *socket, ux_error_t *error)
+{
+    if (uses_all_devices(socket->workers[UX_CLIENT]) !=
+        uses_all_devices(socket->workers[UX_SERVER])) {
+        return ux_fail(error, UX_BAD_INPUT,
+                       "only one side has UCX_CM_USE_ALL_DEVICES=n. Each then misreads the other's "
+                       "address, with results that are not modelled; give both the same value");
+    }
+    return check_room(
+        socket, UX_MAX(greeting_size(socket, UX_CLIENT), greeting_size(socket, UX_SERVER)), error);
 }
 
 /* One end chooses lanes from an address of these resources of the other end. */

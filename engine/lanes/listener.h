@@ -19,6 +19,9 @@ typedef struct ux_socket {
     unsigned resources[UX_END_COUNT]; /* each worker's own, on the device at its end */
 } ux_socket_t;
 
+/* The server reads this before it looks for a device of its own, so its resource is not needed. */
+ux_status_t ux_check_client_greeting(const ux_socket_t *socket, ux_error_t *error);
+
 /* As ux_endpoint_create, for one end of the socket. */
 ux_status_t ux_endpoint_over_socket(ux_arena_t *arena, const ux_socket_t *socket,
                                     ux_socket_end_t end, ux_peer_t peer, ux_err_mode_t err_mode,

@@ -115,6 +115,8 @@ static const ux_field_t iface_fields[] = {
     HIDDEN(IP, reach.address),
     HIDDEN(BOOL, reach.routed),
     HIDDEN(BOOL, reach.no_gateway),
+    HIDDEN(BOOL, reach.flagged),
+    HIDDEN(BOOL, reach.names_folder),
     HIDDEN(MASK, reach.apart),
     HIDDEN(MASK, reach.namespaces),
     HIDDEN(MASK, reach.shares),

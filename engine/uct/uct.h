@@ -165,8 +165,10 @@ typedef struct ux_reach {
     bool resolves;       /* connecting to an address of another network fails at once */
     bool same_device;    /* on one node, only the interface on the same device */
     ux_ip_t address;
-    bool routed;     /* the first route that covers the peer's address must be usable */
-    bool no_gateway; /* a peer's default route does not lead here */
+    bool routed;       /* the first route that covers the peer's address must be usable */
+    bool no_gateway;   /* a peer's default route does not lead here */
+    bool flagged;      /* its address has a flag that one made from a socket lacks */
+    bool names_folder; /* its address ends with the folder of its files */
     const ux_route_t *routes;
     size_t route_count;
 

@@ -228,6 +228,7 @@ ux_status_t ux_model_posix(ux_builder_t *builder, ux_error_t *error)
     /* Without the link through /proc, UCX cannot tell which PID namespace a peer is in. */
     if (!ux_setting_bool(builder->settings, "POSIX_USE_PROC_LINK")) {
         reach->poses = UX_APART_PID;
+        reach->names_folder = ring.address_size > 0;
         reach->peers = ux_in_namespace(builder, UX_APART_PID) ? 0 : reach->peers;
     }
     return UX_OK;

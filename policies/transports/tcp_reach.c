@@ -104,6 +104,7 @@ ux_reach_t ux_tcp_reach(const ux_builder_t *builder, const ux_netdev_t *netdev,
     reach.network = address->size == 4 ? "IPv4" : "IPv6";
     reach.peers = same_node | UX_BIT(UX_PEER_INTER);
     reach.no_gateway = profile->tcp_routing == UX_ROUTING_ANY && netdev->kind == UX_NETDEV_IPOIB;
+    reach.flagged = profile->tcp_routing == UX_ROUTING_ANY && !reach.no_gateway;
     if (profile->tcp_routing != UX_ROUTING_IGNORED) {
         find_routes(builder, netdev, &reach);
     }

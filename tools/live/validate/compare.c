@@ -194,12 +194,16 @@ static void compare_side(ux_arena_t *arena, const ux_tables_t *predicted,
 static ux_live_outcome_t live_verdict(const ux_expectation_t *expected,
                                       const ux_live_result_t *live)
 {
-    /* Two sides that cannot agree on their lanes make UCX abort or hang, with no error. */
-    if ((live->outcome == UX_OUTCOME_CRASHED || live->outcome == UX_OUTCOME_HUNG) &&
+    /* Two sides that cannot agree on their lanes make UCX abort, hang, or reset the other side. */
+    if ((live->outcome == UX_OUTCOME_CRASHED || live->outcome == UX_OUTCOME_HUNG ||
+         live->outcome == UX_OUTCOME_FAILED) &&
         live->phase == UX_PHASE_CONNECT && expected->outcome == UX_OUTCOME_UNREACHABLE) {
         return UX_OUTCOME_UNREACHABLE;
     }
-    if (live->outcome == UX_OUTCOME_CRASHED && live->phase < UX_PHASE_CONNECT &&
+    /* A domain's hazard strikes before any interface is opened, and so before it can abort. */
+    const bool forestalled = expected->hazards.count > 0 && live->message != NULL &&
+                             strstr(live->message, "while creating a context") != NULL;
+    if (live->outcome == UX_OUTCOME_CRASHED && live->phase < UX_PHASE_CONNECT && !forestalled &&
         expected->outcome == UX_OUTCOME_REFUSED && strstr(expected->verdict, UX_ABORTS)) {
         return UX_OUTCOME_REFUSED;
     }

@@ -56,6 +56,7 @@ static const reason_t reasons[] = {
     {"failed to get start time for pid", "Connection reset by remote peer", NULL},
     {"failed to get start time for pid", "mm ep failed to connect to remote FIFO", NULL},
     {"failed to get start time for pid", "Endpoint timeout*failed: Connection refused", NULL},
+    {"cuts short the name", "open(file_name=*ucx_shm_posix", NULL},
     {"never reaches the other end", NULL, "UCX hung while connecting"},
     {"never reaches the other end", NULL, "while connecting: Endpoint timeout"},
     {"wireup message size ([0-9]*) exceeds", "wireup message size %s exceeds", NULL},

@@ -125,7 +125,9 @@ static bool has_the_reason(ux_arena_t *arena, const ux_trial_t *trial)
     reversed.queries = ux_peer_queries(arena, &trial->scenario);
     ux_expectation_t peer;
     ux_error_t error;
-    return trial->live.on_remote && ux_expect(arena, &reversed, &peer, &error) == UX_OK &&
+    /* This process maps the memory that the peer's operations reach. */
+    const bool for_peer = trial->live.on_remote || trial->live.phase == UX_PHASE_KEYS;
+    return for_peer && ux_expect(arena, &reversed, &peer, &error) == UX_OK &&
            ux_refusal_is_confirmed(arena, peer.verdict, said);
 }
 
