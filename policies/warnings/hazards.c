@@ -100,8 +100,7 @@ static void note_rows(ux_arena_t *arena, const ux_table_t *table, ux_strings_t *
          "transports and devices on both sides avoid"},
         {UX_PERIL_MISTAKEN,
          "offloads a rendezvous; if no receive is posted yet, the peer can take GPU memory for "
-         "host "
-         "memory and read it through cma, which resets the connection; UCX_RC_TM_ENABLE=n or "
+         "host memory and read it through cma, which resets the connection; UCX_RC_TM_ENABLE=n or "
          "UCX_TLS=^cma avoids that"},
     };
     unsigned seen = 0;
